@@ -1,0 +1,185 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"jarvis/index/internal/ignore"
+	"jarvis/index/watch"
+)
+
+// A scanner brings the tree up to date with the disk, once.
+type scanner struct {
+	workspace *Workspace
+	named     map[string]bool // paths that events named; their old entries are never reused
+	fresh     []*file         // entries made by this scan
+	seen      int
+	refusal   error
+}
+
+// tree returns the new root. Unless it must sweep, it looks only at the named paths.
+func (s *scanner) tree(old *folder, sweep bool) *folder {
+	w := s.workspace
+	var root *folder
+	switch {
+	case sweep || old == nil || s.named[""] || w.latest.refusal != nil:
+		root = s.read(old, "", w.rules)
+	case len(s.named) == 0:
+		return old
+	default:
+		paths := make([]string, 0, len(s.named))
+		for path := range s.named {
+			paths = append(paths, path)
+		}
+		// With the separator sorted first, each folder's paths stay together.
+		slices.SortFunc(paths, func(a, b string) int {
+			return strings.Compare(strings.ReplaceAll(a, "/", "\x00"), strings.ReplaceAll(b, "/", "\x00"))
+		})
+		root = s.update(old, paths, w.rules)
+	}
+	switch {
+	case root == nil:
+		s.refusal = fmt.Errorf("the workspace %s was deleted or moved; run Jarvis in its new place", w.root)
+	case max(s.seen, root.count) > w.limits.Files:
+		s.refusal = fmt.Errorf("the workspace has more than %d files; ignore some in .gitignore, choose a smaller folder with --workspace, or raise [limits].files", w.limits.Files)
+	default:
+		return root
+	}
+	s.fresh = nil
+	s.forget(root)
+	return &folder{rules: w.rules}
+}
+
+// update applies the named paths that lie under old.
+func (s *scanner) update(old *folder, paths []string, inherited *ignore.Rules) *folder {
+	if s.named[path.Join(old.path, ignore.FileName)] || s.named[path.Join(old.path, ".git")] {
+		return s.read(old, old.path, inherited)
+	}
+	next := &folder{path: old.path, rules: old.rules, files: slices.Clone(old.files), folders: slices.Clone(old.folders)}
+	for len(paths) > 0 {
+		child := childToward(old.path, paths[0])
+		n := 1
+		for n < len(paths) && childToward(old.path, paths[n]) == child {
+			n++
+		}
+		file, sub := old.file(child), old.folder(child)
+		if s.named[child] {
+			file, sub = s.entry(old, child, unix.AT_FDCWD, s.workspace.absolute(child), old.rules)
+		} else if sub != nil {
+			sub = s.update(sub, paths[:n], old.rules)
+		}
+		if sub == nil {
+			s.forget(old.folder(child))
+		}
+		at, found := next.findFile(child)
+		next.files = put(next.files, at, found, file)
+		at, found = next.findFolder(child)
+		next.folders = put(next.folders, at, found, sub)
+		paths = paths[n:]
+	}
+	return next.sealed(old)
+}
+
+// childToward returns the path of the entry directly in dir that leads to path.
+func childToward(dir, path string) string {
+	if end := strings.IndexByte(path[len(dir)+1:], '/'); end >= 0 {
+		return path[:len(dir)+1+end]
+	}
+	return path
+}
+
+// read scans a folder and all below it, reusing what old knows of unchanged
+// files. It returns nil if the folder is gone.
+func (s *scanner) read(old *folder, dir string, rules *ignore.Rules) *folder {
+	w := s.workspace
+	next := &folder{path: dir, rules: rules}
+	handle, err := os.OpenFile(w.absolute(dir), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		s.forget(old)
+		if next.unreadable = errors.Is(err, os.ErrPermission); !next.unreadable {
+			return nil
+		}
+		return next.sealed(old)
+	}
+	defer handle.Close() //nolint:errcheck // only read
+	fd := int(handle.Fd())
+	var stat unix.Stat_t
+	if unix.Fstat(fd, &stat) == nil {
+		w.watcher.Add(w.absolute(dir), watch.Inode{Device: uint64(stat.Dev), Number: stat.Ino}) //nolint:unconvert // Dev is narrower on macOS
+	}
+	names, err := handle.Readdirnames(0)
+	next.unreadable = err != nil
+	slices.Sort(names)
+	if next.rules = s.rulesFor(dir, names, rules); old != nil && next.rules.Equal(old.rules) {
+		next.rules = old.rules
+	}
+	for _, name := range names {
+		if s.seen > w.limits.Files {
+			break
+		}
+		switch file, sub := s.entry(old, path.Join(dir, name), fd, name, next.rules); {
+		case file != nil:
+			next.files = append(next.files, file)
+		case sub != nil:
+			next.folders = append(next.folders, sub)
+		}
+	}
+	if old != nil {
+		for _, sub := range old.folders {
+			if next.folder(sub.path) == nil {
+				s.forget(sub)
+			}
+		}
+	}
+	return next.sealed(old)
+}
+
+func (s *scanner) rulesFor(dir string, names []string, rules *ignore.Rules) *ignore.Rules {
+	if _, ok := slices.BinarySearch(names, ".git"); ok && dir != "" {
+		rules = rules.Nested()
+	}
+	if _, ok := slices.BinarySearch(names, ignore.FileName); ok {
+		patterns, _ := s.workspace.readDisk(path.Join(dir, ignore.FileName), s.workspace.limits.SearchedBytes)
+		rules = rules.With(dir, patterns)
+	}
+	return rules
+}
+
+// entry looks at one name in a folder. Links, pipes, devices and ignored paths give nothing.
+func (s *scanner) entry(parent *folder, path string, dirFD int, name string, rules *ignore.Rules) (*file, *folder) {
+	var stat unix.Stat_t
+	if unix.Fstatat(dirFD, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
+		return nil, nil
+	}
+	switch kind := stat.Mode & unix.S_IFMT; {
+	case kind == unix.S_IFDIR && !rules.Ignores(path, true):
+		return nil, s.read(parent.folder(path), path, rules)
+	case kind == unix.S_IFREG && !rules.Ignores(path, false):
+		s.seen++
+		current := stampOf(&stat)
+		if old := parent.file(path); old != nil && old.stamp == current && old.settled && !s.named[path] {
+			return old, nil
+		}
+		fresh := &file{path: path, stamp: current, settled: current.settledAt(time.Now())}
+		s.fresh = append(s.fresh, fresh)
+		return fresh, nil
+	}
+	return nil, nil
+}
+
+// forget stops watching a folder that has left the tree.
+func (s *scanner) forget(gone *folder) {
+	if gone != nil {
+		gone.walk(func(f *folder) bool {
+			s.workspace.watcher.Remove(s.workspace.absolute(f.path))
+			return true
+		})
+	}
+}

@@ -1,0 +1,115 @@
+// Package text converts between a file's bytes and its text.
+//
+// A byte-order mark decides between UTF-8 and UTF-16, and nothing else is
+// guessed: bytes that are not valid UTF-8 pass through unchanged.
+package text
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode returns the text of a file, without its byte-order mark.
+func Decode(raw []byte) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // these decoders replace; they never fail
+	return decoded
+}
+
+// NewReader is Decode for a stream.
+func NewReader(raw io.Reader) io.Reader {
+	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
+}
+
+// Encode returns the bytes that store text in the encoding of the file original.
+// It fails if the part of the file that text leaves alone would not survive.
+func Encode(text string, original []byte) ([]byte, error) {
+	encoded := encodeLike([]byte(text), original)
+	if !bytes.Equal(encodeLike(Decode(original), original), original) {
+		return nil, errors.New("it is damaged UTF-16, and writing it would change other bytes; repair it in an editor first")
+	}
+	return encoded, nil
+}
+
+func encodeLike(text, original []byte) []byte {
+	const utf8Mark = "\xef\xbb\xbf"
+	order := unicode.LittleEndian
+	switch {
+	case bytes.HasPrefix(original, []byte(utf8Mark)):
+		return append([]byte(utf8Mark), text...)
+	case bytes.HasPrefix(original, []byte("\xfe\xff")):
+		order = unicode.BigEndian
+	case !bytes.HasPrefix(original, []byte("\xff\xfe")):
+		return text
+	}
+	encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes(append([]byte("\ufeff"), text...))
+	return encoded
+}
+
+// IsBinary reports whether decoded content holds a NUL, as git and ripgrep do.
+func IsBinary(content []byte) bool {
+	return bytes.IndexByte(content, 0) >= 0
+}
+
+// Lines splits text after each newline, so that joining the lines gives text back.
+func Lines(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
+
+// TrimEnding returns line without its line ending.
+func TrimEnding(line string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+}
+
+// Ending returns the line ending that most lines of text have.
+func Ending(text string) string {
+	if 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Prefix returns at most size bytes from the start of text, without splitting a character.
+func Prefix(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size]
+}
+
+// Abridge returns the first line of text in at most size bytes, ending in "…" if more follows.
+func Abridge(text string, size int) string {
+	text = strings.TrimSpace(text)
+	first, _, _ := strings.Cut(text, "\n")
+	if first = Prefix(TrimEnding(first), size); len(first) < len(text) {
+		return first + "…"
+	}
+	return first
+}
+
+// Number writes the lines from first to last, counted from 1, each after its number and a tab.
+func Number(lines []string, first, last int) string {
+	var out strings.Builder
+	for number := max(first, 1); number <= min(last, len(lines)); number++ {
+		out.WriteString(strconv.Itoa(number) + "\t" + TrimEnding(lines[number-1]) + "\n")
+	}
+	return out.String()
+}
+
+// Count writes a number and a noun whose plural takes an s, as in "1 hunk" or "3 hunks".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,99 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"jarvis/index/internal/ignore"
+)
+
+// A folder is one node of the immutable tree of files on disk. A change copies
+// the folders above it and shares the rest with earlier snapshots.
+type folder struct {
+	path       string    // "" for the root
+	files      []*file   // sorted by path
+	folders    []*folder // sorted by path
+	rules      *ignore.Rules
+	count      int // files here and below
+	unreadable bool
+}
+
+func (f *folder) findFile(path string) (int, bool) {
+	return slices.BinarySearchFunc(f.files, path, func(f *file, path string) int { return strings.Compare(f.path, path) })
+}
+
+func (f *folder) findFolder(path string) (int, bool) {
+	return slices.BinarySearchFunc(f.folders, path, func(f *folder, path string) int { return strings.Compare(f.path, path) })
+}
+
+// file returns the file directly in f that has the path, or nil. So does folder, for folders.
+func (f *folder) file(path string) *file {
+	if f != nil {
+		if i, ok := f.findFile(path); ok {
+			return f.files[i]
+		}
+	}
+	return nil
+}
+
+func (f *folder) folder(path string) *folder {
+	if f != nil {
+		if i, ok := f.findFolder(path); ok {
+			return f.folders[i]
+		}
+	}
+	return nil
+}
+
+// nearest returns the deepest folder of the tree that holds path.
+func (f *folder) nearest(path string) *folder {
+	for i := range len(path) {
+		if path[i] == '/' {
+			child := f.folder(path[:i])
+			if child == nil {
+				break
+			}
+			f = child
+		}
+	}
+	return f
+}
+
+// walk calls visit for f and each folder below it, until visit returns false.
+func (f *folder) walk(visit func(*folder) bool) bool {
+	if !visit(f) {
+		return false
+	}
+	for _, child := range f.folders {
+		if !child.walk(visit) {
+			return false
+		}
+	}
+	return true
+}
+
+// sealed finishes a new folder. It returns old instead if nothing differs.
+func (f *folder) sealed(old *folder) *folder {
+	if old != nil && f.unreadable == old.unreadable && f.rules == old.rules &&
+		slices.Equal(f.files, old.files) && slices.Equal(f.folders, old.folders) {
+		return old
+	}
+	f.count = len(f.files)
+	for _, child := range f.folders {
+		f.count += child.count
+	}
+	return f
+}
+
+// put replaces, inserts or, if item is nil, removes the entry at a searched position.
+func put[T any](items []*T, at int, found bool, item *T) []*T {
+	switch {
+	case found && item == nil:
+		return slices.Delete(items, at, at+1)
+	case found:
+		items[at] = item
+	case item != nil:
+		return slices.Insert(items, at, item)
+	}
+	return items
+}

@@ -1,0 +1,133 @@
+package draft
+
+import (
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"jarvis/index/text"
+)
+
+// A change says that old[start:end] became new[from:to].
+type change struct{ start, end, from, to int }
+
+// Past this, a diff is still right but no longer the shortest.
+const diffTimeout = time.Second
+
+// diff returns the changes between two lists of lines, in order and never touching.
+func diff(old, next []string) []change {
+	head := 0
+	for head < len(old) && head < len(next) && old[head] == next[head] {
+		head++
+	}
+	tail := 0
+	for tail < len(old)-head && tail < len(next)-head && old[len(old)-1-tail] == next[len(next)-1-tail] {
+		tail++
+	}
+	var changes []change
+	at := change{start: head, from: head}
+	keep := func(oldLine, newLine int) {
+		if at.end, at.to = oldLine, newLine; at.start < at.end || at.from < at.to {
+			changes = append(changes, at)
+		}
+		at = change{start: oldLine + 1, from: newLine + 1}
+	}
+	common(old[head:len(old)-tail], next[head:len(next)-tail], func(i, j int) { keep(head+i, head+j) })
+	keep(len(old)-tail, len(next)-tail)
+	return slide(changes, old, next)
+}
+
+// common calls keep with the positions of each line that the two lists share.
+func common(old, next []string, keep func(i, j int)) {
+	// The library compares runes, so each line becomes one. Lines that only one
+	// side has are left out first, which makes a rewrite as quick as a small edit.
+	const surrogates, surrogateCount = 0xD800, 0x800
+	codes := make(map[string]rune, len(old))
+	for _, line := range old {
+		codes[line] = 0
+	}
+	code := rune(0)
+	for _, line := range next {
+		if known, ok := codes[line]; ok && known == 0 && code < utf8.MaxRune {
+			if code++; code == surrogates {
+				code += surrogateCount
+			}
+			codes[line] = code
+		}
+	}
+	encode := func(lines []string) (runes []rune, positions []int) {
+		for i, line := range lines {
+			if code := codes[line]; code != 0 {
+				runes, positions = append(runes, code), append(positions, i)
+			}
+		}
+		return runes, positions
+	}
+	a, aAt := encode(old)
+	b, bAt := encode(next)
+
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // a timeout here would turn on a shortcut that is quadratic on repeated lines
+	var steps []diffmatchpatch.Diff
+	if len(a) < 2 || len(b) < 2 || slices.Equal(a, b) {
+		steps = differ.DiffMainRunes(a, b, false)
+	} else {
+		steps = differ.DiffBisect(string(a), string(b), time.Now().Add(diffTimeout))
+	}
+	for _, step := range steps {
+		n := utf8.RuneCountInString(step.Text)
+		if step.Type == diffmatchpatch.DiffEqual {
+			for k := range n {
+				keep(aAt[k], bAt[k])
+			}
+		}
+		if step.Type != diffmatchpatch.DiffInsert {
+			aAt = aAt[n:]
+		}
+		if step.Type != diffmatchpatch.DiffDelete {
+			bAt = bAt[n:]
+		}
+	}
+}
+
+// slide moves each insertion and deletion as far down as repeated lines allow,
+// so that the same edit has the same place whatever else changed.
+func slide(changes []change, old, next []string) []change {
+	var slid []change
+	for i := 0; i < len(changes); i++ {
+		c := changes[i]
+		for c.end < len(old) && (c.start == c.end && next[c.from] == old[c.end] || c.from == c.to && old[c.start] == old[c.end]) {
+			c = change{c.start + 1, c.end + 1, c.from + 1, c.to + 1}
+			if i+1 < len(changes) && changes[i+1].start == c.end {
+				i++
+				c.end, c.to = changes[i].end, changes[i].to
+			}
+		}
+		slid = append(slid, c)
+	}
+	return slid
+}
+
+// Follow returns a function that says where a line of old, counted from 0, is
+// in current. A line that was changed is at the start of what replaced it.
+func Follow(old, current string) func(line int) int {
+	var changes []change
+	if old != current {
+		changes = diff(text.Lines(old), text.Lines(current))
+	}
+	return func(line int) int {
+		shift := 0
+		for _, c := range changes {
+			if line < c.start {
+				break
+			}
+			if line < c.end {
+				return c.from + min(line-c.start, max(c.to-c.from-1, 0))
+			}
+			shift = c.to - c.end
+		}
+		return line + shift
+	}
+}

@@ -1,0 +1,186 @@
+package event
+
+import "encoding/json"
+
+var kinds = []Data{
+	UserMessage{}, Context{}, Delta{}, AssistantMessage{}, Usage{},
+	ToolStart{}, ToolProgress{}, ToolEnd{}, PlanUpdate{},
+	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Done{}, Error{},
+}
+
+// UserMessage begins a turn.
+type UserMessage struct {
+	Content  string `json:"content"`
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+	Approval string `json:"approval"`
+	Origin   Place  `json:"origin,omitzero"` // where in an editor the user asked
+}
+
+// A Place is a line of a file, counted from 1.
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+// Context is what Jarvis told the model without being asked.
+type Context struct {
+	Content      string   `json:"content"`
+	Instructions []string `json:"instructions,omitempty"` // the instruction files that it includes
+}
+
+// Delta is a piece of the model's text. It is not stored: AssistantMessage has the whole.
+type Delta struct {
+	Content string `json:"content"`
+}
+
+// AssistantMessage is one reply of the model.
+type AssistantMessage struct {
+	Content   string `json:"content"`
+	ToolCalls []Call `json:"tool_calls"`
+}
+
+// A Call asks for a tool. Its id is unique in the conversation. Arguments that
+// were not a JSON object are kept as a JSON string.
+type Call struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Usage counts the tokens of one request.
+type Usage struct {
+	InputTokens  int `json:"input_tokens"`
+	CachedTokens int `json:"cached_tokens"` // the part of the input that was read from a cache
+	OutputTokens int `json:"output_tokens"`
+}
+
+// ToolStart says that a call is being handled.
+type ToolStart Call
+
+// ToolProgress is a piece of a command's output. It is not stored.
+type ToolProgress struct {
+	ID      string `json:"id"`
+	Stream  string `json:"stream"` // "stdout" or "stderr"
+	Content string `json:"content"`
+}
+
+// ToolEnd is a call's result, as the model sees it. Every call gets exactly one.
+type ToolEnd struct {
+	ID         string `json:"id"`
+	Content    string `json:"content"`
+	Error      bool   `json:"error"`
+	DurationMS int64  `json:"duration_ms"`
+}
+
+// PlanUpdate replaces the plan.
+type PlanUpdate struct {
+	Items []PlanItem `json:"items"`
+}
+
+// A PlanItem is one step of a plan.
+type PlanItem struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status string `json:"status" jsonschema:"pending, in_progress, completed, cancelled or blocked"`
+}
+
+// The statuses of a PlanItem.
+const (
+	Pending    = "pending"
+	InProgress = "in_progress"
+	Completed  = "completed"
+	Cancelled  = "cancelled"
+	Blocked    = "blocked"
+)
+
+// ApprovalRequest asks whether a call may go ahead.
+type ApprovalRequest struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+	Preview   string          `json:"preview"` // the command, or the diff that would land
+}
+
+// ApprovalDecision answers an ApprovalRequest.
+type ApprovalDecision struct {
+	ID       string `json:"id"`
+	Decision string `json:"decision"` // Approve or Deny
+	Reason   string `json:"reason,omitempty"`
+}
+
+// The decisions on an approval.
+const (
+	Approve = "approve"
+	Deny    = "deny"
+)
+
+// DraftUpdate says that the draft changed.
+type DraftUpdate struct {
+	Cause   string   `json:"cause"`   // Proposed, Accepted or Rejected
+	Hunks   []string `json:"hunks"`   // the ids concerned
+	Paths   []string `json:"paths"`   // their files
+	Pending int      `json:"pending"` // hunks in the draft afterwards
+}
+
+// The causes of a DraftUpdate.
+const (
+	Proposed = "proposed"
+	Accepted = "accepted"
+	Rejected = "rejected"
+)
+
+// Done ends a turn that did not fail.
+type Done struct {
+	Outcome string `json:"outcome"` // Completed, Cancelled or StepLimit
+}
+
+// StepLimit is the outcome of a turn that used up its model calls.
+const StepLimit = "step_limit"
+
+// Error ends a turn that failed.
+type Error struct {
+	Message string `json:"message"`
+}
+
+// Type implements Data.
+func (UserMessage) Type() string { return "user_message" }
+
+// Type implements Data.
+func (Context) Type() string { return "context" }
+
+// Type implements Data.
+func (Delta) Type() string { return "delta" }
+
+// Type implements Data.
+func (AssistantMessage) Type() string { return "assistant_message" }
+
+// Type implements Data.
+func (Usage) Type() string { return "usage" }
+
+// Type implements Data.
+func (ToolStart) Type() string { return "tool_start" }
+
+// Type implements Data.
+func (ToolProgress) Type() string { return "tool_progress" }
+
+// Type implements Data.
+func (ToolEnd) Type() string { return "tool_end" }
+
+// Type implements Data.
+func (PlanUpdate) Type() string { return "plan_update" }
+
+// Type implements Data.
+func (ApprovalRequest) Type() string { return "approval_request" }
+
+// Type implements Data.
+func (ApprovalDecision) Type() string { return "approval_decision" }
+
+// Type implements Data.
+func (DraftUpdate) Type() string { return "draft_update" }
+
+// Type implements Data.
+func (Done) Type() string { return "done" }
+
+// Type implements Data.
+func (Error) Type() string { return "error" }

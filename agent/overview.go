@@ -1,0 +1,74 @@
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+)
+
+// A Summary is the present state of one conversation.
+type Summary struct {
+	Record   // with Origin moved to where that line is now
+	Running  bool
+	Approval *event.ApprovalRequest // if one is waiting
+	Draft    draft.Draft            // on the user's current text
+}
+
+// An Overview is what is running or waits for the user.
+type Overview struct {
+	Conversations []Summary // the one prompted last first
+	// The overview is out of date once either of these is closed.
+	AgentChanged, FilesChanged <-chan struct{}
+}
+
+// Overview describes the conversations that are running or have pending hunks.
+func (a *Agent) Overview(ctx context.Context) (Overview, error) {
+	overview := Overview{AgentChanged: a.Changed()}
+	a.mu.Lock()
+	var summaries []Summary
+	var anchors []string
+	for _, c := range a.where(func(c *conversation) bool { return isRunning(c) || isPending(c) }) {
+		summary := Summary{Record: c.record, Running: isRunning(c), Draft: c.draft}
+		if isRunning(c) && c.turn.approval != nil {
+			summary.Approval = &c.turn.approval.request
+		}
+		summaries, anchors = append(summaries, summary), append(anchors, c.anchor)
+	}
+	a.mu.Unlock()
+	if len(summaries) == 0 {
+		return overview, nil
+	}
+	snapshot, err := a.workspace.Sync(ctx)
+	if err != nil {
+		return overview, err
+	}
+	for i := range summaries {
+		s := &summaries[i]
+		s.Draft = s.Draft.Rebase(snapshot)
+		if current, err := snapshot.Read(s.Origin.Path); err == nil && anchors[i] != "" {
+			s.Origin.Line = draft.Follow(anchors[i], current)(s.Origin.Line-1) + 1
+		}
+	}
+	overview.FilesChanged = snapshot.Superseded()
+	overview.Conversations = slices.DeleteFunc(summaries, func(s Summary) bool { return !s.Running && len(s.Draft) == 0 })
+	return overview, nil
+}
+
+// Plan returns a conversation's latest plan. If id is "", it is that of the one prompted last.
+func (a *Agent) Plan(id string) (event.PlanUpdate, error) {
+	a.mu.Lock()
+	found := a.where(func(c *conversation) bool { return id == "" || c.id == id })
+	a.mu.Unlock()
+	if len(found) == 0 {
+		return event.PlanUpdate{}, nil
+	}
+	events, err := found[0].eventsAfter(0)
+	for _, e := range slices.Backward(events) {
+		if plan, ok := e.Data.(event.PlanUpdate); ok {
+			return plan, nil
+		}
+	}
+	return event.PlanUpdate{}, err
+}

@@ -1,0 +1,85 @@
+package prompt
+
+import (
+	"regexp"
+	"strings"
+
+	"jarvis/index/text"
+)
+
+// A Comment is an instruction written in code, such as "// jarvis: handle the empty list".
+type Comment struct {
+	Instruction string
+	start, end  int // within its line, with the space before it
+}
+
+// The ways to open a comment, each with what closes it. Those that are also
+// operators or quotes count only at the start of a line.
+var commentForms = []struct{ open, close string }{
+	{`\{/\*`, "*/}"}, {`/\*+`, "*/"}, {`<!--`, "-->"}, {`\(\*+`, "*)"}, {`\{-`, "-}"}, {`--\[\[`, "]]"},
+	{`\{#`, "#}"}, {`<#`, "#>"}, {`<%#`, "%>"}, {`<%--`, "--%>"}, {`\{\{/\*`, "*/}}"}, {`\{\{!`, "}}"}, {`#=`, "=#"}, {`#\|`, "|#"}, {`@\*`, "*@"},
+	{`"""`, `"""`}, {`'''`, `'''`},
+	{`//[/!]*|#+|--+|;+|%+|!`, ""},
+	{`^\s*(?:\*|"|'|::|\.\.|@?rem\s|dnl\s)`, ""},
+}
+
+var commentPatterns = func() []*regexp.Regexp {
+	patterns := make([]*regexp.Regexp, len(commentForms))
+	for i, form := range commentForms {
+		end := `$`
+		if form.close != "" {
+			end = `(?:` + regexp.QuoteMeta(form.close) + `|$)`
+		}
+		patterns[i] = regexp.MustCompile(`(?i)\s*(?:` + form.open + `)\s*jarvis\s*[:：]\s*(.*?)\s*(` + end + `)`)
+	}
+	return patterns
+}()
+
+// FindComment finds an instruction in one line of any language.
+func FindComment(line string) (Comment, bool) {
+	line = text.TrimEnding(line)
+	if !strings.Contains(strings.ToLower(line), "jarvis") {
+		return Comment{}, false
+	}
+	var best Comment
+	for i, pattern := range commentPatterns {
+		at := pattern.FindStringSubmatchIndex(line)
+		if at == nil || at[2] == at[3] || best.Instruction != "" && at[0] >= best.start {
+			continue
+		}
+		best = Comment{line[at[2]:at[3]], at[0], at[1]}
+		if commentForms[i].close != "" && at[4] == at[5] {
+			// The comment goes on below, so its opening must stay.
+			best.start = len(strings.TrimRight(line[:strings.LastIndex(strings.ToLower(line[:at[2]]), "jarvis")], " \t"))
+			break
+		}
+	}
+	return best, best.Instruction != ""
+}
+
+// RemoveComment returns content without the comment that holds instruction. Of
+// several, it removes the one nearest a line, counted from 1.
+func RemoveComment(content, instruction string, near int) string {
+	lines := text.Lines(content)
+	chosen := -1
+	for i, line := range lines {
+		if c, ok := FindComment(line); ok && c.Instruction == instruction && (chosen < 0 || i+1-near < near-chosen-1) {
+			chosen = i
+		}
+	}
+	if chosen < 0 {
+		return content
+	}
+	line := lines[chosen]
+	c, _ := FindComment(line)
+	switch rest := line[:c.start] + line[c.end:]; {
+	case strings.TrimSpace(rest) == "":
+		lines[chosen] = ""
+	case c.start == 0:
+		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		lines[chosen] = indent + strings.TrimLeft(rest, " \t")
+	default:
+		lines[chosen] = rest
+	}
+	return strings.Join(lines, "")
+}

@@ -1,0 +1,32 @@
+// Package prompt writes what Jarvis itself says to the model.
+package prompt
+
+import (
+	_ "embed"
+	"strings"
+)
+
+// Coding is the system prompt. It holds nothing about the workspace, so that services can cache it.
+//
+//go:embed coding.md
+var Coding string
+
+// General is the system prompt for a user who turned the coding one off.
+const General = "You are Jarvis, a helpful assistant. Use your tools when they help, and say only what you know or saw."
+
+// The prompts behind the editor's actions. The context says what is selected.
+const (
+	Fix      = "Fix the cause of the diagnostics at the selection."
+	Explain  = "Explain the selected code: what it does, how it is used, and anything surprising. Change nothing."
+	Test     = "Write tests for the selected code, where and how this project writes its tests. Cover the ordinary case and the edges."
+	Document = "Write documentation comments for the selected code, in this project's style. Change no behaviour."
+)
+
+// Wrap marks what Jarvis knows as apart from what the user said. It returns "" if there is nothing.
+func Wrap(sections ...string) string {
+	joined := strings.Join(sections, "")
+	if joined == "" {
+		return ""
+	}
+	return "<context>\n" + joined + "</context>"
+}

@@ -1,0 +1,105 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"jarvis/agent/guard"
+	"jarvis/index"
+	"jarvis/index/text"
+)
+
+type grepArguments struct {
+	Pattern string `json:"pattern" jsonschema:"RE2 regular expression; start with (?i) to ignore case"`
+	Path    string `json:"path,omitempty" jsonschema:"a file or folder to search in"`
+	Glob    string `json:"glob,omitempty" jsonschema:"such as *.go, or !*_test.go to exclude"`
+}
+
+var codeGrep = define("code.grep", guard.Reads,
+	"Find the lines that match a pattern. Hidden files are searched only when path or glob names them.",
+	func(ctx context.Context, env Env, a grepArguments) (Result, error) {
+		under, err := env.Snapshot.Resolve(a.Path)
+		if err != nil {
+			return Result{}, err
+		}
+		matches, err := env.Snapshot.Grep(ctx, index.Search{Pattern: a.Pattern, Under: under, Glob: a.Glob})
+		return list(matches, "No line matches.", "narrow the pattern, path or glob", func(m index.Match) string {
+			return quoteLine(m.Path, m.Line, m.Text)
+		}), err
+	})
+
+type nameArguments struct {
+	Name string `json:"name" jsonschema:"plain or qualified, such as Close, Server.Close or url.Parse"`
+}
+
+const (
+	maxSourcesShown = 3
+	maxSourceLines  = 200
+)
+
+var codeSymbol = define("code.symbol", guard.Reads,
+	"Show where a function, type, method or variable is defined, with its source. Quicker than searching and then reading.",
+	func(ctx context.Context, env Env, a nameArguments) (Result, error) {
+		symbols, err := env.Snapshot.Definitions(ctx, a.Name)
+		var touched []string
+		result := list(symbols, "Nothing of that name is defined in the workspace; try code.grep.", "qualify the name", func(s index.Symbol) string {
+			heading := fmt.Sprintf("%s:%d %s %s", s.Path, s.Line, s.Kind, s.Qualified())
+			if len(symbols) > maxSourcesShown {
+				return heading
+			}
+			touched = append(touched, s.Path)
+			return heading + "\n" + source(env, s)
+		})
+		if len(symbols) > maxSourcesShown {
+			result.Text += "Qualify the name to see the source.\n"
+		}
+		result.Touched = touched
+		return result, err
+	})
+
+func source(env Env, s index.Symbol) string {
+	content, err := env.Snapshot.Read(s.Path)
+	if err != nil {
+		return err.Error()
+	}
+	lines := text.Lines(content)
+	last := min(s.LastLine, len(lines), s.FirstLine+maxSourceLines-1)
+	page := text.Prefix(text.Number(lines, s.FirstLine, last), env.Limits.OutputChars)
+	if last < s.LastLine || !strings.HasSuffix(page, "\n") {
+		page += fmt.Sprintf("[cut; it ends on line %d, and fs.read gives the rest]\n", s.LastLine)
+	}
+	return page
+}
+
+var codeReferences = define("code.references", guard.Reads,
+	"List the lines of code that use a name, leaving out comments and strings. Uses of other things with the same name are included.",
+	func(ctx context.Context, env Env, a nameArguments) (Result, error) {
+		references, err := env.Snapshot.References(ctx, a.Name)
+		return list(references, "Nothing uses that name.", "use code.grep with a path", func(r index.Reference) string {
+			return quoteLine(r.Path, r.Line, r.Text)
+		}), err
+	})
+
+type pathArguments struct {
+	Path string `json:"path"`
+}
+
+var codeOutline = define("code.outline", guard.Reads,
+	"List a file's definitions, with their lines and signatures.",
+	func(_ context.Context, env Env, a pathArguments) (Result, error) {
+		path, err := env.Snapshot.Resolve(a.Path)
+		if err != nil {
+			return Result{}, err
+		}
+		symbols, err := env.Snapshot.Outline(path)
+		result := list(symbols, "The index knows no definitions in this file; use fs.read.", "use code.grep with this path", func(s index.Symbol) string {
+			return fmt.Sprintf("%d-%d %s %s: %s", s.FirstLine, s.LastLine, s.Kind, s.Qualified(), s.Signature)
+		})
+		result.Touched = []string{path}
+		return result, suggestPath(env.Snapshot, path, err)
+	})
+
+func quoteLine(path string, number int, line string) string {
+	return fmt.Sprintf("%s:%d: %s", path, number, text.Abridge(line, maxLineSize))
+}

@@ -1,0 +1,155 @@
+// Package tool holds what the model can call.
+//
+// A tool reads a snapshot and returns a result. It never writes a file: an
+// editing tool returns the content that it proposes, and the turn puts that in
+// the draft. Errors are written for the model, and say what to do next.
+package tool
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+	"jarvis/index"
+	"jarvis/index/text"
+)
+
+// All returns the built-in tools, in the order in which the model is offered them.
+func All() []*Tool {
+	return []*Tool{
+		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline,
+		fsEdit, fsPatch, fsWrite, shellExec, gitStatus, gitDiff, gitLog, gitShow,
+		projectChecks, planUpdate, timeNow,
+	}
+}
+
+// A Tool is one thing that the model can call.
+type Tool struct {
+	Name        string
+	Description string
+	Effect      guard.Effect
+	schema      func() schema
+	bind        func(arguments json.RawMessage) (Action, error)
+}
+
+// An Action is a tool with checked arguments.
+type Action func(ctx context.Context, env Env) (Result, error)
+
+// Env is what a call works with.
+type Env struct {
+	Snapshot *index.Snapshot // with the draft on top
+	Draft    draft.Draft
+	Limits   Limits
+	Environ  []string // for commands
+	ReadsGit bool
+	Progress func(stream, content string)
+}
+
+// Limits bound one call.
+type Limits struct {
+	ReadChars         int
+	WriteBytes        int
+	OutputChars       int
+	CommandTimeout    time.Duration // unless the call asks for another
+	MaxCommandTimeout time.Duration
+}
+
+// A Result is what a call gave.
+type Result struct {
+	Text    string
+	Failed  bool                     // a command ran, and did not succeed
+	Changes map[string]draft.Content // by path
+	Plan    *event.PlanUpdate
+	Touched []string // the files that the model has now seen or changed
+}
+
+type schema struct {
+	json    json.RawMessage
+	checker *jsonschema.Resolved
+}
+
+// define makes a tool whose arguments, and their schema, are the struct A.
+func define[A any](name string, effect guard.Effect, description string, run func(context.Context, Env, A) (Result, error)) *Tool {
+	return &Tool{
+		Name: name, Description: description, Effect: effect,
+		schema: sync.OnceValue(schemaOf[A]),
+		bind: func(raw json.RawMessage) (Action, error) {
+			var arguments A
+			err := json.Unmarshal(raw, &arguments)
+			return func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }, err
+		},
+	}
+}
+
+func schemaOf[A any]() schema {
+	derived := must(jsonschema.For[A](nil))
+	if derived.Properties == nil {
+		derived.Properties = map[string]*jsonschema.Schema{} // some services refuse an object without them
+	}
+	for _, property := range derived.Properties {
+		if len(property.Types) == 2 { // a list or a pointer; not every service takes ["null", T]
+			property.Type, property.Types = property.Types[1], nil
+		}
+	}
+	return schema{must(json.Marshal(derived)), must(derived.Resolve(nil))}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Schema returns the JSON Schema of the tool's arguments.
+func (t *Tool) Schema() json.RawMessage { return t.schema().json }
+
+// Bind checks a call's arguments against the schema.
+func (t *Tool) Bind(arguments json.RawMessage) (Action, error) {
+	var object map[string]any
+	if !bytes.HasPrefix(arguments, []byte("{")) || json.Unmarshal(arguments, &object) != nil {
+		return nil, fmt.Errorf("the arguments are not a JSON object: %s; call %s again with one that fits %s", text.Abridge(string(arguments), 200), t.Name, t.Schema())
+	}
+	for key, value := range object {
+		if value == nil { // models write null for an argument that they do not use
+			delete(object, key)
+		}
+	}
+	err := t.schema().checker.Validate(object)
+	if err == nil {
+		var action Action
+		if action, err = t.bind(arguments); err == nil {
+			return action, nil
+		}
+	}
+	return nil, fmt.Errorf("wrong arguments (%s); call %s again with ones that fit %s", text.Abridge(err.Error(), 300), t.Name, t.Schema())
+}
+
+const (
+	maxListed   = 200
+	maxLineSize = 300 // of a line quoted in a list
+)
+
+// list writes one line for each item, and says so if it leaves some out.
+func list[T any](items []T, none, remedy string, line func(T) string) Result {
+	if len(items) == 0 {
+		return Result{Text: none}
+	}
+	var out strings.Builder
+	for _, item := range items[:min(len(items), maxListed)] {
+		out.WriteString(line(item) + "\n")
+	}
+	if len(items) > maxListed {
+		fmt.Fprintf(&out, "[cut: %d of %d shown; %s]\n", maxListed, len(items), remedy)
+	}
+	return Result{Text: out.String()}
+}

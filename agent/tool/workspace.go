@@ -1,0 +1,42 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+	"jarvis/agent/prompt"
+)
+
+var workspaceContext = define("workspace.context", guard.Reads,
+	"Describe the workspace as it is now: root, git state, top level, instruction files and manifests.",
+	func(ctx context.Context, env Env, _ struct{}) (Result, error) {
+		return Result{Text: fmt.Sprintf("%sInstruction files: %s\nManifests: %s\n",
+			prompt.Workspace(ctx, env.Snapshot, env.ReadsGit),
+			cmp.Or(strings.Join(prompt.InstructionFiles(env.Snapshot.Root()), ", "), "none"),
+			cmp.Or(strings.Join(findManifests(env.Snapshot), ", "), "none"),
+		)}, nil
+	})
+
+var planUpdate = define("plan.update", guard.Reads,
+	"Show the user your plan, replacing the whole of the last one. Call it again as steps start and finish.",
+	func(_ context.Context, _ Env, plan event.PlanUpdate) (Result, error) {
+		statuses := []string{event.Pending, event.InProgress, event.Completed, event.Cancelled, event.Blocked}
+		for _, item := range plan.Items {
+			if !slices.Contains(statuses, item.Status) {
+				return Result{}, fmt.Errorf("%q is not a status; use one of %s", item.Status, strings.Join(statuses, ", "))
+			}
+		}
+		return Result{Text: "The plan is updated.", Plan: &plan}, nil
+	})
+
+var timeNow = define("time.now", guard.Reads,
+	"Give the local date and time.",
+	func(context.Context, Env, struct{}) (Result, error) {
+		return Result{Text: time.Now().Format("Monday " + time.RFC3339)}, nil
+	})

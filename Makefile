@@ -1,0 +1,33 @@
+PREFIX ?= /usr/local
+
+# The commit's time orders builds, so that a newer client replaces an idle daemon.
+STAMP := $(shell TZ=UTC git log -1 --date=format-local:%Y%m%d%H%M%S --format=.%cd-%h 2>/dev/null)
+VERSION ?= 0.1.0-0$(STAMP)
+
+# .ci/tools installs the linter and the editors here.
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: build demo test lint e2e install clean
+
+build:
+	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
+
+demo: build
+	bin/jarvis demo
+
+test:
+	go test -race ./...
+
+lint:
+	golangci-lint run --build-tags e2e
+	go mod tidy -diff
+
+e2e:
+	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/jarvis '$(DESTDIR)$(PREFIX)/bin/jarvis'
+
+clean:
+	rm -rf bin

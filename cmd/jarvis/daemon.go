@@ -1,0 +1,111 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"jarvis/daemon"
+	"jarvis/daemon/client"
+	"jarvis/daemon/config"
+	"jarvis/daemon/forward"
+)
+
+func (a *app) daemonCommand() *cobra.Command {
+	var detached bool
+	cmd := &cobra.Command{
+		Use: "daemon", Short: "Run the daemon in the foreground; other commands start it by themselves", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			source, root, err := a.locate()
+			if err != nil {
+				return err
+			}
+			options := daemon.Options{Root: root, Source: source, Version: version, Echo: os.Stderr}
+			if detached {
+				// The client that started us waits for our standard error to close. Standard output is /dev/null.
+				options.Echo, options.Ready = nil, func() { _ = unix.Dup2(unix.Stdout, unix.Stderr) }
+			}
+			return daemon.Run(cmd.Context(), options)
+		},
+	}
+	cmd.Flags().BoolVar(&detached, "detached", false, "")
+	cmd.Flags().Lookup("detached").Hidden = true
+	return cmd
+}
+
+func (a *app) stopCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "stop", Short: "End the daemon; pending drafts are kept", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := a.clientOptions()
+			if err != nil {
+				return err
+			}
+			stopped, err := client.Stop(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]bool{"stopped": stopped}, func() {
+				a.out.printf("%s\n", map[bool]string{true: "Stopped the daemon.", false: "No daemon is running."}[stopped])
+			})
+		},
+	}
+}
+
+func (a *app) logsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "logs", Short: "Print the daemon's log; JARVIS_LOG sets its level", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			source, root, err := a.locate()
+			if err != nil {
+				return err
+			}
+			log, err := daemon.ReadLog(root, source.Environ)
+			if err != nil {
+				return err
+			}
+			return a.out.batch(func() { a.out.printf("%s", a.out.data(string(log))) })
+		},
+	}
+}
+
+func (a *app) lspCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "lsp", Short: "Serve an editor on standard input and output", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			source, clues, err := a.situate()
+			if err != nil {
+				return err
+			}
+			program, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			return forward.Forwarder{Source: source, Clues: clues, Program: program, Version: version}.Run(cmd.Context(), os.Stdin, os.Stdout)
+		},
+	}
+	cmd.Flags().Bool("stdio", true, "accepted because editors pass it; there is no other transport")
+	return cmd
+}
+
+func (a *app) trustCommand() *cobra.Command {
+	var revoke bool
+	cmd := &cobra.Command{
+		Use: "trust", Short: "Let this workspace's .jarvis/config.toml take effect", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			source, root, err := a.locate()
+			if root == "" { // a broken file must not stand in the way of revoking it
+				return err
+			}
+			if err := config.Trust(source, root, !revoke); err != nil {
+				return err
+			}
+			return a.result(map[string]bool{"trusted": !revoke}, func() {
+				a.out.printf("%s is %s.\n", clean(root), map[bool]string{false: "trusted", true: "no longer trusted"}[revoke])
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&revoke, "revoke", false, "take the trust back")
+	return cmd
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"jarvis/agent/model/demo"
+	"jarvis/daemon/client"
+	"jarvis/lsp/wire"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "demo", Short: "Go through the whole job on a sample project, with no key", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if a.json {
+				return usage("the demo is for reading, and has no --json")
+			}
+			scratch, err := os.MkdirTemp("", "jarvis-demo-")
+			if err != nil {
+				return err
+			}
+			a.workspace, a.configFile = filepath.Join(scratch, "shop"), os.DevNull
+			sample, err := demo.Sample()
+			if err == nil {
+				err = os.CopyFS(a.workspace, sample)
+			}
+			if err != nil {
+				return err
+			}
+			// The demo takes none of the user's settings, and leaves nothing among their data.
+			own := filepath.Join(scratch, "jarvis")
+			a.environ = slices.DeleteFunc(a.environ, func(variable string) bool { return strings.HasPrefix(variable, "JARVIS_") })
+			a.environ = append(a.environ, "JARVIS_PROVIDER=demo", "XDG_DATA_HOME="+own, "XDG_STATE_HOME="+own, "XDG_CACHE_HOME="+own)
+			options, err := a.clientOptions()
+			if err != nil {
+				return err
+			}
+			err = a.connected(cmd.Context(), func(c *client.Client) error { return a.playDemo(cmd.Context(), c) })
+			_, stopErr := client.Stop(context.WithoutCancel(cmd.Context()), options)
+			return errors.Join(err, stopErr, os.RemoveAll(own))
+		},
+	}
+}
+
+func (a *app) playDemo(ctx context.Context, c *client.Client) error {
+	type step struct {
+		command string
+		run     func() error
+	}
+	a.out.printf("The sample project is in %s. Its test fails.\n", clean(a.workspace))
+	a.out.printf("The daemon, index, tools and draft below are real. The provider is a script, not a model.\n")
+	for _, s := range []step{
+		{"def Total", func() error {
+			return show(ctx, a, c, wire.IndexDefinitions, wire.NameParams{Name: "Total"}, a.drawSymbols)
+		}},
+		{`run "` + demo.Task + `"`, func() error { _, err := a.runTurn(ctx, c, wire.TurnParams{Prompt: demo.Task}); return err }},
+		{"diff", func() error { return a.showDiff(ctx, c, wire.Selection{}) }},
+		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.Selection{}, a.drawLanding) }},
+	} {
+		a.out.printf("\n%s\n", a.out.strong("$ jarvis "+s.command))
+		if err := s.run(); err != nil {
+			return err
+		}
+	}
+	a.out.printf("\nThe file changed only at that last step. To try a model on your own code, set OPENAI_API_KEY.\n")
+	return nil
+}

@@ -1,0 +1,98 @@
+// Jarvis is a coding agent that is also a language server.
+//
+// This command parses arguments and draws results. The work is done by the
+// workspace's daemon, which it reaches through daemon/client.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the Makefile. A newer one replaces an idle daemon.
+var version = "0.1.0-0"
+
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// A usageError is a mistake in the command line that the parser cannot see.
+type usageError struct{ error }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(execute(ctx))
+}
+
+func execute(ctx context.Context) int {
+	a := newApp()
+	parsed := false
+	root := a.rootCommand()
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateFlagGroups()
+		parsed = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case !parsed || misused:
+		a.err.printf("%s %s\nUsage: %s\nSee `%s --help`.\n", a.err.bad("jarvis:"), clean(err.Error()), cmd.UseLine(), cmd.CommandPath())
+		return exitUsage
+	}
+	a.err.printf("%s %s\n", a.err.bad("jarvis:"), clean(err.Error()))
+	return exitFailed
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "jarvis",
+		Short:         "A coding agent that is also a language server",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.workspace, "workspace", "", "the workspace's root `DIR` (default: the enclosing git work tree, else the current folder)")
+	flags.StringVar(&a.workspace, "fs-root", "", "the same as --workspace `DIR`")
+	flags.StringVar(&a.configFile, "config", "", "read the user's settings from `FILE`")
+	flags.BoolVar(&a.json, "json", false, "print results as JSON")
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Work", a.runCommand(), a.diffCommand(), a.acceptCommand(), a.rejectCommand(), a.approveCommand(), a.denyCommand(), a.cancelCommand())
+	group("Look", a.statusCommand(), a.workspaceCommand(), a.defCommand(), a.refsCommand(), a.outlineCommand(), a.symbolsCommand(), a.grepCommand())
+	group("Set up", a.demoCommand(), a.lspCommand(), a.trustCommand(), a.daemonCommand(), a.stopCommand(), a.logsCommand(), a.versionCommand())
+	return root
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return a.result(map[string]string{"version": version}, func() { a.out.printf("jarvis %s\n", version) })
+		},
+	}
+}
+
+func usage(format string, arguments ...any) error {
+	return usageError{fmt.Errorf(format, arguments...)}
+}

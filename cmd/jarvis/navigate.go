@@ -1,0 +1,94 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"jarvis/lsp/wire"
+)
+
+func (a *app) defCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "def NAME", Short: "Find where a name is defined", Example: "  jarvis def Server.Close", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return request(cmd.Context(), a, wire.IndexDefinitions, wire.NameParams{Name: args[0]}, a.drawSymbols)
+		},
+	}
+}
+
+func (a *app) symbolsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "symbols QUERY", Short: "Find the definitions whose names contain some text", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return request(cmd.Context(), a, wire.IndexSymbols, wire.NameParams{Name: args[0]}, a.drawSymbols)
+		},
+	}
+}
+
+func (a *app) outlineCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "outline FILE", Short: "List a file's definitions", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return request(cmd.Context(), a, wire.IndexOutline, wire.PathParams{Path: a.fileArgument(args[0])}, a.drawSymbols)
+		},
+	}
+}
+
+// fileArgument takes a path from the current folder if it is there, and otherwise from the workspace, as results print it.
+func (a *app) fileArgument(name string) string {
+	absolute, err := filepath.Abs(name)
+	if _, missing := os.Stat(absolute); err != nil || missing != nil {
+		return name
+	}
+	_, root, _ := a.locate() // a failure is reported when connecting
+	if resolved, _ := filepath.EvalSymlinks(absolute); !strings.HasPrefix(resolved, root+"/") {
+		return name
+	}
+	return absolute
+}
+
+func (a *app) refsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "refs NAME", Short: "Find where a name is used", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return request(cmd.Context(), a, wire.IndexReferences, wire.NameParams{Name: args[0]}, func(references []wire.Reference) {
+				for _, r := range references {
+					a.drawLine(r.Path, r.Line, " "+a.out.data(strings.TrimSpace(r.Text)))
+				}
+			})
+		},
+	}
+}
+
+func (a *app) grepCommand() *cobra.Command {
+	var params wire.GrepParams
+	cmd := &cobra.Command{
+		Use: "grep PATTERN", Short: "Search the workspace, unsaved buffers included", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			params.Pattern = args[0]
+			return request(cmd.Context(), a, wire.IndexGrep, params, func(matches []wire.Match) {
+				for _, m := range matches {
+					a.drawLine(m.Path, m.Line, a.out.data(m.Text))
+				}
+			})
+		},
+	}
+	cmd.Flags().BoolVarP(&params.IgnoreCase, "ignore-case", "i", false, "match either letter case")
+	cmd.Flags().BoolVarP(&params.Literal, "fixed-strings", "F", false, "take the pattern as plain text")
+	cmd.Flags().StringVarP(&params.Glob, "glob", "g", "", "search only the files that match `G`; a leading ! excludes")
+	return cmd
+}
+
+func (a *app) drawSymbols(symbols []wire.Symbol) {
+	for _, s := range symbols {
+		name := strings.TrimPrefix(s.Container+"."+s.Name, ".")
+		a.drawLine(s.Path, s.Line, " "+s.Kind+" "+a.out.strong(a.out.data(name))+"  "+a.out.faint(a.out.data(s.Signature)))
+	}
+}
+
+func (a *app) drawLine(path string, line int, rest string) {
+	a.out.printf("%s:%s:%s\n", a.out.accent(a.out.data(path)), a.out.good(line), rest)
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"jarvis/daemon"
+	"jarvis/daemon/client"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+const progressInterval = 50 * time.Millisecond
+
+func (a *app) statusCommand() *cobra.Command {
+	var wait bool
+	cmd := &cobra.Command{
+		Use: "status", Short: "Show what Jarvis sees, and what waits for you", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			return a.connected(ctx, func(c *client.Client) error {
+				if wait {
+					if err := a.awaitIndex(ctx, c); err != nil {
+						return err
+					}
+				}
+				return show(ctx, a, c, wire.DaemonStatus, wire.None{}, a.drawStatus)
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&wait, "wait", false, "wait until the index is complete")
+	return cmd
+}
+
+func (a *app) awaitIndex(ctx context.Context, c *client.Client) error {
+	if a.err.isScreen {
+		defer a.err.printf("\r\x1b[K")
+	}
+	for {
+		index, err := client.Call(ctx, c, wire.IndexStatus, wire.None{})
+		if err != nil || index.State == wire.Ready {
+			return err
+		}
+		if a.err.isScreen {
+			a.err.printf("\rIndexing: %d of %d files", index.Files-index.Pending, index.Files)
+		}
+		time.Sleep(progressInterval)
+	}
+}
+
+func (a *app) drawStatus(s wire.Status) {
+	a.drawWorkspace(s.Workspace)
+	index := fmt.Sprintf("%s: %s, %s", s.Index.State, text.Count(s.Index.Files, "file"), text.Count(s.Index.Symbols, "symbol"))
+	if s.Index.Pending > 0 {
+		index += fmt.Sprintf(", %d to go (answers are complete meanwhile)", s.Index.Pending)
+	}
+	a.row("Index", index)
+	if s.Provider == "demo" {
+		a.row("Model", "demo, which is not a model; set OPENAI_API_KEY or OPENAI_BASE_URL to connect one")
+	} else {
+		a.row("Model", s.Model+" from "+s.Provider)
+	}
+	a.row("Approval", s.Approval)
+	a.row("Sandbox", s.Sandbox+": an approved command runs on your files, as you")
+	a.row("Editors", cmp.Or(strings.Join(s.Editors, ", "), "none"))
+	if len(s.Unsaved) > 0 {
+		a.row("Unsaved", strings.Join(s.Unsaved, ", "))
+	}
+	a.row("Daemon", fmt.Sprintf("pid %d, version %s, %d MiB", s.Daemon.PID, s.Daemon.Version, s.Daemon.RSSBytes>>20))
+	for _, problem := range s.Problems {
+		a.out.printf("%s %s\n", a.out.warn("Problem   "), clean(problem))
+	}
+	if len(s.Conversations) == 0 {
+		a.out.printf("\nNothing is running or waiting for you.\n")
+	}
+	for _, c := range s.Conversations {
+		a.drawConversation(c)
+	}
+}
+
+func (a *app) drawConversation(c wire.Conversation) {
+	a.out.printf("\n%s %s\n", a.out.accent(c.ID), a.out.strong(clean(c.Title)))
+	step := func(state, commands string) {
+		a.out.printf("  %s\n    %s\n", state, a.out.faint("jarvis "+commands+" --conversation "+c.ID))
+	}
+	switch {
+	case c.Approval != nil:
+		preview := strings.ReplaceAll(strings.TrimSpace(clean(c.Approval.Preview)), "\n", "\n      ")
+		step(a.out.warn("waits for approval of "+clean(c.Approval.Name)+":")+"\n      "+preview, "approve|deny "+clean(c.Approval.ID))
+	case c.Running:
+		step("running", "cancel")
+	}
+	if c.Hunks > 0 {
+		state := text.Count(c.Hunks, "hunk") + " to review in " + clean(strings.Join(c.Paths, ", "))
+		if c.Conflicts > 0 {
+			state += a.out.warn(" (" + text.Count(c.Conflicts, "conflict") + ")")
+		}
+		step(state, "diff|accept|reject")
+	}
+}
+
+func (a *app) workspaceCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "workspace", Short: "Show the root and its git state, without a daemon", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, root, err := a.locate()
+			if err != nil {
+				return err
+			}
+			workspace, err := daemon.Workspace(cmd.Context(), root)
+			if err != nil {
+				return err
+			}
+			return a.result(workspace, func() { a.drawWorkspace(workspace) })
+		},
+	}
+}
+
+func (a *app) drawWorkspace(w wire.Workspace) {
+	a.row("Workspace", w.Root)
+	if w.VCS != "git" {
+		a.row("Git", "not a repository")
+		return
+	}
+	state := "clean"
+	if w.Dirty {
+		state = "with uncommitted changes"
+	}
+	a.row("Git", fmt.Sprintf("%s at %.10s, %s", cmp.Or(w.Branch, "detached"), cmp.Or(w.Head, "no commit"), state))
+}
+
+func (a *app) row(label, value string) {
+	a.out.printf("%s %s\n", a.out.faint(fmt.Sprintf("%-10s", label)), clean(value))
+}

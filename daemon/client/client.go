@@ -1,0 +1,117 @@
+// Package client talks to a workspace's daemon, and starts it on demand.
+//
+// This package, and the types that it exposes from lsp/wire and agent/event,
+// are the only Go API that Jarvis offers. It needs no C compiler.
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"os"
+	"path/filepath"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"jarvis/daemon/internal/dial"
+	"jarvis/lsp/wire"
+)
+
+// Options say which daemon to reach, and as whom.
+type Options struct {
+	Workspace  string   // the root folder
+	Environ    []string // gives turns their keys and settings; default this process's
+	ConfigFile string   // the user's settings, if they are not in the usual place
+	Program    string   // the executable that starts a daemon; default jarvis, on the PATH
+	// Version is Program's. If it is newer than an idle daemon's, that daemon is replaced.
+	Version string
+	Notice  func(message string) // hears of a busy daemon that could not be replaced
+}
+
+// ErrLost is returned when the daemon goes away during a request.
+var ErrLost = errors.New("lost the connection to the daemon; `jarvis logs` may say why, and the next command starts a new one")
+
+// A Client is one connection. It is safe for concurrent use.
+type Client struct {
+	conn  jsonrpc2.Conn
+	close func() error
+}
+
+// Connect reaches the daemon, starting it if there is none.
+func Connect(ctx context.Context, options Options) (*Client, error) {
+	dialer, err := options.dialer()
+	if err != nil {
+		return nil, err
+	}
+	stream, err := dialer.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{conn: wire.NewConn(stream), close: stream.Close}
+	c.conn.Go(context.WithoutCancel(ctx), jsonrpc2.MethodNotFoundHandler)
+	return c, nil
+}
+
+// Stop ends the workspace's daemon, and waits for that. It reports whether one was running.
+func Stop(ctx context.Context, options Options) (bool, error) {
+	dialer, err := options.dialer()
+	if err != nil {
+		return false, err
+	}
+	return dialer.Stop(ctx)
+}
+
+func (o Options) dialer() (dial.Dialer, error) {
+	root, err := filepath.Abs(o.Workspace)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err == nil && o.ConfigFile != "" {
+		o.ConfigFile, err = filepath.Abs(o.ConfigFile)
+	}
+	if o.Environ == nil {
+		o.Environ = os.Environ()
+	}
+	hello := wire.Hello{Version: o.Version, Environ: o.Environ, ConfigFile: o.ConfigFile}
+	return dial.Dialer{Root: root, Hello: hello, Program: cmp.Or(o.Program, "jarvis"), Notice: o.Notice}, err
+}
+
+// Close ends the connection. Turns that it began go on.
+func (c *Client) Close() {
+	_ = c.close() // the daemon may have closed it first
+	<-c.conn.Done()
+}
+
+// Call makes one request, as in Call(ctx, c, wire.IndexGrep, wire.GrepParams{Pattern: "x"}).
+func Call[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], params P) (R, error) {
+	result, err := method.Call(ctx, c.conn, params)
+	refusal, refused := errors.AsType[*jsonrpc2.Error](err)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return result, err
+	case refused && refusal.Code != protocol.CodeRequestCancelled: // only a daemon that is stopping cancels by itself
+		return result, err
+	}
+	return result, ErrLost
+}
+
+// Follow yields a turn's events in order, up to and including its last.
+func (c *Client) Follow(ctx context.Context, turn wire.Turn) iter.Seq2[wire.Event, error] {
+	return func(yield func(wire.Event, error) bool) {
+		for from := turn; ; {
+			events, err := Call(ctx, c, wire.EventsRead, from)
+			if err != nil {
+				yield(wire.Event{}, err)
+				return
+			}
+			for _, e := range events {
+				if !yield(e, nil) || e.EndsTurn() {
+					return
+				}
+				from.After = e.Seq
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+// Package config reads settings, and finds the workspace.
+//
+// A flag beats the environment, which beats a trusted workspace's file, then
+// the user's file, then the default. Files are strict: an unknown key is an error.
+package config
+
+import (
+	"jarvis/agent/guard"
+	"jarvis/index"
+)
+
+// Config is every setting. In an env tag, ! means that the variable turns the setting off.
+type Config struct {
+	Provider struct {
+		Name   string `toml:"name" env:"JARVIS_PROVIDER"`
+		Model  string `toml:"model" env:"JARVIS_MODEL"`
+		OpenAI struct {
+			BaseURL string `toml:"base_url" env:"OPENAI_BASE_URL"`
+		} `toml:"openai"`
+	} `toml:"provider"`
+
+	Approval struct {
+		Mode string `toml:"mode" env:"JARVIS_APPROVAL_MODE"`
+	} `toml:"approval"`
+
+	Tools struct {
+		FSRoot          string `toml:"fs_root" env:"JARVIS_FS_ROOT"`
+		EnableFSEdit    bool   `toml:"enable_fs_edit" env:"JARVIS_ENABLE_FS_EDIT"`
+		EnableFSPatch   bool   `toml:"enable_fs_patch" env:"JARVIS_ENABLE_FS_PATCH"`
+		EnableFSWrite   bool   `toml:"enable_fs_write" env:"JARVIS_ENABLE_FS_WRITE"`
+		EnableShellExec bool   `toml:"enable_shell_exec" env:"JARVIS_ENABLE_SHELL_EXEC"`
+		EnableGitRead   bool   `toml:"enable_git_read" env:"!JARVIS_DISABLE_GIT_READ"`
+		ShellTimeoutMS  int    `toml:"shell_timeout_ms" env:"JARVIS_SHELL_TIMEOUT_MS"`
+	} `toml:"tools"`
+
+	Agent struct {
+		SystemPrompt           string `toml:"system_prompt"`
+		CodingPromptAuto       bool   `toml:"coding_prompt_auto"`
+		IncludeProjectContext  bool   `toml:"include_project_context" env:"!JARVIS_NO_PROJECT_CONTEXT"`
+		ProjectContextMaxBytes int    `toml:"project_context_max_bytes" env:"JARVIS_PROJECT_CONTEXT_BYTES"`
+		MaxIterations          int    `toml:"max_iterations"`
+	} `toml:"agent"`
+
+	Persistence struct {
+		URL string `toml:"url" env:"JARVIS_DB_URL"`
+	} `toml:"persistence"`
+
+	Limits struct {
+		ReadChars         int `toml:"read_chars"`
+		WriteBytes        int `toml:"write_bytes"`
+		OutputChars       int `toml:"output_chars"`
+		CommandTimeoutMS  int `toml:"command_timeout_ms"`
+		ParsedFileBytes   int `toml:"parsed_file_bytes"`
+		SearchedFileBytes int `toml:"searched_file_bytes"`
+		Files             int `toml:"files"`
+	} `toml:"limits"`
+
+	// Untrusted is the workspace's own file, if it has one that is not in effect.
+	Untrusted string `toml:"-"`
+
+	source Source
+}
+
+func defaults() Config {
+	var c Config
+	c.Approval.Mode = string(guard.Review)
+
+	c.Tools.EnableFSEdit, c.Tools.EnableFSPatch, c.Tools.EnableFSWrite = true, true, true
+	c.Tools.EnableShellExec, c.Tools.EnableGitRead = true, true
+	c.Tools.ShellTimeoutMS = 30_000
+
+	c.Agent.CodingPromptAuto, c.Agent.IncludeProjectContext = true, true
+	c.Agent.ProjectContextMaxBytes = 32 << 10
+	c.Agent.MaxIterations = 30
+
+	c.Limits.ReadChars = 200_000
+	c.Limits.WriteBytes = 1 << 20
+	c.Limits.OutputChars = 30_000
+	c.Limits.CommandTimeoutMS = 600_000
+	c.Limits.ParsedFileBytes = index.DefaultLimits.ParsedBytes
+	c.Limits.SearchedFileBytes = index.DefaultLimits.SearchedBytes
+	c.Limits.Files = index.DefaultLimits.Files
+	return c
+}
+
+// IndexLimits returns the limits that the index takes.
+func (c Config) IndexLimits() index.Limits {
+	return index.Limits{Files: c.Limits.Files, ParsedBytes: c.Limits.ParsedFileBytes, SearchedBytes: c.Limits.SearchedFileBytes}
+}

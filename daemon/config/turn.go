@@ -1,0 +1,98 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"jarvis/agent"
+	"jarvis/agent/guard"
+	"jarvis/agent/model"
+	"jarvis/agent/model/chat"
+	"jarvis/agent/model/demo"
+	"jarvis/agent/prompt"
+	"jarvis/agent/tool"
+	"jarvis/lsp/wire"
+)
+
+var providers = []string{"openai", "demo"}
+
+const defaultOpenAIModel = "gpt-5.6-sol"
+
+// Override applies a turn's flags.
+func (c *Config) Override(o wire.Overrides) error {
+	c.Approval.Mode = cmp.Or(o.Approval, c.Approval.Mode)
+	c.Provider.Name = cmp.Or(o.Provider, c.Provider.Name)
+	c.Provider.Model = cmp.Or(o.Model, c.Provider.Model)
+	c.Agent.MaxIterations = cmp.Or(o.MaxIterations, c.Agent.MaxIterations)
+	c.Agent.IncludeProjectContext = c.Agent.IncludeProjectContext && !o.NoProjectContext
+	c.Tools.EnableGitRead = c.Tools.EnableGitRead && !o.NoGitRead
+	c.Tools.EnableShellExec = c.Tools.EnableShellExec || o.AllowShell
+	c.Tools.EnableFSWrite = c.Tools.EnableFSWrite || o.AllowFSWrite
+	return c.check()
+}
+
+// Turn returns the settings of a turn. The names in them are filled in even if it fails.
+func (c Config) Turn() (agent.Settings, error) {
+	milliseconds := func(n int) time.Duration { return time.Duration(n) * time.Millisecond }
+	s := agent.Settings{
+		Mode:     guard.Mode(c.Approval.Mode),
+		System:   cmp.Or(c.Agent.SystemPrompt, prompt.General),
+		MaxSteps: c.Agent.MaxIterations,
+		Disabled: c.disabledTools(),
+		Environ:  c.source.Environ,
+		UserDir:  filepath.Dir(c.source.userFile()),
+		Limits: tool.Limits{
+			ReadChars: c.Limits.ReadChars, WriteBytes: c.Limits.WriteBytes, OutputChars: c.Limits.OutputChars,
+			CommandTimeout:    milliseconds(min(c.Tools.ShellTimeoutMS, c.Limits.CommandTimeoutMS)),
+			MaxCommandTimeout: milliseconds(c.Limits.CommandTimeoutMS),
+		},
+	}
+	if c.Agent.CodingPromptAuto {
+		s.System = cmp.Or(c.Agent.SystemPrompt, prompt.Coding)
+	}
+	if c.Agent.IncludeProjectContext {
+		s.InstructionBytes = c.Agent.ProjectContextMaxBytes
+	}
+	var err error
+	s.ProviderName, s.ModelName, s.Provider, err = c.provider()
+	return s, err
+}
+
+func (c Config) disabledTools() map[string]string {
+	disabled := map[string]string{}
+	unless := func(enabled bool, setting string, tools ...string) {
+		for _, name := range tools {
+			if !enabled {
+				disabled[name] = "[tools]." + setting
+			}
+		}
+	}
+	unless(c.Tools.EnableFSEdit, "enable_fs_edit", "fs.edit")
+	unless(c.Tools.EnableFSPatch, "enable_fs_patch", "fs.patch")
+	unless(c.Tools.EnableFSWrite, "enable_fs_write", "fs.write")
+	unless(c.Tools.EnableShellExec, "enable_shell_exec", "shell.exec")
+	unless(c.Tools.EnableGitRead, "enable_git_read", "git.status", "git.diff", "git.log", "git.show")
+	return disabled
+}
+
+func (c Config) provider() (name, modelName string, provider model.Provider, err error) {
+	env := c.source.env()
+	key, address := strings.TrimSpace(env.Get("OPENAI_API_KEY")), c.Provider.OpenAI.BaseURL
+	// A local server needs no key, so naming one chooses the provider too.
+	if c.Provider.Name == "demo" || c.Provider.Name == "" && key == "" && address == "" {
+		return "demo", "not a model", demo.Provider{}, nil
+	}
+	modelName = cmp.Or(c.Provider.Model, defaultOpenAIModel)
+	address = strings.TrimRight(cmp.Or(address, chat.OpenAI), "/")
+	if parsed, bad := url.Parse(address); bad != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		err = fmt.Errorf("the base URL %q is not an http or https address; set OPENAI_BASE_URL to one such as http://localhost:8080/v1", address)
+	} else if key == "" && address == chat.OpenAI {
+		err = errors.New("the provider is openai, but there is no key; set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server")
+	}
+	return "openai", modelName, chat.Provider{BaseURL: address, Key: key, Model: modelName}, err
+}

@@ -1,0 +1,169 @@
+// Package daemon is the one process that serves a workspace. It wires the
+// index, the agent and the store to the doors.
+//
+// It holds a lock for its whole life, and only the holder touches the socket,
+// so there is never a second daemon, and a killed one leaves nothing in the way.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"jarvis/agent"
+	"jarvis/daemon/config"
+	"jarvis/daemon/internal/place"
+	"jarvis/daemon/store"
+	"jarvis/index"
+	"jarvis/lsp"
+	"jarvis/lsp/wire"
+)
+
+// Options configure a daemon.
+type Options struct {
+	Root     string // the workspace's real path
+	Source   config.Source
+	Version  string
+	IdleExit time.Duration // default 30 minutes
+	Echo     io.Writer     // also receives the log, if set
+	Ready    func()        // called once clients can connect, if set
+}
+
+type daemon struct {
+	Options
+	place    place.Place
+	logger   *slog.Logger
+	agent    *agent.Agent
+	storeURL string // as the settings gave it
+	stop     context.CancelCauseFunc
+	visited  chan struct{} // receives when a client comes or goes
+}
+
+// Run serves the workspace until ctx ends, a client stops it, or it has been idle for long enough.
+func Run(ctx context.Context, options Options) error {
+	d := &daemon{Options: options, place: place.Of(options.Root, options.Source.Environ), visited: make(chan struct{}, 1)}
+	settings, err := config.Load(d.Source, d.Root)
+	if err != nil {
+		return err
+	}
+	unlock, err := d.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	closeLog, err := d.openLog()
+	if err != nil {
+		return err
+	}
+	defer closeLog()
+
+	// Only the holder of the lock may clear what the last daemon left.
+	scratch := filepath.Join(d.place.State, "scratch")
+	views := filepath.Join(scratch, "views")
+	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(views, 0o700)); err != nil {
+		return err
+	}
+	workspace, err := index.Open(d.Root, index.Options{StateDir: scratch, Limits: settings.IndexLimits()})
+	if err != nil {
+		return err
+	}
+	defer workspace.Close()
+	d.storeURL = settings.Persistence.URL
+	stored, err := store.Open(ctx, cmp.Or(d.storeURL, "sqlite://"+filepath.Join(d.place.Data, "store.db")), d.Root)
+	if err != nil {
+		return err
+	}
+	defer stored.Close() //nolint:errcheck // every write was committed
+	if d.agent, err = agent.Open(ctx, workspace, stored, d.logger); err != nil {
+		return err
+	}
+	defer d.agent.Close()
+
+	return d.serve(ctx, &lsp.Server{
+		Workspace: workspace, Agent: d.agent, Host: d, Logger: d.logger, ViewDir: views,
+		Welcome: wire.Welcome{Version: d.Version, PID: os.Getpid()},
+	})
+}
+
+func (d *daemon) serve(ctx context.Context, server *lsp.Server) error {
+	listener, err := d.listen()
+	if err != nil {
+		return err
+	}
+	ctx, d.stop = context.WithCancelCause(ctx)
+	// Connections outlast the turns, so that a client hears how its turn ended.
+	connections, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	running.Go(func() { d.stopWhenIdle(ctx) })
+	running.Go(func() {
+		for conn := d.accept(listener); conn != nil; conn = d.accept(listener) {
+			running.Go(func() {
+				d.visit()
+				server.Serve(connections, conn)
+				d.visit()
+			})
+		}
+	})
+	d.logger.Info("serving", "workspace", d.Root, "version", d.Version, "pid", os.Getpid())
+	if d.Ready != nil {
+		d.Ready()
+	}
+
+	<-ctx.Done()
+	d.logger.Info("stopping", "reason", context.Cause(ctx))
+	err = errors.Join(os.Remove(d.place.Address()), listener.Close())
+	d.agent.Close()
+	hangUp()
+	running.Wait()
+	if err != nil {
+		d.logger.Warn("the socket was gone already", "error", err)
+	}
+	return nil
+}
+
+// accept returns the next connection, or nil once the listener is closed.
+func (d *daemon) accept(listener net.Listener) net.Conn {
+	const pause = 100 * time.Millisecond // for descriptors to be freed
+	for {
+		conn, err := listener.Accept()
+		if err == nil || errors.Is(err, net.ErrClosed) {
+			return conn
+		}
+		d.logger.Warn("cannot accept a client", "error", err)
+		time.Sleep(pause)
+	}
+}
+
+func (d *daemon) visit() {
+	select {
+	case d.visited <- struct{}{}:
+	default:
+	}
+}
+
+func (d *daemon) idle() bool { return !d.agent.Busy() && len(d.agent.Editors()) == 0 }
+
+func (d *daemon) stopWhenIdle(ctx context.Context) {
+	limit := cmp.Or(d.IdleExit, 30*time.Minute)
+	for {
+		changed := d.agent.Changed()
+		select {
+		case <-time.After(limit):
+			if d.idle() {
+				d.stop(fmt.Errorf("no turn and no editor for %s", limit))
+			}
+		case <-d.visited:
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"jarvis/agent"
+	"jarvis/daemon/config"
+	"jarvis/index/git"
+	"jarvis/lsp/wire"
+)
+
+// Settings implements lsp.Host. It reads the files afresh, so an edit needs no restart.
+func (d *daemon) Settings(client wire.Hello, overrides wire.Overrides) (agent.Settings, error) {
+	c, err := d.load(client)
+	if err == nil {
+		err = c.Override(overrides)
+	}
+	if err != nil {
+		return agent.Settings{}, err
+	}
+	settings, err := c.Turn()
+	return settings, cmp.Or(err, d.checkStore(c))
+}
+
+func (d *daemon) load(client wire.Hello) (config.Config, error) {
+	return config.Load(config.Source{Environ: client.Environ, File: client.ConfigFile}, d.Root)
+}
+
+// Neither address is quoted, since one may hold a password.
+func (d *daemon) checkStore(c config.Config) error {
+	if named := c.Persistence.URL; named != "" && named != d.storeURL {
+		return errors.New("your settings name another store than the running daemon uses; run `jarvis stop` to switch, or unset JARVIS_DB_URL")
+	}
+	return nil
+}
+
+// Describe implements lsp.Host.
+func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.Status) {
+	var gitErr error
+	status.Workspace, gitErr = Workspace(ctx, d.Root)
+	status.Daemon = wire.Daemon{PID: os.Getpid(), Version: d.Version, RSSBytes: residentBytes()}
+	status.Sandbox = "none"
+	settings, settingsErr := d.Settings(client, wire.Overrides{})
+	status.Provider, status.Model, status.Approval = settings.ProviderName, settings.ModelName, string(settings.Mode)
+	for _, err := range []error{gitErr, settingsErr} {
+		if err != nil {
+			status.Problems = append(status.Problems, err.Error())
+		}
+	}
+	if c, err := d.load(client); err == nil && c.Untrusted != "" {
+		status.Problems = append(status.Problems, c.Untrusted+" is not in effect; read it, then run `jarvis trust`")
+	}
+}
+
+// Stop implements lsp.Host.
+func (d *daemon) Stop(ifIdle bool) bool {
+	if ifIdle && !d.idle() {
+		return false
+	}
+	d.stop(errors.New("a client asked"))
+	return true
+}
+
+// Workspace describes a root and its git state. It needs no running daemon.
+func Workspace(ctx context.Context, root string) (wire.Workspace, error) {
+	state, err := git.Read(ctx, root)
+	if errors.Is(err, git.ErrNoRepository) {
+		return wire.Workspace{Root: root, VCS: "none"}, nil
+	}
+	return wire.Workspace{Root: root, VCS: "git", Branch: state.Branch, Head: state.Head, Dirty: len(state.Changes) > 0}, err
+}
+
+// residentBytes is the process's memory. Without /proc, as on macOS, it is the peak so far.
+func residentBytes() int64 {
+	var total, resident int64
+	if statm, err := os.ReadFile("/proc/self/statm"); err == nil {
+		_, _ = fmt.Sscan(string(statm), &total, &resident)
+		return resident * int64(os.Getpagesize())
+	}
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage)
+	return usage.Maxrss
+}

@@ -1,0 +1,98 @@
+// Package place says where Jarvis keeps its own files, all outside the workspace.
+package place
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Env is a client's environment, which need not be this process's.
+type Env []string
+
+// Get returns a variable's value, or "".
+func (e Env) Get(name string) string {
+	for _, variable := range slices.Backward(e) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// ConfigDir is the folder of the user's settings and instruction files.
+func (e Env) ConfigDir() string { return e.base("XDG_CONFIG_HOME", ".config") }
+
+func (e Env) base(variable, fallback string) string {
+	if dir := e.Get(variable); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "jarvis")
+	}
+	if home := e.Get("HOME"); home != "" {
+		return filepath.Join(home, fallback, "jarvis")
+	}
+	return filepath.Join(os.TempDir(), fmt.Sprint("jarvis-", os.Getuid()), fallback)
+}
+
+// A Place is where one workspace's files are.
+type Place struct {
+	Data  string // lasts: the store, and trust
+	State string // the lock, the log, and scratch files
+	Cache string // may be deleted at any time
+	env   Env
+}
+
+// Of returns the place for the workspace whose real path is root.
+func Of(root string, env Env) Place {
+	sum := sha256.Sum256([]byte(root))
+	key := fmt.Sprintf("%x", sum[:8])
+	return Place{
+		Data:  filepath.Join(env.base("XDG_DATA_HOME", ".local/share"), "workspaces", key),
+		State: filepath.Join(env.base("XDG_STATE_HOME", ".local/state"), "workspaces", key),
+		Cache: filepath.Join(env.base("XDG_CACHE_HOME", ".cache"), "workspaces", key),
+		env:   env,
+	}
+}
+
+// Lock is held by the daemon for its whole life.
+func (p Place) Lock() string { return filepath.Join(p.State, "daemon.lock") }
+
+// StartLock is held by a client while it starts or stops the daemon.
+func (p Place) StartLock() string { return filepath.Join(p.State, "start.lock") }
+
+// Address is a link to the daemon's socket. Clients follow it, since an editor
+// and a terminal may disagree on XDG_RUNTIME_DIR.
+func (p Place) Address() string { return filepath.Join(p.State, "socket") }
+
+// Log is the daemon's log.
+func (p Place) Log() string { return filepath.Join(p.State, "daemon.log") }
+
+// CrashLog receives the trace of a daemon that crashes.
+func (p Place) CrashLog() string { return filepath.Join(p.State, "crash.log") }
+
+// NewSocket returns where to listen, in a folder that only this user can enter.
+func (p Place) NewSocket() (string, error) {
+	const maxSocketPath = 103 // on macOS; Linux allows four more
+	// Daemons with different state folders share no lock, so they must not share a socket.
+	sum := sha256.Sum256([]byte(p.State))
+	name := fmt.Sprintf("%x.sock", sum[:8])
+	runtime := p.env.Get("XDG_RUNTIME_DIR")
+	dir := filepath.Join(runtime, "jarvis")
+	if !filepath.IsAbs(runtime) || len(dir)+1+len(name) > maxSocketPath {
+		dir = fmt.Sprint("/tmp/jarvis-", os.Getuid())
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", fmt.Errorf("%w; set XDG_RUNTIME_DIR to a folder that you can write to", err)
+	}
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return "", err
+	}
+	if !info.IsDir() || info.Mode().Perm() != 0o700 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
+		return "", fmt.Errorf("%s is open to other users, so the daemon's socket cannot go there; remove it, or set XDG_RUNTIME_DIR", dir)
+	}
+	return filepath.Join(dir, name), nil
+}

@@ -1,0 +1,125 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/prompt"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+// codeActions only lists commands. Editors ask whenever the cursor moves, so it never calls a model.
+func (s *session) codeActions(ctx context.Context, params protocol.CodeActionParams) ([]protocol.CodeAction, error) {
+	path, d := s.opened(params.TextDocument.URI)
+	if d == nil {
+		return []protocol.CodeAction{}, nil
+	}
+	first, last := linesOf(params.Range)
+	marks, err := s.marksAt(ctx, path, first, last)
+	if err != nil {
+		return nil, err
+	}
+	actions := reviewActions(marks)
+
+	foreign := slices.DeleteFunc(params.Context.Diagnostics, isOwn)
+	lines := text.Lines(d.text)
+	for line := first; line <= min(last, len(lines)-1); line++ {
+		if comment, ok := prompt.FindComment(lines[line]); ok {
+			at := s.editor().span(lines, line, line)
+			actions = append(actions, quickFix("Run this instruction", "jarvis.ask", askArguments{Prompt: comment.Instruction, URI: d.uri, Range: &at, Diagnostics: foreign}))
+			break
+		}
+	}
+	for _, diagnostic := range foreign {
+		arguments := askArguments{URI: d.uri, Range: &diagnostic.Range, Diagnostics: []protocol.Diagnostic{diagnostic}}
+		fix := quickFix("Fix with Jarvis: "+text.Abridge(messageOf(diagnostic), maxPreview), "jarvis.fix", arguments)
+		fix.Diagnostics = arguments.Diagnostics
+		actions = append(actions, fix)
+	}
+	here := askArguments{URI: d.uri, Range: &params.Range, Diagnostics: foreign}
+	actions = append(actions,
+		action(protocol.CodeActionKindRefactor, "Explain with Jarvis", "jarvis.explain", here),
+		action(protocol.CodeActionKindRefactor, "Write tests with Jarvis", "jarvis.test", here),
+		action(protocol.CodeActionKindRefactor, "Document with Jarvis", "jarvis.document", here),
+	)
+	if only := params.Context.Only; len(only) > 0 {
+		actions = slices.DeleteFunc(actions, func(a protocol.CodeAction) bool { return !slices.Contains(only, *a.Kind) })
+	}
+	return actions, nil
+}
+
+// reviewActions answers the marks at the cursor. Each names the hunks that it
+// was offered for, so that it cannot accept text that arrived later.
+func reviewActions(marks []mark) []protocol.CodeAction {
+	var actions []protocol.CodeAction
+	offered := map[string]bool{}
+	for _, m := range marks {
+		id := m.conversation.ID
+		switch {
+		case m.approval != nil:
+			decision := wire.Decision{Conversation: id, ID: m.approval.ID}
+			actions = append(actions, quickFix("Approve", "jarvis.approve", decision), quickFix("Deny", "jarvis.deny", decision),
+				quickFix("Cancel the turn", "jarvis.cancel", wire.ConversationParams{Conversation: id}))
+		case m.note != nil:
+			actions = append(actions, quickFix("Dismiss", "jarvis.dismiss", wire.None{}))
+		case !offered[id]:
+			offered[id] = true
+			var here []string
+			for _, other := range marks {
+				if other.hunk != nil && other.conversation.ID == id {
+					here = append(here, other.hunk.ID)
+				}
+			}
+			actions = append(actions, hunkActions(id, m.conversation.Draft, here)...)
+		}
+	}
+	return actions
+}
+
+func hunkActions(conversation string, pending draft.Draft, here []string) []protocol.CodeAction {
+	var actions []protocol.CodeAction
+	offer := func(title, command string, hunks draft.Draft) {
+		if len(hunks) > 0 {
+			actions = append(actions, quickFix(title, command, wire.Selection{Conversation: conversation, Hunks: hunks.IDs()}))
+		}
+	}
+	clean := pending.Only(draft.NotAmong(pending.Conflicts().IDs()))
+	offer("Accept", "jarvis.accept", clean.Only(draft.Among(here)))
+	offer("Reject", "jarvis.reject", pending.Only(draft.Among(here)))
+	offer("Accept all", "jarvis.accept", clean)
+	offer("Reject all", "jarvis.reject", pending)
+	whole := wire.ConversationParams{Conversation: conversation}
+	return append(actions, quickFix("Show the diff", "jarvis.showDiff", whole), quickFix("Show the plan", "jarvis.showPlan", whole))
+}
+
+func quickFix(title, command string, argument any) protocol.CodeAction {
+	return action(protocol.CodeActionKindQuickFix, title, command, argument)
+}
+
+func action(kind protocol.CodeActionKind, title, command string, argument any) protocol.CodeAction {
+	encoded, _ := protocol.Marshal(argument) // plain values always encode
+	return protocol.CodeAction{
+		Title: title, Kind: &kind,
+		Command: protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{encoded}},
+	}
+}
+
+func isOwn(d protocol.Diagnostic) bool {
+	from, _ := d.Source.Get()
+	return from == source
+}
+
+func messageOf(d protocol.Diagnostic) string {
+	switch message := d.Message.(type) {
+	case protocol.String:
+		return strings.TrimSpace(string(message))
+	case *protocol.MarkupContent:
+		return strings.TrimSpace(message.Value)
+	}
+	return ""
+}

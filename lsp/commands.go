@@ -1,0 +1,146 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"jarvis/agent"
+	"jarvis/agent/guard"
+	"jarvis/agent/prompt"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+// commands are what a stock editor can run. Each takes one optional object.
+var commands = table(
+	request("jarvis.ask", asking("", "")),
+	request("jarvis.fix", asking(prompt.Fix, "")),
+	request("jarvis.explain", asking(prompt.Explain, guard.Deny)),
+	request("jarvis.test", asking(prompt.Test, "")),
+	request("jarvis.document", asking(prompt.Document, "")),
+	request("jarvis.accept", (*session).accept),
+	request("jarvis.reject", (*session).reject),
+	request("jarvis.approve", deciding(true)),
+	request("jarvis.deny", deciding(false)),
+	request("jarvis.cancel", (*session).cancelTurn),
+	request("jarvis.showPlan", (*session).showPlan),
+	request("jarvis.showDiff", (*session).showDiff),
+	request("jarvis.status", (*session).showStatus),
+	notification("jarvis.dismiss", func(s *session, _ wire.None) { s.setNote(nil) }),
+)
+
+func (s *session) executeCommand(ctx context.Context, params protocol.ExecuteCommandParams) (any, error) {
+	run := commands[params.Command]
+	if run == nil {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "unknown command %q; use one of %s", params.Command, strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
+	}
+	var argument []byte
+	if len(params.Arguments) > 0 && string(params.Arguments[0]) != "[]" { // Lua encodes an empty table as a list
+		argument = params.Arguments[0]
+	}
+	return run(s, ctx, argument)
+}
+
+type askArguments struct {
+	Prompt      string                `json:"prompt,omitzero"`
+	URI         uri.URI               `json:"uri,omitzero"`
+	Range       *protocol.Range       `json:"range,omitzero"`
+	Diagnostics []protocol.Diagnostic `json:"diagnostics,omitempty"`
+}
+
+// asking returns a command that begins a turn, with a default prompt and perhaps a mode of its own.
+func asking(task string, mode guard.Mode) func(*session, context.Context, askArguments) (wire.Turn, error) {
+	return func(s *session, ctx context.Context, arguments askArguments) (wire.Turn, error) {
+		focus, err := s.focus(arguments)
+		if err != nil {
+			return wire.Turn{}, err
+		}
+		if task != "" && focus == nil {
+			return wire.Turn{}, errors.New("this command needs to know where; pass {uri, range}, or use its code action")
+		}
+		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Attended: true, Overrides: wire.Overrides{Approval: string(mode)}}
+		turn, err := s.start(ctx, params, focus)
+		if err == nil {
+			s.setNote(nil)
+			place := s.placeOf(focus)
+			s.running.Go(func() { s.present(turn, place) })
+		}
+		return turn, err
+	}
+}
+
+func (s *session) focus(arguments askArguments) (*prompt.Focus, error) {
+	if arguments.URI == "" {
+		return nil, nil
+	}
+	path, ok := s.pathOf(arguments.URI)
+	if !ok {
+		return nil, fmt.Errorf("%s is not a file in the workspace; save it under %s, or open its own folder", arguments.URI, s.Workspace.Root())
+	}
+	focus := &prompt.Focus{Path: path, FirstLine: 1, LastLine: 1}
+	if arguments.Range != nil {
+		first, last := linesOf(*arguments.Range)
+		focus.FirstLine, focus.LastLine = first+1, last+1
+	}
+	for _, d := range slices.DeleteFunc(arguments.Diagnostics, isOwn) {
+		from, _ := d.Source.Get()
+		focus.Diagnostics = append(focus.Diagnostics, fmt.Sprintf("%s:%d: %s (%s)", path, d.Range.Start.Line+1, messageOf(d), cmp.Or(from, "editor")))
+	}
+	return focus, nil
+}
+
+func deciding(approve bool) func(*session, context.Context, wire.Decision) (wire.Approval, error) {
+	return func(s *session, ctx context.Context, decision wire.Decision) (wire.Approval, error) {
+		decision.Approve = approve
+		return s.decide(ctx, decision)
+	}
+}
+
+func (s *session) showPlan(ctx context.Context, params wire.ConversationParams) (string, error) {
+	plan, err := s.Agent.Plan(params.Conversation)
+	if err != nil {
+		return "", err
+	}
+	return s.show(ctx, view{"plan.md", "markdown", plan.Checklist(), "there is no plan"}, s.placeOfTurn(ctx, params.Conversation))
+}
+
+func (s *session) showDiff(ctx context.Context, params wire.ConversationParams) (string, error) {
+	review, err := s.Agent.Review(ctx, agent.Selection{Conversation: params.Conversation})
+	if err != nil {
+		return "", err
+	}
+	patch := review.Draft.Patch()
+	for _, f := range review.Draft.Conflicts() {
+		for _, h := range f.Hunks {
+			patch += "\n" + f.Path + "\n" + f.Show(h)
+		}
+	}
+	return s.show(ctx, view{"draft.diff", "diff", patch, "nothing is pending"}, s.placeOfTurn(ctx, review.Conversation))
+}
+
+func (s *session) showStatus(ctx context.Context, _ wire.None) (wire.Status, error) {
+	status, err := s.status(ctx, wire.None{})
+	if err != nil {
+		return status, err
+	}
+	running, hunks := 0, 0
+	for _, c := range status.Conversations {
+		if hunks += c.Hunks; c.Running {
+			running++
+		}
+	}
+	s.say(protocol.MessageTypeInfo, strings.Join(append([]string{
+		status.Provider + " " + status.Model, status.Approval + " mode",
+		text.Count(status.Index.Files, "file"), text.Count(running, "running turn"), text.Count(hunks, "pending hunk"),
+	}, status.Problems...), "; "))
+	return status, nil
+}

@@ -1,0 +1,114 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"jarvis/lsp/wire"
+)
+
+type handler func(s *session, ctx context.Context, params []byte) (any, error)
+
+type route struct {
+	name   string
+	handle handler
+}
+
+var handlers = table(
+	request(protocol.MethodInitialize, (*session).initialize),
+	notification(protocol.MethodInitialized, (*session).initialized),
+	request(protocol.MethodShutdown, func(*session, context.Context, wire.None) (any, error) { return nil, nil }),
+	notification(protocol.MethodExit, func(s *session, _ wire.None) { s.end() }),
+	notification(protocol.MethodTextDocumentDidOpen, (*session).didOpen),
+	notification(protocol.MethodTextDocumentDidChange, (*session).didChange),
+	notification(protocol.MethodTextDocumentDidSave, (*session).didSave),
+	notification(protocol.MethodTextDocumentDidClose, (*session).didClose),
+	request(protocol.MethodTextDocumentCodeAction, (*session).codeActions),
+	request(protocol.MethodTextDocumentHover, (*session).hover),
+	request(protocol.MethodWorkspaceExecuteCommand, (*session).executeCommand),
+	notification(protocol.MethodWindowWorkDoneProgressCancel, (*session).cancelProgress),
+
+	method(wire.DaemonHello, (*session).greet),
+	method(wire.DaemonStatus, (*session).status),
+	method(wire.DaemonStop, (*session).stop),
+	method(wire.IndexStatus, (*session).indexStatus),
+	method(wire.IndexDefinitions, (*session).definitions),
+	method(wire.IndexReferences, (*session).references),
+	method(wire.IndexSymbols, (*session).symbols),
+	method(wire.IndexOutline, (*session).outline),
+	method(wire.IndexGrep, (*session).grep),
+	method(wire.TurnStart, (*session).startTurn),
+	method(wire.TurnCancel, (*session).cancelTurn),
+	method(wire.EventsRead, (*session).readEvents),
+	method(wire.ApprovalDecide, (*session).decide),
+	method(wire.DraftGet, (*session).getDraft),
+	method(wire.DraftAccept, (*session).accept),
+	method(wire.DraftReject, (*session).reject),
+)
+
+func table(routes ...route) map[string]handler {
+	byName := map[string]handler{}
+	for _, r := range routes {
+		byName[r.name] = r.handle
+	}
+	return byName
+}
+
+func method[P, R any](name wire.Method[P, R], handle func(*session, context.Context, P) (R, error)) route {
+	return request(string(name), handle)
+}
+
+func request[P, R any](name string, handle func(*session, context.Context, P) (R, error)) route {
+	return route{name, func(s *session, ctx context.Context, raw []byte) (any, error) {
+		var params P
+		if len(raw) > 0 && string(raw) != "null" {
+			if err := protocol.Unmarshal(raw, &params); err != nil {
+				return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "wrong parameters for %s: %v", name, err)
+			}
+		}
+		return handle(s, ctx, params)
+	}}
+}
+
+func notification[P any](name string, handle func(*session, P)) route {
+	return request(name, func(s *session, _ context.Context, params P) (any, error) {
+		handle(s, params)
+		return nil, nil
+	})
+}
+
+const codeRequestFailed jsonrpc2.Code = -32803
+
+// dispatch runs notifications on the reading goroutine, in order, and requests
+// on their own, where they may call the client back.
+func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {
+	if message.IsCall() {
+		jsonrpc2.Async(ctx)
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			s.Logger.Error("panic in a handler", "method", message.Method(), "panic", r, "stack", string(debug.Stack()))
+			err = jsonrpc2.Errorf(jsonrpc2.InternalError, "a bug in Jarvis (%v); `jarvis logs` has the details", r)
+		}
+		if err != nil && !message.IsCall() {
+			s.Logger.Debug("notification dropped", "method", message.Method(), "error", err)
+			err = nil // the library would close the connection
+		}
+	}()
+	handle := handlers[message.Method()]
+	if handle == nil {
+		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "this daemon (%s) has no method %s", s.Welcome.Version, message.Method())
+	}
+	result, err = handle(s, ctx, message.Params())
+	if _, coded := errors.AsType[*jsonrpc2.Error](err); err == nil || coded {
+		return result, err
+	}
+	if ctx.Err() != nil {
+		return nil, protocol.ErrRequestCancelled
+	}
+	return nil, jsonrpc2.NewError(codeRequestFailed, err.Error())
+}

@@ -1,0 +1,104 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"jarvis/agent/draft"
+	"jarvis/index/text"
+)
+
+// ID implements agent.Editor.
+func (s *session) ID() string { return s.id }
+
+// Name implements agent.Editor.
+func (s *session) Name() string { return s.editor().name }
+
+// Buffer implements agent.Editor.
+func (s *session) Buffer(path string) (string, bool) {
+	if d := s.document(path); d != nil {
+		return d.text, true
+	}
+	return "", false
+}
+
+var errTyped = errors.New("the buffer changed at that moment")
+
+// Apply implements agent.Editor.
+func (s *session) Apply(ctx context.Context, files draft.Draft) error {
+	params := &protocol.ApplyWorkspaceEditParams{Label: new("Jarvis")}
+	before := make([]*document, len(files))
+	for i, f := range files {
+		if before[i] = s.document(f.Path); before[i] == nil || before[i].text != f.Base.Text {
+			return errTyped
+		}
+		params.Edit.DocumentChanges = append(params.Edit.DocumentChanges, s.editor().textEdit(before[i], f))
+	}
+
+	// Writing to an editor that has stopped reading blocks, whatever ctx says.
+	answer := make(chan error, 1)
+	go func() {
+		var result protocol.ApplyWorkspaceEditResult
+		_, err := s.conn.Call(ctx, protocol.MethodWorkspaceApplyEdit, params, &result)
+		if err == nil && !result.Applied {
+			if err = errors.New("it refused"); result.FailureReason != nil {
+				err = fmt.Errorf("it refused: %s", *result.FailureReason)
+			}
+		}
+		answer <- err
+	}()
+	select {
+	case err := <-answer:
+		if err != nil {
+			return err
+		}
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	// Neovim answers "applied" even for an edit that it skipped as out of date.
+	for i, f := range files {
+		after, err := s.nextVersion(ctx, f.Path, before[i])
+		if err != nil {
+			return err
+		}
+		if after == nil || len(f.Rebase(draft.Content{Text: after.text}).Hunks) > 0 {
+			return errTyped
+		}
+	}
+	return nil
+}
+
+func (c client) textEdit(d *document, f draft.File) *protocol.TextDocumentEdit {
+	edit := &protocol.TextDocumentEdit{}
+	edit.TextDocument.URI, edit.TextDocument.Version = d.uri, new(d.version)
+	lines := text.Lines(d.text)
+	for _, h := range f.Hunks {
+		edit.Edits = append(edit.Edits, &protocol.TextEdit{
+			Range:   protocol.Range{Start: c.startOf(lines, h.Start), End: c.startOf(lines, h.End)},
+			NewText: h.New,
+		})
+	}
+	return edit
+}
+
+// nextVersion waits until a document is no longer old. It returns nil if it was closed.
+func (s *session) nextVersion(ctx context.Context, path string, old *document) (*document, error) {
+	for {
+		s.mu.Lock()
+		current, edited := s.documents[path], s.edited
+		s.mu.Unlock()
+		if current != old {
+			return current, nil
+		}
+		select {
+		case <-edited:
+		case <-s.life.Done():
+			return nil, errors.New("it was closed")
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}

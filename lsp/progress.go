@@ -1,0 +1,133 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"jarvis/agent/event"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+// A presenter shows one turn to a stock editor: its plan as progress, and its end as a message.
+type presenter struct {
+	*session
+	token    protocol.String // "" if the editor shows no progress
+	place    place
+	step     string // the plan's current step
+	done     uint32 // percent of the plan
+	answer   string
+	proposed bool
+	pending  int
+}
+
+func (s *session) present(turn wire.Turn, at place) {
+	p := presenter{session: s, place: at}
+	p.begin(turn)
+	defer p.finish()
+	for {
+		events, err := s.Agent.Events(s.life, turn.Conversation, turn.After)
+		if err != nil {
+			return
+		}
+		for _, e := range events {
+			if p.take(e.Data); e.EndsTurn() {
+				return
+			}
+			turn.After = e.Seq
+		}
+	}
+}
+
+func (p *presenter) take(data event.Data) {
+	switch data := data.(type) {
+	case event.PlanUpdate:
+		p.step, p.done = currentStep(data.Items)
+		p.report(p.step)
+	case event.ToolStart:
+		if p.step == "" {
+			p.report(data.Name + " " + event.Call(data).Subject())
+		}
+	case event.ApprovalRequest:
+		p.report("waiting for approval")
+	case event.ApprovalDecision:
+		p.report(cmp.Or(p.step, "working"))
+	case event.AssistantMessage:
+		p.answer = data.Content
+	case event.DraftUpdate:
+		p.proposed, p.pending = p.proposed || data.Cause == event.Proposed, data.Pending
+	case event.Error:
+		p.say(protocol.MessageTypeError, data.Message)
+	case event.Done:
+		p.conclude(data.Outcome)
+	}
+}
+
+func (p *presenter) conclude(outcome string) {
+	switch {
+	case outcome == event.Cancelled:
+		p.say(protocol.MessageTypeInfo, "cancelled")
+	case outcome == event.StepLimit:
+		p.say(protocol.MessageTypeWarning, "stopped at [agent].max_iterations; go on with `jarvis run --continue`")
+	case !p.proposed: // the answer is all that the turn gave
+		_, _ = p.show(p.life, view{"answer.md", "markdown", p.answer, "the model gave no answer"}, p.place)
+	default:
+		// Editors interrupt typing to show a message that is longer than a line.
+		p.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: p.answer})
+		outcome := "done. "
+		if p.pending > 0 {
+			outcome = text.Count(p.pending, "hunk") + " to review. "
+		}
+		p.say(protocol.MessageTypeInfo, text.Abridge(outcome+p.answer, 55))
+	}
+}
+
+// currentStep returns the first step that is not over, and the percentage that is.
+func currentStep(items []event.PlanItem) (string, uint32) {
+	over, current := 0, ""
+	for i, item := range items {
+		if item.Status == event.Completed || item.Status == event.Cancelled {
+			over++
+		} else if current == "" || item.Status == event.InProgress {
+			current = fmt.Sprintf("%d/%d %s", i+1, len(items), item.Title)
+		}
+	}
+	return cmp.Or(current, "finishing"), uint32(100 * over / max(len(items), 1))
+}
+
+func (p *presenter) begin(turn wire.Turn) {
+	if !p.editor().showsProgress {
+		return
+	}
+	token := protocol.String(fmt.Sprintf("jarvis/%s/%d", turn.Conversation, turn.After))
+	ctx, cancel := context.WithTimeout(p.life, showTimeout)
+	defer cancel()
+	if _, err := p.conn.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil); err == nil {
+		p.token = token
+		p.send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Jarvis", Cancellable: new(true), Message: new("thinking"), Percentage: new(uint32(0))})
+	}
+}
+
+func (p *presenter) report(message string) {
+	p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: new(text.Abridge(message, maxPreview)), Percentage: new(p.done)})
+}
+
+func (p *presenter) finish() { p.send(&protocol.WorkDoneProgressEnd{Kind: "end"}) }
+
+func (p *presenter) send(value any) {
+	if encoded, err := protocol.Marshal(value); err == nil && p.token != "" {
+		p.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: p.token, Value: encoded})
+	}
+}
+
+// cancelProgress stops the turn whose progress the user dismissed. The token names its conversation.
+func (s *session) cancelProgress(params protocol.WorkDoneProgressCancelParams) {
+	token, _ := params.Token.(protocol.String)
+	if parts := strings.Split(string(token), "/"); len(parts) == 3 && parts[1] != "" {
+		s.running.Go(func() { _, _ = s.Agent.Cancel(s.life, parts[1]) }) // it may have ended already
+	}
+}

@@ -1,0 +1,66 @@
+package lsp
+
+import (
+	"context"
+
+	"jarvis/index"
+	"jarvis/lsp/wire"
+)
+
+func (s *session) greet(_ context.Context, hello wire.Hello) (wire.Welcome, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hello = hello
+	return s.Welcome, nil
+}
+
+func (s *session) greeting() wire.Hello {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.hello
+}
+
+func (s *session) stop(_ context.Context, params wire.StopParams) (wire.Stopping, error) {
+	return wire.Stopping{Stopping: s.Host.Stop(params.IfIdle)}, nil
+}
+
+func (s *session) indexStatus(ctx context.Context, _ wire.None) (wire.IndexState, error) {
+	snapshot, err := s.Workspace.Sync(ctx)
+	if err != nil {
+		return wire.IndexState{}, err
+	}
+	return wireIndex(snapshot.Status()), nil
+}
+
+func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) {
+	snapshot, err := s.Workspace.Sync(ctx)
+	if err != nil {
+		return wire.Status{}, err
+	}
+	overview, err := s.Agent.Overview(ctx)
+	if err != nil {
+		return wire.Status{}, err
+	}
+	indexed := snapshot.Status()
+	status := wire.Status{Index: wireIndex(indexed), Problems: indexed.Problems, Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved()}
+	for _, c := range overview.Conversations {
+		conversation := wire.Conversation{
+			ID: c.ID, Title: c.Title, Running: c.Running,
+			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(),
+		}
+		if c.Approval != nil {
+			conversation.Approval = new(wireApproval(*c.Approval))
+		}
+		status.Conversations = append(status.Conversations, conversation)
+	}
+	s.Host.Describe(ctx, s.greeting(), &status)
+	return status, nil
+}
+
+func wireIndex(status index.Status) wire.IndexState {
+	state := wire.Ready
+	if status.Pending > 0 {
+		state = wire.Indexing
+	}
+	return wire.IndexState{State: state, Files: status.Files, Pending: status.Pending, Symbols: status.Symbols, Watches: status.Watches}
+}

@@ -1,0 +1,88 @@
+package wire
+
+import "jarvis/agent/event"
+
+// An Event is one entry of a conversation's log.
+type Event = event.Event
+
+// TurnParams begins a turn.
+type TurnParams struct {
+	Prompt       string `json:"prompt"`
+	Conversation string `json:"conversation,omitzero"` // continues this one
+	Continue     bool   `json:"continue,omitzero"`     // continues the latest
+	// Attended says that somebody can answer approvals for as long as this connection lasts.
+	Attended  bool      `json:"attended,omitzero"`
+	Overrides Overrides `json:"overrides,omitzero"`
+}
+
+// Overrides beat every other source of settings, for one turn.
+type Overrides struct {
+	Approval         string `json:"approval,omitzero"`
+	Provider         string `json:"provider,omitzero"`
+	Model            string `json:"model,omitzero"`
+	MaxIterations    int    `json:"max_iterations,omitzero"`
+	NoProjectContext bool   `json:"no_project_context,omitzero"`
+	NoGitRead        bool   `json:"no_git_read,omitzero"`
+	AllowShell       bool   `json:"allow_shell,omitzero"`
+	AllowFSWrite     bool   `json:"allow_fs_write,omitzero"`
+}
+
+// A Turn is a place in a conversation's log: the events numbered above After.
+type Turn struct {
+	Conversation string `json:"conversation"`
+	After        int64  `json:"after"`
+}
+
+// ConversationParams names a conversation. It may be left out where only one can be meant.
+type ConversationParams struct {
+	Conversation string `json:"conversation,omitzero"`
+}
+
+// A Conversation is one that is running or has pending hunks.
+type Conversation struct {
+	ID        string    `json:"id"`
+	Title     string    `json:"title"`
+	Running   bool      `json:"running"`
+	Approval  *Approval `json:"approval,omitzero"`
+	Hunks     int       `json:"hunks"`
+	Conflicts int       `json:"conflicts"`
+	Paths     []string  `json:"paths"`
+}
+
+// An Approval is a call that needs the user's consent.
+type Approval struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Preview string `json:"preview"` // the command, or the diff
+}
+
+// A Decision answers an approval. Conversation and ID may be left out while only one waits.
+type Decision struct {
+	Conversation string `json:"conversation,omitzero"`
+	ID           string `json:"id,omitzero"`
+	Approve      bool   `json:"approve"`
+	Reason       string `json:"reason,omitzero"`
+}
+
+// A Selection picks hunks. It defaults to all of the draft that an agent changed last.
+type Selection struct {
+	Conversation string   `json:"conversation,omitzero"`
+	Hunks        []string `json:"hunks,omitzero"`
+}
+
+// A Draft is the hunks that a request was about.
+type Draft struct {
+	Conversation string   `json:"conversation"`
+	Hunks        []Hunk   `json:"hunks"`
+	Patch        []byte   `json:"patch"`   // for git apply, without conflicts; base64, since files need not be UTF-8
+	Unsaved      []string `json:"unsaved"` // after accepting: the files that changed only in a buffer
+}
+
+// A Hunk is one difference between the user's text and the proposed one.
+type Hunk struct {
+	ID       string `json:"id"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"` // the first changed line in the current text
+	Diff     string `json:"diff"`
+	Conflict bool   `json:"conflict"`
+}

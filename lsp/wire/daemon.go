@@ -1,0 +1,55 @@
+package wire
+
+// Hello opens a connection. The client's turns use its environment and settings, not the daemon's.
+type Hello struct {
+	Version    string   `json:"version"`
+	Environ    []string `json:"environ"` // NAME=value
+	ConfigFile string   `json:"config_file,omitzero"`
+}
+
+// Welcome answers Hello.
+type Welcome struct {
+	Version string `json:"version"`
+	PID     int    `json:"pid"`
+}
+
+// StopParams asks the daemon to exit.
+type StopParams struct {
+	IfIdle bool `json:"if_idle,omitzero"` // only if it has no turn and no editor
+}
+
+// Stopping says whether it will.
+type Stopping struct {
+	Stopping bool `json:"stopping"`
+}
+
+// Workspace is a root and its git state.
+type Workspace struct {
+	Root   string `json:"root"`
+	VCS    string `json:"vcs"` // "git" or "none"
+	Branch string `json:"branch"`
+	Head   string `json:"head"`
+	Dirty  bool   `json:"dirty"`
+}
+
+// Status is what Jarvis sees, and what waits for the user.
+type Status struct {
+	Workspace
+	Daemon        Daemon         `json:"daemon"`
+	Index         IndexState     `json:"index"`
+	Provider      string         `json:"provider"`
+	Model         string         `json:"model"`
+	Approval      string         `json:"approval"`
+	Sandbox       string         `json:"sandbox"`
+	Editors       []string       `json:"editors"`
+	Unsaved       []string       `json:"unsaved"`
+	Conversations []Conversation `json:"conversations"` // those that are running or have pending hunks
+	Problems      []string       `json:"problems"`      // each with its remedy
+}
+
+// Daemon is the process that serves a workspace.
+type Daemon struct {
+	PID      int    `json:"pid"`
+	Version  string `json:"version"`
+	RSSBytes int64  `json:"rss_bytes"`
+}

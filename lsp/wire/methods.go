@@ -1,0 +1,34 @@
+// Package wire names the jarvis/* methods, and gives their parameters and results.
+//
+// Editors and the command line share it. Paths are relative to the workspace,
+// with slashes, and lines count from 1. Fields are added and never renamed.
+package wire
+
+// A Method is the name of a request whose parameters are P and whose result is R.
+type Method[P, R any] string
+
+// None stands for no parameters.
+type None struct{}
+
+// The methods. docs/protocol.md describes each.
+const (
+	DaemonHello  Method[Hello, Welcome]       = "jarvis/daemon/hello"
+	DaemonStatus Method[None, Status]         = "jarvis/daemon/status"
+	DaemonStop   Method[StopParams, Stopping] = "jarvis/daemon/stop"
+
+	IndexStatus      Method[None, IndexState]        = "jarvis/index/status"
+	IndexDefinitions Method[NameParams, []Symbol]    = "jarvis/index/definitions"
+	IndexReferences  Method[NameParams, []Reference] = "jarvis/index/references"
+	IndexSymbols     Method[NameParams, []Symbol]    = "jarvis/index/symbols"
+	IndexOutline     Method[PathParams, []Symbol]    = "jarvis/index/outline"
+	IndexGrep        Method[GrepParams, []Match]     = "jarvis/index/grep"
+
+	TurnStart      Method[TurnParams, Turn]                       = "jarvis/turn/start"
+	TurnCancel     Method[ConversationParams, ConversationParams] = "jarvis/turn/cancel"
+	EventsRead     Method[Turn, []Event]                          = "jarvis/events/read"
+	ApprovalDecide Method[Decision, Approval]                     = "jarvis/approval/decide"
+
+	DraftGet    Method[Selection, Draft] = "jarvis/draft/get"
+	DraftAccept Method[Selection, Draft] = "jarvis/draft/accept"
+	DraftReject Method[Selection, Draft] = "jarvis/draft/reject"
+)

@@ -21,6 +21,8 @@ test:
 lint:
 	golangci-lint run --build-tags e2e
 	go mod tidy -diff
+	shellcheck .ci/*
+	stylua --check testdata
 
 e2e:
 	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis

@@ -85,25 +85,15 @@ const codeRequestFailed jsonrpc2.Code = -32803
 
 // dispatch runs notifications on the reading goroutine, in order, and requests
 // on their own, where they may call the client back.
-func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {
+func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (any, error) {
 	if message.IsCall() {
 		jsonrpc2.Async(ctx)
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			s.Logger.Error("panic in a handler", "method", message.Method(), "panic", r, "stack", string(debug.Stack()))
-			err = jsonrpc2.Errorf(jsonrpc2.InternalError, "a bug in Jarvis (%v); `jarvis logs` has the details", r)
-		}
-		if err != nil && !message.IsCall() {
-			s.Logger.Debug("notification dropped", "method", message.Method(), "error", err)
-			err = nil // the library would close the connection
-		}
-	}()
 	handle := handlers[message.Method()]
 	if handle == nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "this daemon (%s) has no method %s", s.Welcome.Version, message.Method())
 	}
-	result, err = handle(s, ctx, message.Params())
+	result, err := handle(s, ctx, message.Params())
 	if _, coded := errors.AsType[*jsonrpc2.Error](err); err == nil || coded {
 		return result, err
 	}
@@ -111,4 +101,21 @@ func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (resu
 		return nil, protocol.ErrRequestCancelled
 	}
 	return nil, jsonrpc2.NewError(codeRequestFailed, err.Error())
+}
+
+// contain keeps the connection open after a panic or a notification's error. The library would close it.
+func (s *session) contain(handle jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {
+		defer func() {
+			if r := recover(); r != nil {
+				s.Logger.Error("panic in a handler", "method", message.Method(), "panic", r, "stack", string(debug.Stack()))
+				err = jsonrpc2.Errorf(jsonrpc2.InternalError, "a bug in Jarvis (%v); `jarvis logs` has the details", r)
+			}
+			if err != nil && !message.IsCall() {
+				s.Logger.Debug("notification dropped", "method", message.Method(), "error", err)
+				err = nil
+			}
+		}()
+		return handle(ctx, message)
+	}
 }

@@ -69,7 +69,7 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	}
 	c.life, c.end = context.WithCancel(ctx)
 	c.conn = wire.NewConn(hangUp{stream, c.end})
-	c.conn.Go(c.life, protocol.CancelHandler(c.dispatch))
+	c.conn.Go(c.life, c.contain(protocol.CancelHandler(c.dispatch)))
 	select {
 	case <-c.life.Done():
 	case <-c.conn.Done():

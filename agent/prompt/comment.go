@@ -20,7 +20,7 @@ var commentForms = []struct{ open, close string }{
 	{`\{#`, "#}"}, {`<#`, "#>"}, {`<%#`, "%>"}, {`<%--`, "--%>"}, {`\{\{/\*`, "*/}}"}, {`\{\{!`, "}}"}, {`#=`, "=#"}, {`#\|`, "|#"}, {`@\*`, "*@"},
 	{`"""`, `"""`}, {`'''`, `'''`},
 	{`//[/!]*|#+|--+|;+|%+|!`, ""},
-	{`^\s*(?:\*|"|'|::|\.\.|@?rem\s|dnl\s)`, ""},
+	{`^\s*(?:"\s|'\s|::|\.\.|@?rem\s|dnl\s)`, ""},
 }
 
 var commentPatterns = func() []*regexp.Regexp {
@@ -35,11 +35,17 @@ var commentPatterns = func() []*regexp.Regexp {
 	return patterns
 }()
 
+// A middle or last line of a /* */ comment. Its closing is not part of the instruction, and stays.
+var insideBlock = regexp.MustCompile(`(?i)^\s*\*\s*jarvis\s*[:：]\s*(\S.*?)\s*(?:\*/|$)`)
+
 // FindComment finds an instruction in one line of any language.
 func FindComment(line string) (Comment, bool) {
 	line = text.TrimEnding(line)
 	if !strings.Contains(strings.ToLower(line), "jarvis") {
 		return Comment{}, false
+	}
+	if at := insideBlock.FindStringSubmatchIndex(line); at != nil {
+		return Comment{line[at[2]:at[3]], 0, at[3]}, true
 	}
 	var best Comment
 	for i, pattern := range commentPatterns {

@@ -61,7 +61,7 @@ func dataSource(address, workspace string) (string, error) {
 	}
 	path, ok := strings.CutPrefix(address, "sqlite://")
 	if !ok || path == "" {
-		return "", errors.New("the store's address is not one that Jarvis knows; set JARVIS_DB_URL or [persistence].url to sqlite://PATH or sqlite::memory:")
+		return "", errors.New("the store's address is not one that Jarvis knows; set JARVIS_DB_URL or [persistence].url to sqlite::memory: or sqlite://PATH")
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(workspace, path)

@@ -80,8 +80,8 @@ type Server struct {
 	requests []Request
 }
 
-// Start starts a server. The caller closes it.
-func Start(steps ...Step) *Server {
+// Serve starts a server. The caller closes it.
+func Serve(steps ...Step) *Server {
 	s := &Server{steps: steps}
 	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
 	return s

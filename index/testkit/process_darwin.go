@@ -1,0 +1,28 @@
+package testkit
+
+import (
+	"errors"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+// AwaitExit waits until a process has exited. It need not be a child.
+func AwaitExit(t testing.TB, pid int) {
+	t.Helper()
+	queue, err := unix.Kqueue()
+	Check(t, err)
+	defer unix.Close(queue) //nolint:errcheck // only watched
+	watch := []unix.Kevent_t{{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}}
+	for {
+		// A process that is gone already is reported as an event too.
+		exited, err := unix.Kevent(queue, watch, make([]unix.Kevent_t, 1), &unix.Timespec{Sec: 30})
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if Check(t, err); exited == 0 {
+			t.Fatalf("process %d is still running", pid)
+		}
+		return
+	}
+}

@@ -1,0 +1,120 @@
+-- The main job in a Neovim that has no plugin. The scripted model holds its
+-- edit back until this script has typed on, and says so on standard output.
+
+local function await(what, test)
+  assert(vim.wait(30000, test, 10), "gave up waiting for " .. what)
+end
+
+local function check(what, got, want)
+  assert(vim.deep_equal(got, want), ("%s: got %s, want %s"):format(what, vim.inspect(got), vim.inspect(want)))
+end
+
+local function lines()
+  return vim.api.nvim_buf_get_lines(0, 0, -1, true)
+end
+
+local function marked_lines(buffer)
+  local found = vim.tbl_map(function(diagnostic)
+    return diagnostic.lnum + 1
+  end, vim.diagnostic.get(buffer))
+  table.sort(found)
+  return found
+end
+
+local function await_marks(buffer, want)
+  await("marks on lines " .. vim.inspect(want), function()
+    return vim.deep_equal(marked_lines(buffer), want)
+  end)
+end
+
+-- Picks a code action as a user does. At a real prompt, headless Neovim would exit 0.
+local function pick(line, title)
+  local offered
+  vim.ui.select = function(items, _, choose)
+    offered = vim.tbl_map(function(item)
+      return item.action.title
+    end, items)
+    choose(items[vim.fn.index(offered, title) + 1])
+  end
+  vim.api.nvim_win_set_cursor(0, { line, 0 })
+  vim.lsp.buf.code_action()
+  await("the code actions", function()
+    return offered ~= nil
+  end)
+  assert(vim.list_contains(offered, title), title .. " is not among " .. vim.inspect(offered))
+end
+
+local progress = {}
+vim.api.nvim_create_autocmd("LspProgress", {
+  callback = function(event)
+    table.insert(progress, event.data.params.value.message or event.data.params.value.kind)
+  end,
+})
+
+-- The whole set-up, as the README gives it.
+vim.lsp.config("jarvis", { cmd = { "jarvis", "lsp" }, root_markers = { ".git" } })
+vim.lsp.enable("jarvis")
+
+vim.cmd.edit("cart.py")
+await("the client", function()
+  return #vim.lsp.get_clients({ bufnr = 0 }) == 1
+end)
+local saved = vim.fn.readfile("cart.py")
+
+vim.cmd.normal("ggOCURRENCY = '€'  # unsaved")
+vim.api.nvim_buf_set_lines(0, 2, 2, true, { "    # jarvis: add the prices up" })
+pick(3, "Run this instruction")
+await("the plan", function()
+  return vim.list_contains(progress, "1/2 Sum the prices")
+end)
+await_marks(0, { 3 })
+pick(3, "Approve")
+await_marks(0, {})
+
+vim.api.nvim_buf_set_lines(0, 0, 0, true, { "import math" })
+local typed = lines()
+io.stdout:write("TYPED\n")
+io.stdout:flush()
+
+await("the end of the turn", function()
+  return progress[#progress] == "end"
+end)
+await_marks(0, { 4, 9 })
+await_marks(vim.fn.bufadd("prices.py"), { 1 })
+check("the buffer before accepting", lines(), typed)
+check("the closed file before accepting", vim.fn.readfile("prices.py"), { "TEA = 4" })
+
+local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+vim.api.nvim_win_set_cursor(0, { 4, 0 })
+local hover = client:request_sync("textDocument/hover", vim.lsp.util.make_position_params(0, client.offset_encoding))
+assert(hover.result.contents.value:find("\n+    return sum(prices)\n", 1, true), vim.inspect(hover))
+
+pick(4, "Accept")
+await_marks(0, { 8 })
+pick(8, "Accept all")
+await_marks(0, {})
+await_marks(vim.fn.bufadd("prices.py"), {})
+check("the buffer", lines(), {
+  "import math",
+  "CURRENCY = '€'  # unsaved",
+  "def total(prices):",
+  "    return sum(prices)",
+  "",
+  "",
+  "def count(prices):",
+  "    return len(prices)",
+})
+check("the disk under the dirty buffer", vim.fn.readfile("cart.py"), saved)
+await("the closed file", function()
+  return vim.fn.readfile("prices.py")[1] == "TEA = 5"
+end)
+
+pick(3, "Explain with Jarvis")
+await("the answer", function()
+  local answer = vim.fn.bufnr("answer.md")
+  return answer > 0 and vim.fn.getbufoneline(answer, 1) == "It adds them up." and vim.fn.bufwinid(answer) > 0
+end)
+check("the current file", vim.fn.expand("%:t"), "cart.py")
+
+io.stdout:write("PASS\n")
+vim.cmd.qall({ bang = true })

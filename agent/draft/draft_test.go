@@ -38,6 +38,8 @@ func TestRebase(t *testing.T) {
 		{"the line deleted", "a b c", "a B c", "a c", "a c", 1, 1},
 		{"both insert at one place", "a b", "a X b", "a mine b", "a mine b", 1, 1},
 		{"typed out", "a b c d", "a B c D", "a B c d", "a B c D", 1, 0},
+		{"an insertion typed out beside other typing", "a b c", "a b X c", "a mine X c", "a mine X c", 0, 0},
+		{"the same line typed somewhere else", "a b c", "a X b c", "a b X c", "a X b X c", 1, 0},
 		{"a deletion typed out", "a b c", "a c", "a c", "a c", 0, 0},
 		{"a repeated line typed out", "a x x b c", "a x x x b C", "top a x x x b c", "top a x x x b C", 1, 0},
 	} {
@@ -110,6 +112,20 @@ func TestAcceptingInAnyOrderGivesTheProposal(t *testing.T) {
 		}
 		if f.Base != proposed {
 			t.Fatalf("seed %d: got %q, want %q", seed, f.Base.Text, proposed.Text)
+		}
+	}
+}
+
+// This is what an editor's buffer looks like after a landing, or when its edit comes late.
+func TestHunksThatAreInTheTextAlreadyDisappear(t *testing.T) {
+	for seed := range uint64(5000) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		base := randomContent(r)
+		f := propose(draft.Content{Text: "top\n" + base.Text}, draft.Content{Text: "top\n" + mutate(r, base).Text})
+		for _, typed := range []string{"", "typed above\n"} {
+			if left := f.Rebase(draft.Content{Text: typed + f.Proposed().Text}).Hunks; len(left) > 0 {
+				t.Fatalf("seed %d: %+v is left of %+v, after %q", seed, left, f, typed)
+			}
 		}
 	}
 }

@@ -42,65 +42,6 @@ type Hunk struct {
 	Conflict   bool // the base no longer has Old there
 }
 
-// Rebase moves the hunks onto the file's current content. A hunk that the user
-// has typed out disappears, and one that overlaps another change of theirs is
-// a conflict. Nothing is forgotten: if they undo that change, so is the conflict.
-func (f File) Rebase(current Content) File {
-	if current == f.Base {
-		return f
-	}
-	lines := text.Lines(current.Text)
-	changes := diff(text.Lines(f.Base.Text), lines)
-	next := File{Path: f.Path, Base: current}
-	taken := 0
-	for _, h := range f.Hunks {
-		if h.Kind == Edit {
-			h.Start, h.End = move(h.Start, h.End, changes)
-		} else {
-			h.Start, h.End = 0, len(lines)
-		}
-		found := strings.Join(lines[h.Start:h.End], "")
-		if found == h.New && current.Absent == (h.Kind == Delete) {
-			continue
-		}
-		h.Conflict = found != h.Old || current.Absent != (h.Kind == Create) || h.Start < taken || joinsLines(h, lines)
-		if !h.Conflict {
-			taken = h.End
-		}
-		next.Hunks = append(next.Hunks, h)
-	}
-	return next
-}
-
-// move returns where a range of lines is after the changes, widened to hold those that overlap it.
-func move(start, end int, changes []change) (from, to int) {
-	from, to = start, end
-	first := true
-	for _, c := range changes {
-		switch {
-		case overlap(start, end, c.start, c.end):
-			if first && c.start < start {
-				from = c.from
-			}
-			first, to = false, c.to+max(end-c.end, 0)
-		case c.end <= start:
-			from, to = start+c.to-c.end, end+c.to-c.end
-		}
-	}
-	return from, to
-}
-
-// Ranges that only touch do not overlap, but two insertions at one place do: their order is unknown.
-func overlap(start, end, otherStart, otherEnd int) bool {
-	return start < otherEnd && otherStart < end || start == otherEnd && otherStart == end
-}
-
-// joinsLines reports whether a missing final newline would glue the hunk to a line of the user's.
-func joinsLines(h Hunk, lines []string) bool {
-	return h.New != "" && (h.Start > 0 && !strings.HasSuffix(lines[h.Start-1], "\n") ||
-		h.End < len(lines) && !strings.HasSuffix(h.New, "\n"))
-}
-
 // Proposed returns the content with every hunk applied that is no conflict.
 func (f File) Proposed() Content {
 	return f.Accept(func(Hunk) bool { return true }).Base

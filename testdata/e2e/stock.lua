@@ -52,7 +52,7 @@ vim.api.nvim_create_autocmd("LspProgress", {
 })
 
 -- The whole set-up, as the README gives it.
-vim.lsp.config("jarvis", { cmd = { "jarvis", "lsp" }, root_markers = { ".git" } })
+vim.lsp.config("jarvis", { cmd = { "jarvis", "lsp" }, root_markers = { ".git" }, workspace_required = true })
 vim.lsp.enable("jarvis")
 
 vim.cmd.edit("cart.py")

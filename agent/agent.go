@@ -71,7 +71,6 @@ func Open(ctx context.Context, workspace *index.Workspace, store Store, logger *
 		a.conversations[record.ID] = &conversation{agent: a, id: record.ID, record: record, draft: drafts[record.ID]}
 	}
 	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))
-	a.running.Go(a.followWorkspace)
 	return a, nil
 }
 
@@ -134,30 +133,6 @@ func (a *Agent) where(test func(*conversation) bool) []*conversation {
 
 func isRunning(c *conversation) bool { return c.turn != nil }
 func isPending(c *conversation) bool { return len(c.draft) > 0 }
-
-// followWorkspace checks the pending drafts against each change that the user makes.
-func (a *Agent) followWorkspace() {
-	for a.life.Err() == nil {
-		changed := a.Changed()
-		var superseded <-chan struct{}
-		a.mu.Lock()
-		active := a.where(isPending)
-		a.mu.Unlock()
-		if len(active) > 0 {
-			if snapshot, err := a.workspace.Sync(a.life); err == nil {
-				superseded = snapshot.Superseded()
-			}
-			for _, c := range active {
-				c.dropTyped(a.life)
-			}
-		}
-		select {
-		case <-superseded:
-		case <-changed:
-		case <-a.life.Done():
-		}
-	}
-}
 
 // A signal wakes all who wait for the next change. The zero value is ready.
 type signal struct {

@@ -2,67 +2,81 @@ package agent
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/prompt"
 	"jarvis/agent/tool"
+	"jarvis/index/text"
 )
+
+// A briefing is one context message in the making.
+type briefing struct {
+	tool.Env
+	known        awareness
+	instructions prompt.Instructions
+}
 
 // introduce tells the model what the daemon already knows.
 func (t *turn) introduce(ctx context.Context, first bool) error {
-	env, err := t.env(ctx)
+	return t.brief(ctx, nil, func(b *briefing) (before, after string) {
+		if first {
+			before = prompt.Workspace(ctx, b.Snapshot, b.ReadsGit)
+		}
+		b.instructions.AddUsers(t.Settings.UserDir)
+		b.instructions.AddFor(b.Snapshot, "")
+		if t.Focus != nil {
+			after = t.focusIn(b.Env).Describe(b.Snapshot)
+			b.instructions.AddFor(b.Snapshot, t.Focus.Path)
+		}
+		if t.fromComment {
+			after += "The prompt is the jarvis: comment at the selection. Jarvis removes that comment when you finish.\n"
+		}
+		return before, after + modeNote(t.Settings.Mode)
+	})
+}
+
+// brief tells the model the instructions of folders that it has just entered,
+// and what the user has done with its hunks. If more is set, it adds to that.
+func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing) (before, after string)) error {
+	env, known, err := t.envAndAwareness(ctx)
 	if err != nil {
 		return err
 	}
-	var workspace, focus string
-	instructions := t.newInstructions()
-	if first {
-		workspace = prompt.Workspace(ctx, env.Snapshot, env.ReadsGit)
+	b := &briefing{env, known, prompt.Instructions{Known: known.instructions, MaxBytes: t.Settings.InstructionBytes}}
+	var before, after string
+	if more != nil {
+		before, after = more(b)
 	}
-	if t.Settings.InstructionBytes > 0 {
-		instructions.AddUsers(t.Settings.UserDir)
-		instructions.AddFor(env.Snapshot, "")
+	for _, path := range touched {
+		b.instructions.AddFor(b.Snapshot, path)
 	}
-	if t.Focus != nil {
-		focus = t.focusIn(env).Describe(env.Snapshot)
-		if t.Settings.InstructionBytes > 0 {
-			instructions.AddFor(env.Snapshot, t.Focus.Path)
+	message := event.Context{Instructions: b.instructions.Files}
+	news := b.news(&message)
+	if message.Content = t.redact(prompt.Wrap(before, b.instructions.Text, news, after)); message.Content == "" {
+		return nil
+	}
+	return t.conversation.append(message)
+}
+
+// news reports reviews and conflicts, and notes in message that they have been.
+func (b *briefing) news(message *event.Context) string {
+	var news strings.Builder
+	for _, e := range b.known.reviews {
+		review := e.Data.(event.DraftUpdate)
+		fmt.Fprintf(&news, "\nThe user %s %s of yours in %s.\n", review.Cause, text.Count(len(review.Hunks), "hunk"), strings.Join(review.Paths, ", "))
+		message.Reviews = e.Seq
+	}
+	for _, f := range b.Draft.Conflicts().Only(draft.NotAmong(b.known.conflicts)) {
+		for _, h := range f.Hunks {
+			fmt.Fprintf(&news, "\nThe user changed lines of %s that you had edited, so your edit there is set aside and your reads show their text:\n%s", f.Path, f.Show(h))
+			message.Conflicts = append(message.Conflicts, h.ID)
 		}
 	}
-	if t.fromComment {
-		focus += "The prompt is the jarvis: comment at the selection. Jarvis removes that comment when you finish.\n"
-	}
-	return t.tell(instructions, workspace, instructions.Text, focus, modeNote(t.Settings.Mode))
-}
-
-// addInstructions gives the model the instruction files of folders that it has just entered.
-func (t *turn) addInstructions(ctx context.Context, touched []string) error {
-	if len(touched) == 0 || t.Settings.InstructionBytes == 0 {
-		return ctx.Err()
-	}
-	env, err := t.env(ctx)
-	if err != nil {
-		return err
-	}
-	instructions := t.newInstructions()
-	for _, path := range touched {
-		instructions.AddFor(env.Snapshot, path)
-	}
-	return t.tell(instructions, instructions.Text)
-}
-
-func (t *turn) newInstructions() *prompt.Instructions {
-	return &prompt.Instructions{Known: t.instructions, MaxBytes: t.Settings.InstructionBytes}
-}
-
-func (t *turn) tell(instructions *prompt.Instructions, sections ...string) error {
-	t.instructions = append(t.instructions, instructions.Files...)
-	if content := prompt.Wrap(sections...); content != "" {
-		return t.conversation.append(event.Context{Content: t.redact(content), Instructions: instructions.Files})
-	}
-	return nil
+	return news.String()
 }
 
 // focusIn moves the focus from the user's text to the model's, which has the draft on top.

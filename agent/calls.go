@@ -72,7 +72,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 		}
 	}
 	return result.Touched, t.conversation.append(event.ToolEnd{
-		ID: call.ID, Error: result.Failed, DurationMS: time.Since(began).Milliseconds(),
+		ID: call.ID, Error: result.Failed, Seen: result.Seen, DurationMS: time.Since(began).Milliseconds(),
 		Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")),
 	})
 }
@@ -128,12 +128,19 @@ func denied(reason string) error { return errors.New("tool denied: " + reason) }
 
 // env returns what a tool sees now: the disk, the buffers, then the draft.
 func (t *turn) env(ctx context.Context) (tool.Env, error) {
+	env, _, err := t.envAndAwareness(ctx)
+	return env, err
+}
+
+func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error) {
 	snapshot, pending, err := t.conversation.view(ctx)
 	if err != nil {
-		return tool.Env{}, err
+		return tool.Env{}, awareness{}, err
 	}
+	events, err := t.conversation.eventsAfter(0)
+	known := awarenessOf(events)
 	return tool.Env{
-		Snapshot: pending.Over(snapshot), Draft: pending,
+		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
 		Limits: t.Settings.Limits, Environ: t.Settings.Environ, ReadsGit: t.Settings.Disabled["git.status"] == "",
-	}, nil
+	}, known, err
 }

@@ -50,7 +50,7 @@ func (t *turn) edit(ctx context.Context, call event.Call, verdict guard.Verdict,
 	t.edited = true
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
 		p.Text += "The edit is in the draft, for the user to review."
-	} else if landing, err := c.land(ctx, p.fresh.IDs(), t.Editor); err != nil {
+	} else if landing, err := c.land(ctx, event.Landed, p.fresh.IDs(), t.Editor); err != nil {
 		p.Text += fmt.Sprintf("The edit is in the draft, but did not land: %v", err)
 	} else if len(landing.Unsaved) > 0 {
 		p.Text += "The edit landed, in part in the user's unsaved buffers."
@@ -78,6 +78,7 @@ func (t *turn) propose(ctx context.Context, action tool.Action) (proposal, error
 				return proposal{}, err
 			}
 		}
+		f.Executable = f.Executable || slices.Contains(p.Executable, path)
 		p.files = append(p.files, f.Propose(content))
 	}
 	p.fresh = draft.Draft{}.With(p.files...).Only(draft.NotAmong(env.Draft.IDs()))

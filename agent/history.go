@@ -3,6 +3,7 @@ package agent
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,12 +95,28 @@ func (used callIDs) claim(id string) string {
 	return id
 }
 
-func instructionsGiven(events []event.Event) []string {
-	var files []string
+// awareness is what the log shows the model to know.
+type awareness struct {
+	instructions []string
+	conflicts    []string
+	reviews      []event.Event // the user's decisions that it has not heard of
+	seen         map[string]string
+}
+
+func awarenessOf(events []event.Event) awareness {
+	known := awareness{seen: map[string]string{}}
 	for _, e := range events {
-		if context, ok := e.Data.(event.Context); ok {
-			files = append(files, context.Instructions...)
+		switch data := e.Data.(type) {
+		case event.Context:
+			known.instructions, known.conflicts = append(known.instructions, data.Instructions...), append(known.conflicts, data.Conflicts...)
+			known.reviews = slices.DeleteFunc(known.reviews, func(review event.Event) bool { return review.Seq <= data.Reviews })
+		case event.DraftUpdate:
+			if data.Cause == event.Accepted || data.Cause == event.Rejected {
+				known.reviews = append(known.reviews, e)
+			}
+		case event.ToolEnd:
+			maps.Copy(known.seen, data.Seen)
 		}
 	}
-	return files
+	return known
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,8 +9,8 @@ import (
 	"time"
 
 	"jarvis/agent/draft"
-	"jarvis/agent/event"
 	"jarvis/index"
+	"jarvis/index/text"
 )
 
 // An Editor holds buffers that hunks can land in.
@@ -59,7 +60,7 @@ type Landing struct {
 }
 
 // land merges hunks into the files or buffers that hold them. The caller holds c.editing.
-func (c *conversation) land(ctx context.Context, ids []string, asker Editor) (Landing, error) {
+func (c *conversation) land(ctx context.Context, cause string, ids []string, asker Editor) (Landing, error) {
 	a := c.agent
 	a.landing.Lock()
 	defer a.landing.Unlock()
@@ -96,7 +97,7 @@ func (c *conversation) land(ctx context.Context, ids []string, asker Editor) (La
 	if err := write(context.WithoutCancel(ctx), snapshot.Root(), targets); err != nil {
 		return Landing{}, err
 	}
-	return landing, c.update(event.Accepted, landing.Draft, remaining)
+	return landing, c.update(cause, landing.Draft, remaining)
 }
 
 // target returns where a file's hunks land, and the content there.
@@ -111,15 +112,20 @@ func (a *Agent) target(snapshot *index.Snapshot, f draft.File, asker Editor) (Ed
 		return nil, current, fmt.Errorf("nothing landed: %s is to be deleted, but has unsaved changes in %s; save or close it there", f.Path, holder.Name())
 	case holder == nil && (deletes || current.Absent):
 		return nil, current, err
-	case holder == nil:
-		holder = asker
 	}
-	if holder != nil {
-		if buffer, open := holder.Buffer(f.Path); open {
-			return holder, draft.Content{Text: buffer}, nil
-		}
+	editor := cmp.Or(holder, asker)
+	if editor == nil {
+		return nil, current, err
 	}
-	return nil, current, err
+	buffer, open := editor.Buffer(f.Path)
+	switch {
+	case !open:
+		return nil, current, err
+	case holder == nil && !text.LoadedFrom(buffer, current.Text):
+		// Changed by the landing, that old text would be dirty, and hide the newer file.
+		return nil, current, fmt.Errorf("nothing landed: %s differs on disk from what %s shows; reload or save it there, then accept again", f.Path, editor.Name())
+	}
+	return editor, draft.Content{Text: buffer}, nil
 }
 
 // write stages the files, has each editor apply its edit, and only then renames.

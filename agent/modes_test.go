@@ -82,7 +82,7 @@ func TestAskShowsEachEditAndLandsItOnApproval(t *testing.T) {
 
 func TestAnApprovedEditThatNoLongerHoldsDoesNotLand(t *testing.T) {
 	t.Parallel()
-	w := Start(t, cart, Use("fs.write", Args{"path": "cart.py", "content": "rewritten\n"}), Say("done"))
+	w := Start(t, cart, readCart, Use("fs.write", Args{"path": "cart.py", "content": "rewritten\n"}), Say("done"))
 	c := w.Connect()
 	turn := attend(c, "ask")
 	Await[event.ApprovalRequest](c, &turn)
@@ -90,7 +90,7 @@ func TestAnApprovedEditThatNoLongerHoldsDoesNotLand(t *testing.T) {
 	Must(c, wire.ApprovalDecide, wire.Decision{Approve: true})
 	c.Finish(turn)
 	Equal(t, Read(t, w.Root, "cart.py"), "typed meanwhile\n")
-	Contains(t, w.Model.Last().Results()[0], "no longer the edit that they approved")
+	Contains(t, w.Model.Last().Results()[1], "has changed since you read it")
 }
 
 func TestACommandSaysThatItCannotSeeTheDraft(t *testing.T) {
@@ -113,4 +113,16 @@ func TestWhenTheAskerLeavesTheAnswerIsNo(t *testing.T) {
 	asker.Close()
 	Equal(t, w.Connect().Finish(turn).End(), completed)
 	Equal(t, ran(w), false)
+}
+
+func TestAnApprovalCoversOnlyTheDiffThatWasShown(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, mendTotal, Say("done"))
+	c := w.Connect()
+	turn := attend(c, "ask")
+	Await[event.ApprovalRequest](c, &turn)
+	Write(t, w.Root, "cart.py", "return 0.5\n")
+	Must(c, wire.ApprovalDecide, wire.Decision{Approve: true})
+	c.Finish(turn)
+	Contains(t, w.Model.Last().Results()[0], "no longer the edit that they approved")
 }

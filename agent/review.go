@@ -42,7 +42,7 @@ func (a *Agent) Review(ctx context.Context, selection Selection) (Review, error)
 func (a *Agent) Accept(ctx context.Context, selection Selection, asker Editor) (Landing, error) {
 	var landing Landing
 	err := a.decideOn(ctx, selection, func(c *conversation, chosen draft.Draft) (err error) {
-		landing, err = c.land(ctx, chosen.IDs(), asker)
+		landing, err = c.land(ctx, event.Accepted, chosen.IDs(), asker)
 		return err
 	})
 	return landing, err
@@ -68,7 +68,7 @@ func (a *Agent) decideOn(ctx context.Context, selection Selection, decide func(*
 	}
 	c.editing.Lock()
 	defer c.editing.Unlock()
-	_, pending, err := c.view(ctx)
+	pending, err := c.dropTyped(ctx)
 	if err != nil {
 		return err
 	}
@@ -163,17 +163,24 @@ func (c *conversation) update(cause string, concerned draft.Draft, files []draft
 	}, files...)
 }
 
-// dropTyped forgets the hunks that the user has typed out, so that their later edits there are no conflict.
-func (c *conversation) dropTyped(ctx context.Context) {
-	if !c.editing.TryLock() {
-		return // whoever holds it is about to announce a change, which brings us back
-	}
-	defer c.editing.Unlock()
-	stored := c.stored()
+// dropTyped forgets the hunks that the user has typed out, which until then are
+// only hidden: a file that is being rewritten can look like that for a moment.
+// It returns the rest. The caller holds c.editing.
+func (c *conversation) dropTyped(ctx context.Context) (draft.Draft, error) {
 	_, pending, err := c.view(ctx)
-	if typed := stored.Only(draft.NotAmong(pending.IDs())); err == nil && len(typed) > 0 {
-		if err := c.update(event.Accepted, typed, c.without(typed)); err != nil {
-			c.agent.logger.Error("cannot drop typed hunks", "error", err)
-		}
+	if typed := c.stored().Only(draft.NotAmong(pending.IDs())); err == nil && len(typed) > 0 {
+		err = c.update(event.Typed, typed, c.without(typed))
 	}
+	return pending, err
+}
+
+// tidy frees what an idle conversation no longer needs.
+func (c *conversation) tidy(ctx context.Context) {
+	if len(c.stored()) > 0 && c.editing.TryLock() {
+		if _, err := c.dropTyped(ctx); err != nil {
+			c.agent.logger.Warn("cannot drop typed hunks", "error", err)
+		}
+		c.editing.Unlock()
+	}
+	c.unload()
 }

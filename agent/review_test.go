@@ -114,3 +114,41 @@ func TestLandingKeepsTheFilesBytes(t *testing.T) {
 		})
 	}
 }
+
+func TestAPassingStateOfAFileCostsNoHunk(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Use("fs.edit", Args{"path": "cart.py", "old_string": "    return -1\n", "new_string": ""}), mendTotal, Say("done"))
+	c := w.Connect()
+	c.Run(wire.TurnParams{})
+	shown, original := pending(c), Read(t, w.Root, "cart.py")
+	Write(t, w.Root, "cart.py", "")
+	pending(c)
+	Write(t, w.Root, "cart.py", original)
+	Equal(t, pending(c), shown)
+}
+
+func TestUndoingAChangeClearsItsConflictEvenAfterALanding(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, mendTotal, mendCount, Say("done"))
+	c := w.Connect()
+	c.Run(wire.TurnParams{})
+	const theirs, mine = "def total(items):\n    return 0\n", "def mine():\n    pass\n"
+	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), theirs, mine, 1))
+	Must(c, wire.DraftAccept, only(pending(c)[1]))
+	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), mine, theirs, 1))
+	Must(c, wire.DraftAccept, wire.Selection{})
+	Contains(t, Read(t, w.Root, "cart.py"), "def total(items):\n    return sum(items)\n")
+}
+
+func TestTheModelHearsOfReviewsAndConflictsOnce(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, mendTotal, mendCount, Say("done"), readCart, Say("I see"))
+	c := w.Connect()
+	c.Run(wire.TurnParams{})
+	Must(c, wire.DraftReject, only(pending(c)[1]))
+	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), "return 0", "return 42", 1))
+	c.Run(wire.TurnParams{Continue: true})
+	for _, news := range []string{"The user rejected 1 hunk of yours in cart.py", "-    return 42\n+    return sum(items)"} {
+		Equal(t, strings.Count(w.Model.Last().Text(), news), 1)
+	}
+}

@@ -71,7 +71,7 @@ func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
 		return Turn{}, err
 	}
 	for _, c := range idle {
-		c.unload()
+		c.tidy(ctx)
 	}
 
 	c, settings := t.conversation, request.Settings

@@ -23,9 +23,8 @@ type turn struct {
 	fromComment  bool // the prompt is a comment at the focus
 
 	// Only the turn's own goroutine uses these.
-	callIDs      callIDs
-	instructions []string // the instruction files that the model has
-	edited       bool
+	callIDs callIDs
+	edited  bool
 
 	approval *approval // guarded by Agent.mu
 }
@@ -49,7 +48,7 @@ func (t *turn) run(ctx context.Context, first bool) error {
 		if err != nil {
 			return err
 		}
-		if err := t.addInstructions(ctx, touched); err != nil {
+		if err := t.brief(ctx, touched, nil); err != nil {
 			return err
 		}
 	}
@@ -58,7 +57,7 @@ func (t *turn) run(ctx context.Context, first bool) error {
 
 // live runs the turn and records how it ended.
 func (t *turn) live(ctx context.Context, earlier []event.Event) {
-	t.callIDs, t.instructions = usedCallIDs(earlier), instructionsGiven(earlier)
+	t.callIDs = usedCallIDs(earlier)
 	var end event.Data
 	switch err := t.contain(func() error { return t.run(ctx, len(earlier) == 0) }); {
 	case err == nil:

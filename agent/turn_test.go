@@ -28,6 +28,7 @@ def count(items):
 
 var (
 	completed = event.Data(event.Done{Outcome: event.Completed})
+	readCart  = Use("fs.read", Args{"path": "cart.py"})
 	mendTotal = Use("fs.edit", Args{"path": "cart.py", "old_string": "return 0", "new_string": "return sum(items)"})
 	mendCount = Use("fs.edit", Args{"path": "cart.py", "old_string": "return -1", "new_string": "return len(items)"})
 )
@@ -98,6 +99,8 @@ func TestABadCallGoesBackToTheModel(t *testing.T) {
 		{Call{Name: "fs.write", Arguments: Args{"path": ".git/hooks/x", "content": "x"}}, "never writes"},
 		{Call{Name: "fs.write", Arguments: Args{"path": "big", "content": strings.Repeat("x", 1<<20+1)}}, "[limits].write_bytes"},
 		{Call{Name: "fs.read", Arguments: Args{"path": "src/cart.py"}}, "did you mean cart.py?"},
+		{Call{Name: "fs.write", Arguments: Args{"path": "cart.py", "content": "x"}}, "you have not read it"},
+		{Call{Name: "fs.write", Arguments: Args{"path": "folder/", "content": "x"}}, "names a folder"},
 		{Call{Name: "git.show", Arguments: Args{"revision": "--output=x"}}, "is not a commit"},
 	}
 	var step Step

@@ -53,6 +53,9 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 			status.Problems = append(status.Problems, err.Error())
 		}
 	}
+	if d.storeURL == "sqlite::memory:" {
+		status.Problems = append(status.Problems, "conversations and drafts are kept in memory, and end with the daemon; to keep them, run `jarvis stop` and unset JARVIS_DB_URL")
+	}
 	if c, err := d.load(client); err == nil && c.Untrusted != "" {
 		status.Problems = append(status.Problems, c.Untrusted+" is not in effect; read it, then run `jarvis trust`")
 	}

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
@@ -20,11 +21,11 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 		return []protocol.CodeAction{}, nil
 	}
 	first, last := linesOf(params.Range)
-	marks, err := s.marksAt(ctx, path, first, last)
+	overview, err := s.Agent.Overview(ctx)
 	if err != nil {
 		return nil, err
 	}
-	actions := reviewActions(marks)
+	actions := slices.Concat(reviewActions(s.marksAt(overview, path, first, last)), turnActions(overview, path, first, last))
 
 	foreign := slices.DeleteFunc(params.Context.Diagnostics, isOwn)
 	lines := text.Lines(d.text)
@@ -63,8 +64,7 @@ func reviewActions(marks []mark) []protocol.CodeAction {
 		switch {
 		case m.approval != nil:
 			decision := wire.Decision{Conversation: id, ID: m.approval.ID}
-			actions = append(actions, quickFix("Approve", "jarvis.approve", decision), quickFix("Deny", "jarvis.deny", decision),
-				quickFix("Cancel the turn", "jarvis.cancel", wire.ConversationParams{Conversation: id}))
+			actions = append(actions, quickFix("Approve", "jarvis.approve", decision), quickFix("Deny", "jarvis.deny", decision))
 		case m.note != nil:
 			actions = append(actions, quickFix("Dismiss", "jarvis.dismiss", wire.None{}))
 		case !offered[id]:
@@ -76,6 +76,18 @@ func reviewActions(marks []mark) []protocol.CodeAction {
 				}
 			}
 			actions = append(actions, hunkActions(id, m.conversation.Draft, here)...)
+		}
+	}
+	return actions
+}
+
+// turnActions are offered on the line where a running turn began.
+func turnActions(overview agent.Overview, path string, first, last int) []protocol.CodeAction {
+	var actions []protocol.CodeAction
+	for _, c := range overview.Conversations {
+		if c.Running && c.Origin.Path == path && first < c.Origin.Line && c.Origin.Line <= last+1 {
+			turn := wire.ConversationParams{Conversation: c.ID}
+			actions = append(actions, quickFix("Cancel the turn", "jarvis.cancel", turn), quickFix("Show the plan so far", "jarvis.showPlan", turn))
 		}
 	}
 	return actions

@@ -61,6 +61,9 @@ type askArguments struct {
 func asking(task string, mode guard.Mode) func(*session, context.Context, askArguments) (wire.Turn, error) {
 	return func(s *session, ctx context.Context, arguments askArguments) (wire.Turn, error) {
 		focus, err := s.focus(arguments)
+		if focus != nil {
+			err = s.revealUnsaved(ctx, focus.Path)
+		}
 		if err != nil {
 			return wire.Turn{}, err
 		}

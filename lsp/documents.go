@@ -1,8 +1,15 @@
 package lsp
 
 import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"jarvis/index/text"
 )
 
 // A document is one version of a file that the editor has open. It is immutable.
@@ -10,6 +17,7 @@ type document struct {
 	uri     uri.URI
 	version int32
 	text    string
+	written time.Time // when the file on disk was, as of opening or saving
 }
 
 func (s *session) document(path string) *document {
@@ -21,6 +29,11 @@ func (s *session) document(path string) *document {
 // setDocument records a new version, or with nil that the file was closed.
 func (s *session) setDocument(path string, d *document) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.replaceDocument(path, d)
+}
+
+func (s *session) replaceDocument(path string, d *document) {
 	if d == nil {
 		delete(s.documents, path)
 	} else {
@@ -28,14 +41,13 @@ func (s *session) setDocument(path string, d *document) {
 	}
 	close(s.edited)
 	s.edited = make(chan struct{})
-	s.mu.Unlock()
 	s.requestRedraw()
 }
 
 func (s *session) didOpen(params protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
 	if path, ok := s.pathOf(item.URI); ok {
-		s.setDocument(path, &document{item.URI, item.Version, item.Text})
+		s.setDocument(path, &document{item.URI, item.Version, item.Text, s.written(path)})
 	}
 }
 
@@ -62,17 +74,45 @@ func (s *session) didChange(params didChangeParams) {
 		start := c.offset(content, change.Range.Start)
 		content = content[:start] + change.Text + content[max(start, c.offset(content, change.Range.End)):]
 	}
-	// The index hears first: a landing that sees this version then finds it there too.
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if content != old.text {
 		s.Workspace.EditBuffer(s.id, path, content)
 	}
-	s.setDocument(path, &document{old.uri, params.TextDocument.Version, content})
+	s.replaceDocument(path, &document{old.uri, params.TextDocument.Version, content, old.written})
 }
 
 func (s *session) didSave(params protocol.DidSaveTextDocumentParams) {
-	if path, d := s.opened(params.TextDocument.URI); d != nil {
+	path, d := s.opened(params.TextDocument.URI)
+	// Neovim also says this after writing a copy somewhere else.
+	if written := s.written(path); d != nil && !written.Equal(d.written) {
 		s.Workspace.ReleaseBuffer(s.id, path)
+		s.setDocument(path, &document{d.uri, d.version, d.text, written})
 	}
+}
+
+func (s *session) written(path string) time.Time {
+	if info, err := os.Stat(filepath.Join(s.Workspace.Root(), path)); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
+}
+
+// revealUnsaved tells the index of typing that came before the file was opened
+// here. If the disk has been written since, the difference may as well be that.
+func (s *session) revealUnsaved(ctx context.Context, path string) error {
+	snapshot, err := s.Workspace.Sync(ctx)
+	if err != nil {
+		return err
+	}
+	known, _ := snapshot.Read(path)
+	written := s.written(path)
+	s.mu.Lock() // so that a later change reaches the index after this one
+	defer s.mu.Unlock()
+	if d := s.documents[path]; d != nil && snapshot.Editor(path) == "" && d.written.Equal(written) && !text.LoadedFrom(d.text, known) {
+		s.Workspace.EditBuffer(s.id, path, d.text)
+	}
+	return nil
 }
 
 func (s *session) didClose(params protocol.DidCloseTextDocumentParams) {

@@ -1,8 +1,11 @@
 package lsp_test
 
 import (
+	"os"
+	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 
@@ -64,12 +67,38 @@ func TestOnlyADirtyBufferCoversTheDisk(t *testing.T) {
 	e.Open("other.py")
 	Write(t, w.Root, "other.py", "checked out\n")
 	Equal(t, seen(e, c, "other.py"), "checked out\n")
-	for _, release := range []string{"textDocument/didSave", "textDocument/didClose"} {
-		e.Type("other.py", 0, 0, "typed\n")
-		Contains(t, seen(e, c, "other.py"), "typed")
-		e.Notify(release, Object{"textDocument": Object{"uri": e.URI("other.py")}})
-		Equal(t, seen(e, c, "other.py"), "checked out\n")
-	}
+	e.Type("other.py", 0, 0, "typed\n")
+	Contains(t, seen(e, c, "other.py"), "typed")
+	document := Object{"textDocument": Object{"uri": e.URI("other.py")}}
+	Check(t, os.Chtimes(filepath.Join(w.Root, "other.py"), time.Time{}, time.Now().Add(time.Hour)))
+	e.Notify("textDocument/didSave", document)
+	Equal(t, seen(e, c, "other.py"), "checked out\n")
+
+	e.Type("other.py", 0, 0, "more\n")
+	e.Notify("textDocument/didSave", document) // of a copy, since the file was not written
+	Contains(t, seen(e, c, "other.py"), "more")
+	e.Notify("textDocument/didClose", document)
+	Equal(t, seen(e, c, "other.py"), "checked out\n")
+}
+
+func TestATurnSeesTypingFromBeforeTheEditorAttached(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Say("seen"))
+	e := w.OpenEditor(bare)
+	e.Notify("textDocument/didOpen", Object{"textDocument": Object{"uri": e.URI("cart.py"), "version": 1, "text": "early = 1\n# jarvis: look\n"}})
+	Check(t, choose(t, e, 1, "Run this instruction"))
+	awaitMarks(e, "cart.py", "1 seen")
+	Contains(t, w.Model.Last().Text(), "early = 1")
+}
+
+func TestNothingLandsInABufferThatIsBehindTheDisk(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, mendTotal, Say("done"))
+	e := w.OpenEditor(bare)
+	e.Open("cart.py")
+	Write(t, w.Root, "cart.py", Read(t, w.Root, "cart.py")+"newer = 1\n")
+	w.Connect().Run(wire.TurnParams{})
+	Fails(t, command(e, "jarvis.accept"), "reload or save it")
 }
 
 func TestLandingOnALastLineWithNoNewline(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -60,12 +61,8 @@ func (s *session) Apply(ctx context.Context, files draft.Draft) error {
 	}
 	// Neovim answers "applied" even for an edit that it skipped as out of date.
 	for i, f := range files {
-		after, err := s.nextVersion(ctx, f.Path, before[i])
-		if err != nil {
+		if err := s.awaitHunks(ctx, f, before[i]); err != nil {
 			return err
-		}
-		if after == nil || len(f.Rebase(draft.Content{Text: after.text}).Hunks) > 0 {
-			return errTyped
 		}
 	}
 	return nil
@@ -84,21 +81,30 @@ func (c client) textEdit(d *document, f draft.File) *protocol.TextDocumentEdit {
 	return edit
 }
 
-// nextVersion waits until a document is no longer old. It returns nil if it was closed.
-func (s *session) nextVersion(ctx context.Context, path string, old *document) (*document, error) {
+// Editors report one edit as several changes, and hold the later ones back briefly.
+const changeDelay = time.Second
+
+// awaitHunks waits until a document, whose last version was old, shows the file's hunks.
+func (s *session) awaitHunks(ctx context.Context, f draft.File, old *document) error {
 	for {
 		s.mu.Lock()
-		current, edited := s.documents[path], s.edited
+		current, edited := s.documents[f.Path], s.edited
 		s.mu.Unlock()
+		var quiet <-chan time.Time
 		if current != old {
-			return current, nil
+			if current != nil && len(f.Rebase(draft.Content{Text: current.text}).Hunks) == 0 {
+				return nil
+			}
+			quiet = time.After(changeDelay)
 		}
 		select {
 		case <-edited:
+		case <-quiet:
+			return errTyped
 		case <-s.life.Done():
-			return nil, errors.New("it was closed")
+			return errors.New("it was closed")
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 	}
 }

@@ -3,11 +3,14 @@ package lsp
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"jarvis/agent"
 )
 
 // A burst of keystrokes or file events is drawn once.
@@ -65,15 +68,8 @@ func (s *session) publish(before map[uri.URI][]byte, marks map[string][]mark) ma
 }
 
 // marksAt returns the marks on some lines of a file.
-func (s *session) marksAt(ctx context.Context, path string, first, last int) ([]mark, error) {
-	overview, err := s.Agent.Overview(ctx)
-	var found []mark
-	for _, m := range s.marks(overview)[path] {
-		if m.overlaps(first, last) {
-			found = append(found, m)
-		}
-	}
-	return found, err
+func (s *session) marksAt(overview agent.Overview, path string, first, last int) []mark {
+	return slices.DeleteFunc(s.marks(overview)[path], func(m mark) bool { return !m.overlaps(first, last) })
 }
 
 func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, error) {
@@ -82,7 +78,8 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 		return nil, nil
 	}
 	line := int(params.Position.Line)
-	marks, err := s.marksAt(ctx, path, line, line)
+	overview, err := s.Agent.Overview(ctx)
+	marks := s.marksAt(overview, path, line, line)
 	if len(marks) == 0 {
 		return nil, err
 	}

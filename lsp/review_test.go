@@ -160,3 +160,14 @@ func TestNothingLandsUnlessTheEditorTakesItsPart(t *testing.T) {
 		})
 	}
 }
+
+func TestARunningTurnCanBeCancelledWhereItBegan(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Step{Text: "slow", Hold: make(chan struct{})})
+	e := w.OpenEditor(bare)
+	e.Open("cart.py")
+	Check(t, choose(t, e, 1, "Document with Jarvis"))
+	Lacks(t, titles(actions(t, e, "cart.py", 0)), "Cancel")
+	Check(t, choose(t, e, 1, "Cancel the turn"))
+	awaitMessage(e, "cancelled")
+}

@@ -17,9 +17,10 @@ type Content struct {
 
 // A File is one file's part of a draft. Its methods return new values.
 type File struct {
-	Path  string
-	Base  Content
-	Hunks []Hunk // in order; only conflicts may overlap
+	Path       string
+	Base       Content
+	Executable bool   // if it is new
+	Hunks      []Hunk // in order; only conflicts may overlap
 }
 
 // A Kind says what a hunk does.
@@ -50,7 +51,7 @@ func (f File) Proposed() Content {
 // Propose returns the file with its hunks replaced by those that give proposed.
 // Hunks that stay the same keep their ids. A conflict stays until the agent edits its lines again.
 func (f File) Propose(proposed Content) File {
-	next := File{Path: f.Path, Base: f.Base, Hunks: between(f.Base, proposed)}
+	next := File{Path: f.Path, Base: f.Base, Executable: f.Executable, Hunks: between(f.Base, proposed)}
 	fresh := next.Hunks
 	for i, h := range fresh {
 		same := slices.IndexFunc(f.Hunks, func(old Hunk) bool { h.ID = old.ID; return h == old })
@@ -104,7 +105,7 @@ func newID() string {
 // Accept advances the base by the chosen hunks, conflicts excepted.
 func (f File) Accept(chosen func(Hunk) bool) File {
 	lines := text.Lines(f.Base.Text)
-	next := File{Path: f.Path, Base: Content{Absent: f.Base.Absent}}
+	next := File{Path: f.Path, Base: Content{Absent: f.Base.Absent}, Executable: f.Executable}
 	var landed strings.Builder
 	copied, shift := 0, 0
 	for _, h := range f.Hunks {

@@ -14,14 +14,15 @@ const contextLines = 3
 func (d Draft) Patch() string {
 	d = d.Only(func(h Hunk) bool { return !h.Conflict })
 	// Git reads the paths after "diff --git" from the top of the repository, and
-	// silently skips them in a subfolder. Only an empty file needs that header.
-	gitHeaders := slices.ContainsFunc(d, func(f File) bool { return f.Hunks[0].Old+f.Hunks[0].New == "" })
+	// silently skips them in a subfolder. Only an empty or executable file needs that header.
+	gitHeaders := slices.ContainsFunc(d, func(f File) bool { return f.Executable || f.Hunks[0].Old+f.Hunks[0].New == "" })
 	var out strings.Builder
 	for _, f := range d {
 		first := f.Hunks[0]
 		if gitHeaders {
 			fmt.Fprintf(&out, "diff --git %s %s\n", quote("a/"+f.Path), quote("b/"+f.Path))
-			out.WriteString(map[Kind]string{Create: "new file mode 100644\n", Delete: "deleted file mode 100644\n"}[first.Kind])
+			mode := map[bool]string{false: "100644", true: "100755"}[f.Executable]
+			out.WriteString(map[Kind]string{Create: "new file mode " + mode + "\n", Delete: "deleted file mode 100644\n"}[first.Kind])
 		}
 		if first.Old+first.New != "" {
 			fmt.Fprintf(&out, "--- %s\n+++ %s\n", headerName("a/", f.Path, first.Kind == Create), headerName("b/", f.Path, first.Kind == Delete))

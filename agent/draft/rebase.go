@@ -16,13 +16,19 @@ func (f File) Rebase(current Content) File {
 	}
 	lines := text.Lines(current.Text)
 	f, changes := f.withoutTyped(lines)
-	next := File{Path: f.Path, Base: current}
+	next := File{Path: f.Path, Base: current, Executable: f.Executable}
 	taken := 0
 	for _, h := range f.Hunks {
 		if h.Kind == Edit {
 			h.Start, h.End = move(h.Start, h.End, changes)
 		} else {
 			h.Start, h.End = 0, len(lines)
+		}
+		if h.Conflict {
+			h.Start, h.End = narrow(h, lines)
+		}
+		if f.Base == (Content{}) && current.Text == "\n" { // how Neovim reports an empty file
+			h.Old = "\n"
 		}
 		found := strings.Join(lines[h.Start:h.End], "")
 		if found == h.New && current.Absent == (h.Kind == Delete) {
@@ -104,6 +110,20 @@ func move(start, end int, changes []change) (from, to int) {
 		}
 	}
 	return from, to
+}
+
+// narrow returns the place of a conflict's old text within its widened range, if the user has put it back.
+func narrow(h Hunk, lines []string) (start, end int) {
+	old, found := text.Lines(h.Old), 0
+	for at := h.Start; h.Kind == Edit && len(old) > 0 && at+len(old) <= h.End; at++ {
+		if slices.Equal(lines[at:at+len(old)], old) {
+			start, found = at, found+1
+		}
+	}
+	if found != 1 {
+		return h.Start, h.End
+	}
+	return start, start + len(old)
 }
 
 // Ranges that only touch do not overlap, but two insertions at one place do: their order is unknown.

@@ -64,7 +64,11 @@ func (s *Staged) stage(f File) error {
 		return err
 	}
 	temporary := path.Join(path.Dir(f.Path), ".jarvis-"+newID())
-	out, err := s.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if f.Executable {
+		mode = 0o777
+	}
+	out, err := s.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type Place struct {
 type Context struct {
 	Content      string   `json:"content"`
 	Instructions []string `json:"instructions,omitempty"` // the instruction files that it includes
+	Conflicts    []string `json:"conflicts,omitempty"`    // the hunks that it reports as conflicts
+	Reviews      int64    `json:"reviews,omitempty"`      // the number of the last DraftUpdate that it reports
 }
 
 // Delta is a piece of the model's text. It is not stored: AssistantMessage has the whole.
@@ -71,6 +73,8 @@ type ToolEnd struct {
 	Content    string `json:"content"`
 	Error      bool   `json:"error"`
 	DurationMS int64  `json:"duration_ms"`
+	// Seen has a digest of each file whose present content the model now knows.
+	Seen map[string]string `json:"seen,omitempty"`
 }
 
 // PlanUpdate replaces the plan.
@@ -117,7 +121,7 @@ const (
 
 // DraftUpdate says that the draft changed.
 type DraftUpdate struct {
-	Cause   string   `json:"cause"`   // Proposed, Accepted or Rejected
+	Cause   string   `json:"cause"`   // one of the causes below
 	Hunks   []string `json:"hunks"`   // the ids concerned
 	Paths   []string `json:"paths"`   // their files
 	Pending int      `json:"pending"` // hunks in the draft afterwards
@@ -128,6 +132,8 @@ const (
 	Proposed = "proposed"
 	Accepted = "accepted"
 	Rejected = "rejected"
+	Landed   = "landed" // by the approval mode
+	Typed    = "typed"  // the user made the same change
 )
 
 // Done ends a turn that did not fail.

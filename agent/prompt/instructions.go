@@ -31,11 +31,12 @@ func InstructionFiles(dir string) []string {
 // Instructions gathers the instruction files that the model has not been given yet.
 type Instructions struct {
 	Known    []string // the files given earlier
-	MaxBytes int      // for all that are gathered here
+	MaxBytes int      // for all that are gathered here; 0 gathers none
 
 	Files []string // the files gathered
 	Text  string
 	texts []string
+	used  int
 }
 
 // AddUsers adds the files in the user's own settings folder.
@@ -64,7 +65,7 @@ func (in *Instructions) AddFor(snapshot *index.Snapshot, file string) {
 }
 
 func (in *Instructions) add(label, content string, err error) {
-	if slices.Contains(in.Known, label) || slices.Contains(in.Files, label) {
+	if in.MaxBytes == 0 || slices.Contains(in.Known, label) || slices.Contains(in.Files, label) {
 		return
 	}
 	in.Files = append(in.Files, label)
@@ -76,8 +77,8 @@ func (in *Instructions) add(label, content string, err error) {
 		return
 	default:
 		in.texts = append(in.texts, content)
-		kept := text.Prefix(content, in.MaxBytes)
-		if in.MaxBytes -= len(kept); len(kept) < len(content) {
+		kept := text.Prefix(content, in.MaxBytes-in.used)
+		if in.used += len(kept); len(kept) < len(content) {
 			content = kept + "\n[cut at [agent].project_context_max_bytes; read the file for the rest]"
 		}
 	}

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/guard"
@@ -44,12 +47,19 @@ type writeArguments struct {
 }
 
 var fsWrite = define("fs.write", guard.Edits,
-	"Create a file, with any folders that it needs, or replace all of one. To change part of a file, use fs.edit.",
+	"Create a file, with any folders that it needs, or replace all of one that you have read. To change part of a file, use fs.edit.",
 	func(_ context.Context, env Env, a writeArguments) (Result, error) {
 		p := propose(env)
 		path, before, err := p.open(a.Path)
 		if err != nil {
 			return Result{}, err
+		}
+		switch seen := env.Seen[path]; {
+		case before.Text == "" || seen == digest(before.Text):
+		case seen == "":
+			return Result{}, fmt.Errorf("%s exists, and you have not read it; read it first, or use fs.edit", path)
+		default:
+			return Result{}, fmt.Errorf("%s has changed since you read it, and writing it would lose that change; read it again, or use fs.edit", path)
 		}
 		p.changes[path] = draft.Content{Text: edit.Overwrite(before.Text, a.Content)}
 		return p.finish(len(a.Content))
@@ -78,17 +88,21 @@ var fsPatch = define("fs.patch", guard.Edits,
 
 // A proposal gathers one call's changes. Later ones see earlier ones.
 type proposal struct {
-	env     Env
-	changes map[string]draft.Content
+	env        Env
+	changes    map[string]draft.Content
+	executable map[string]bool
 }
 
-func propose(env Env) proposal { return proposal{env, map[string]draft.Content{}} }
+func propose(env Env) proposal { return proposal{env, map[string]draft.Content{}, map[string]bool{}} }
 
 // open returns the resolved path and the content of a file that may be written.
 func (p proposal) open(name string) (string, draft.Content, error) {
 	path, err := p.env.Snapshot.Resolve(name)
 	if err == nil {
 		err = guard.CheckWrite(path)
+	}
+	if strings.HasSuffix(name, "/") {
+		err = fmt.Errorf("%s names a folder; name a file in it, and the folder is made too", name)
 	}
 	if err != nil {
 		return "", draft.Content{}, err
@@ -118,6 +132,9 @@ func (p proposal) patch(patch edit.Patch) error {
 		if from, before, err = p.existing(patch.From); err != nil {
 			return err
 		}
+		if patch.To != patch.From && p.mode(patch.From)&fs.ModeSymlink != 0 {
+			return fmt.Errorf("%s is a symbolic link, and a patch would delete its target instead; use shell.exec", patch.From)
+		}
 		p.changes[from] = draft.Content{Absent: true}
 	}
 	after, err := patch.Apply(before)
@@ -134,7 +151,21 @@ func (p proposal) patch(patch edit.Patch) error {
 		err = fmt.Errorf("%s already exists; patch its current lines instead", to)
 	}
 	p.changes[to] = draft.Content{Text: after}
+	if to != from && (patch.Executable || from != "" && p.mode(from)&0o100 != 0) {
+		p.executable[to] = true
+	}
 	return err
+}
+
+// mode returns the mode of a name on disk, without following a link, or 0.
+func (p proposal) mode(name string) fs.FileMode {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(p.env.Snapshot.Root(), name)
+	}
+	if info, err := os.Lstat(name); err == nil {
+		return info.Mode()
+	}
+	return 0
 }
 
 func (p proposal) checkSize(size int) error {
@@ -149,7 +180,8 @@ func (p proposal) finish(size int) (Result, error) {
 	if err := p.checkSize(size); err != nil {
 		return Result{}, err
 	}
-	result := Result{Changes: p.changes, Touched: slices.Sorted(maps.Keys(p.changes))}
+	result := Result{Changes: p.changes, Touched: slices.Sorted(maps.Keys(p.changes)), Seen: map[string]string{}}
+	result.Executable = slices.Collect(maps.Keys(p.executable))
 	for _, path := range result.Touched {
 		before, err := draft.Read(p.env.Snapshot, path)
 		if err == nil {
@@ -157,6 +189,9 @@ func (p proposal) finish(size int) (Result, error) {
 		}
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", path, err)
+		}
+		if before.Text == "" || p.env.Seen[path] == digest(before.Text) {
+			result.Seen[path] = digest(p.changes[path].Text)
 		}
 		if before != p.changes[path] {
 			result.Text += draft.File{Path: path, Base: before}.Propose(p.changes[path]).Summary() + "\n"

@@ -26,7 +26,7 @@ var gitStatus = define("git.status", guard.Reads,
 		if len(env.Draft) > 0 {
 			status += "\nIn your draft, not landed yet:\n"
 		}
-		for _, f := range env.Draft {
+		for _, f := range env.Draft.Only(draft.NotAmong(env.Draft.Conflicts().IDs())) {
 			status += f.Summary() + "\n"
 		}
 		return Result{Text: excerptOf(status, env.Limits.OutputChars)}, err

@@ -3,6 +3,8 @@ package tool
 import (
 	"bufio"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -31,6 +33,8 @@ var fsRead = define("fs.read", guard.Reads,
 		if err != nil {
 			return Result{}, err
 		}
+		// Taken first, so that a write in between makes the model read again.
+		whole, _ := env.Snapshot.Read(name)
 		content, err := env.Snapshot.Open(name)
 		if err != nil {
 			return Result{}, suggestPath(env.Snapshot, name, err)
@@ -43,8 +47,13 @@ var fsRead = define("fs.read", guard.Reads,
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", name, err)
 		}
-		return Result{Text: page, Touched: []string{name}}, nil
+		return Result{Text: page, Touched: []string{name}, Seen: map[string]string{name: digest(whole)}}, nil
 	})
+
+func digest(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:8])
+}
 
 // readPage numbers count lines from line first. It holds no more than maxChars of the file at once.
 func readPage(content io.Reader, first, count, maxChars int) (string, error) {

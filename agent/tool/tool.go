@@ -48,6 +48,7 @@ type Action func(ctx context.Context, env Env) (Result, error)
 type Env struct {
 	Snapshot *index.Snapshot // with the draft on top
 	Draft    draft.Draft
+	Seen     map[string]string // by path, the digest of what the model last knew
 	Limits   Limits
 	Environ  []string // for commands
 	ReadsGit bool
@@ -65,11 +66,13 @@ type Limits struct {
 
 // A Result is what a call gave.
 type Result struct {
-	Text    string
-	Failed  bool                     // a command ran, and did not succeed
-	Changes map[string]draft.Content // by path
-	Plan    *event.PlanUpdate
-	Touched []string // the files that the model has now seen or changed
+	Text       string
+	Failed     bool                     // a command ran, and did not succeed
+	Changes    map[string]draft.Content // by path
+	Executable []string                 // the new files among them that are programs
+	Seen       map[string]string        // adds to Env.Seen
+	Plan       *event.PlanUpdate
+	Touched    []string // the files that the model has now seen or changed
 }
 
 type schema struct {

@@ -131,3 +131,19 @@ func TestCommands(t *testing.T) {
 	Contains(t, got[5], "stopped after 300ms", "timeout_ms")
 	Contains(t, got[6], "[limits].command_timeout_ms")
 }
+
+func TestAPatchKeepsProgramsExecutableAndSparesTheTargetsOfLinks(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "-- target --\nkept\n")
+	Check(t, os.WriteFile(filepath.Join(w.Root, "run.sh"), []byte("true\n"), 0o755))
+	Check(t, os.Symlink("target", filepath.Join(w.Root, "link")))
+	got := results(w, "auto",
+		Use("fs.patch", Args{"diff": "diff --git a/run.sh b/go.sh\nsimilarity index 100%\nrename from run.sh\nrename to go.sh\n"}),
+		Use("fs.patch", Args{"diff": "--- a/link\n+++ /dev/null\n"}),
+	)
+	info, err := os.Stat(filepath.Join(w.Root, "go.sh"))
+	Check(t, err)
+	Equal(t, info.Mode()&0o100, 0o100)
+	Contains(t, got[1], "is a symbolic link")
+	Equal(t, Read(t, w.Root, "target"), "kept\n")
+}

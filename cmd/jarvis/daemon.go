@@ -38,11 +38,11 @@ func (a *app) stopCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "stop", Short: "End the daemon; pending drafts are kept", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			options, err := a.clientOptions()
-			if err != nil {
+			source, root, err := a.locate()
+			if root == "" { // a misspelt setting must not stand in the way
 				return err
 			}
-			stopped, err := client.Stop(cmd.Context(), options)
+			stopped, err := client.Stop(cmd.Context(), client.Options{Workspace: root, Environ: source.Environ})
 			if err != nil {
 				return err
 			}
@@ -58,7 +58,7 @@ func (a *app) logsCommand() *cobra.Command {
 		Use: "logs", Short: "Print the daemon's log; JARVIS_LOG sets its level", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			source, root, err := a.locate()
-			if err != nil {
+			if root == "" {
 				return err
 			}
 			log, err := daemon.ReadLog(root, source.Environ)

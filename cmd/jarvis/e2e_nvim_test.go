@@ -22,6 +22,7 @@ def total(prices):
 
 def count(prices):
     return -1
+-- empty.py --
 -- prices.py --
 TEA = 4
 `,
@@ -35,6 +36,8 @@ TEA = 4
 		Step{Hold: typed, Calls: []Call{
 			{Name: "fs.edit", Arguments: Args{"path": "cart.py", "old_string": "return 0", "new_string": "return sum(prices)"}},
 			{Name: "fs.patch", Arguments: Args{"diff": "--- a/cart.py\n+++ b/cart.py\n@@\n-    return -1\n+    return len(prices)\n--- a/prices.py\n+++ b/prices.py\n@@\n-TEA = 4\n+TEA = 5\n"}},
+			{Name: "fs.edit", Arguments: Args{"path": "cart.py", "old_string": "import math", "new_string": "import cmath"}},
+			{Name: "fs.write", Arguments: Args{"path": "empty.py", "content": "x = 1\n"}},
 		}},
 		Say("The prices add up."),
 		Say("It adds them up."),
@@ -59,7 +62,7 @@ TEA = 4
 		}
 	}
 	if err := nvim.Wait(); err != nil || last != "PASS" {
-		t.Fatalf("Neovim ended with %v after %q:\n%s", err, last, &stderr)
+		t.Fatalf("Neovim ended with %v after %q:\n%s\nThe model was told: %q", err, last, &stderr, s.Model.Last().Results())
 	}
 
 	requests := s.Model.Requests()

@@ -20,12 +20,10 @@ type Clues struct {
 }
 
 // FindWorkspace returns the workspace's real path, and checks that its settings load.
+// If only the settings are at fault, it returns the path as well as the error.
 func FindWorkspace(source Source, clues Clues) (string, error) {
-	user, err := Load(source, "")
-	if err != nil {
-		return "", err
-	}
-	named := cmp.Or(clues.Flag, clues.Editor, user.Tools.FSRoot)
+	user, _ := Load(source, "")
+	named := cmp.Or(clues.Flag, clues.Editor, source.env().Get("JARVIS_FS_ROOT"), user.Tools.FSRoot)
 	dir := named
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(clues.Dir, dir)

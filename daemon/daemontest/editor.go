@@ -95,14 +95,14 @@ func (e *Editor) Type(path string, line, column uint32, text string) {
 
 func (e *Editor) edit(path string, edits []protocol.TextEdit) {
 	e.Update(func(s *Screen) {
-		var changes []Object
+		// Like Neovim, it reports the parts of one edit separately.
 		for _, edit := range slices.Backward(edits) {
 			content := s.Buffers[path]
 			s.Buffers[path] = content[:offset(content, edit.Range.Start)] + edit.NewText + content[offset(content, edit.Range.End):]
-			changes = append(changes, Object{"range": edit.Range, "text": edit.NewText})
+			s.Versions[path]++
+			changes := []Object{{"range": edit.Range, "text": edit.NewText}}
+			e.Notify("textDocument/didChange", Object{"textDocument": Object{"uri": e.URI(path), "version": s.Versions[path]}, "contentChanges": changes})
 		}
-		s.Versions[path]++
-		e.Notify("textDocument/didChange", Object{"textDocument": Object{"uri": e.URI(path), "version": s.Versions[path]}, "contentChanges": changes})
 	})
 }
 

@@ -113,3 +113,18 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// LoadedFrom reports whether buffer could be an editor's unchanged copy of a file's text.
+// Editors even out line endings, add a final one, and convert other encodings.
+func LoadedFrom(buffer, file string) bool {
+	converted := !utf8.ValidString(file)
+	plain := func(s string) string {
+		return strings.TrimSuffix(strings.Map(func(r rune) rune {
+			if r == '\r' || converted && r >= utf8.RuneSelf {
+				return -1
+			}
+			return r
+		}, s), "\n")
+	}
+	return buffer == file || plain(buffer) == plain(file)
+}

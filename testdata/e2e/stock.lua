@@ -55,6 +55,8 @@ vim.api.nvim_create_autocmd("LspProgress", {
 vim.lsp.config("jarvis", { cmd = { "jarvis", "lsp" }, root_markers = { ".git" }, workspace_required = true })
 vim.lsp.enable("jarvis")
 
+vim.cmd.edit("empty.py")
+local empty = vim.api.nvim_get_current_buf()
 vim.cmd.edit("cart.py")
 await("the client", function()
   return #vim.lsp.get_clients({ bufnr = 0 }) == 1
@@ -73,29 +75,31 @@ await_marks(0, {})
 
 vim.api.nvim_buf_set_lines(0, 0, 0, true, { "import math" })
 local typed = lines()
+local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+client:request_sync("jarvis/index/status", vim.empty_dict(), 30000) -- sends the typing ahead of it
 io.stdout:write("TYPED\n")
 io.stdout:flush()
 
 await("the end of the turn", function()
   return progress[#progress] == "end"
 end)
-await_marks(0, { 4, 9 })
+await_marks(0, { 1, 4, 9 })
 await_marks(vim.fn.bufadd("prices.py"), { 1 })
 check("the buffer before accepting", lines(), typed)
 check("the closed file before accepting", vim.fn.readfile("prices.py"), { "TEA = 4" })
 
-local client = vim.lsp.get_clients({ bufnr = 0 })[1]
 vim.api.nvim_win_set_cursor(0, { 4, 0 })
 local hover = client:request_sync("textDocument/hover", vim.lsp.util.make_position_params(0, client.offset_encoding))
 assert(hover.result.contents.value:find("\n+    return sum(prices)\n", 1, true), vim.inspect(hover))
 
 pick(4, "Accept")
-await_marks(0, { 8 })
+await_marks(0, { 1, 8 })
 pick(8, "Accept all")
 await_marks(0, {})
 await_marks(vim.fn.bufadd("prices.py"), {})
+check("the empty file", vim.api.nvim_buf_get_lines(empty, 0, -1, true), { "x = 1" })
 check("the buffer", lines(), {
-  "import math",
+  "import cmath",
   "CURRENCY = '€'  # unsaved",
   "def total(prices):",
   "    return sum(prices)",

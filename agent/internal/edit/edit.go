@@ -28,6 +28,15 @@ func Replace(content, old, replacement string, all bool) (string, error) {
 		return "", fmt.Errorf("old_string is too long; quote less, or use fs.write: %w", err)
 	}
 	places := pattern.FindAllStringIndex(content, -1)
+	if len(places) == 1 { // a second match may overlap the first
+		from := places[0][0] + 1
+		if strings.HasPrefix(content[from-1:], "\r\n") {
+			from++
+		}
+		if again := pattern.FindStringIndex(content[from:]); again != nil {
+			places = append(places, []int{from + again[0]})
+		}
+	}
 	switch {
 	case len(places) == 0:
 		return "", errors.New("old_string is not in the file; read the file again, and quote its current text exactly, without line numbers")

@@ -18,6 +18,9 @@ func TestReplace(t *testing.T) {
 	Check(t, err)
 	Equal(t, got, "z\ny\nz\n")
 
+	_, err = edit.Replace("}\n}\n}\n", "}\n}\n", "", false)
+	Fails(t, err, "lines 1 and 2")
+
 	_, err = edit.Replace("limit := 99\n", "limit := 10", "limit := 20", false)
 	Fails(t, err, "not in the file")
 }

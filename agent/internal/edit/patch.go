@@ -10,8 +10,9 @@ import (
 
 // A Patch changes one file. From is "" if it creates the file, and To is "" if it deletes it.
 type Patch struct {
-	From, To string
-	Hunks    []Hunk
+	From, To   string
+	Executable bool // the file that it creates is
+	Hunks      []Hunk
 }
 
 // A Hunk is found by its text. Its line number only decides between equal matches.

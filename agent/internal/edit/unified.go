@@ -155,6 +155,10 @@ func (s *section) parse() (Patch, error) {
 		return Patch{}, fmt.Errorf("cannot tell which file %q changes; name it with --- a/PATH and +++ b/PATH", s.header[0])
 	}
 	patch := Patch{From: fileName(names[0].OrigName, "a/"), To: fileName(names[0].NewName, "b/")}
+	if strings.Contains(header, "\nnew mode ") || strings.Contains(header, " mode 120000") {
+		return Patch{}, fmt.Errorf("%q changes a mode or a symbolic link, which a patch here cannot; use shell.exec for that", s.header[0])
+	}
+	patch.Executable = strings.Contains(header, "\nnew file mode 100755")
 	for _, h := range s.hunks {
 		hunk, err := h.parse()
 		if err != nil {

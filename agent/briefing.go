@@ -25,6 +25,9 @@ func (t *turn) introduce(ctx context.Context, first bool) error {
 	return t.brief(ctx, nil, func(b *briefing) (before, after string) {
 		if first {
 			before = prompt.Workspace(ctx, b.Snapshot, b.ReadsGit)
+			if t.Focus == nil || t.fromComment { // the editor's own prompts say nothing of the code
+				before += prompt.Leads(ctx, b.Snapshot, t.Prompt)
+			}
 		}
 		b.instructions.AddUsers(t.Settings.UserDir)
 		b.instructions.AddFor(b.Snapshot, "")

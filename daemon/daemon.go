@@ -71,7 +71,10 @@ func Run(ctx context.Context, options Options) error {
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(views, 0o700)); err != nil {
 		return err
 	}
-	workspace, err := index.Open(d.Root, index.Options{StateDir: scratch, Limits: settings.IndexLimits()})
+	workspace, err := index.Open(d.Root, index.Options{
+		StateDir: scratch, Limits: settings.IndexLimits(),
+		CacheFile: filepath.Join(d.place.Cache, "index"), CacheVersion: d.build(),
+	})
 	if err != nil {
 		return err
 	}
@@ -91,6 +94,15 @@ func Run(ctx context.Context, options Options) error {
 		Workspace: workspace, Agent: d.agent, Host: d, Logger: d.logger, ViewDir: views,
 		Welcome: wire.Welcome{Version: d.Version, PID: os.Getpid()},
 	})
+}
+
+// build tells this program from others, even from another build of the same version.
+func (d *daemon) build() string {
+	program, _ := os.Executable()
+	if info, err := os.Stat(program); err == nil {
+		return fmt.Sprint(d.Version, " ", info.Size())
+	}
+	return d.Version
 }
 
 func (d *daemon) serve(ctx context.Context, server *lsp.Server) error {

@@ -19,7 +19,7 @@ type buffers struct {
 // buffer covers the disk until it is released, or is seen to equal the disk.
 // The call never waits for the index.
 func (w *Workspace) EditBuffer(editor, path, text string) {
-	w.buffers.set(editor, path, &file{path: path, cover: &Cover{Text: text}, editor: editor})
+	w.buffers.set(editor, path, newCover(path, Cover{Text: text}, editor))
 }
 
 // ReleaseBuffer says that an editor has saved or closed a file.

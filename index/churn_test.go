@@ -66,9 +66,9 @@ func (c churn) step() {
 
 // facts is all that a snapshot can be asked.
 func facts(t *testing.T, s *index.Snapshot) []string {
-	symbols, err := s.Symbols(t.Context(), "name")
+	symbols, err := s.Symbols(t.Context(), "name", 0)
 	Check(t, err)
-	matches, err := s.Grep(t.Context(), index.Search{Pattern: "def name"})
+	matches, _, err := s.Grep(t.Context(), index.Search{Pattern: "def name"})
 	Check(t, err)
 	return []string{strings.Join(s.Paths(""), " "), fmt.Sprint(symbols), fmt.Sprint(matches), fmt.Sprint(s.Status().Watches)}
 }

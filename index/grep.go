@@ -28,44 +28,57 @@ type Match struct {
 	Text string
 }
 
-// Grep returns the matching lines in path and line order. It skips binary
-// files, and hidden ones unless Under or Glob names them.
-func (s *Snapshot) Grep(ctx context.Context, query Search) ([]Match, error) {
+// Grep returns the matching lines in path and line order, and the files that were
+// too large to search. It skips binary files, and hidden ones unless Under or Glob names them.
+func (s *Snapshot) Grep(ctx context.Context, query Search) (matches []Match, skipped []string, err error) {
 	pattern, err := search.Compile(query.Pattern, query.Literal, query.IgnoreCase)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	selects, err := Glob(query.Glob)
+	selects, err := Glob(query.Glob, query.Under)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	namesHidden := isHidden(strings.TrimPrefix(query.Glob, "./"))
-	var files []*file
-	for f := range s.files() {
-		if under(f.path, query.Under) && selects(f.path) && (namesHidden || !isHidden(f.path[len(query.Under):])) {
-			files = append(files, f)
+	files := s.where(func(f *file) bool {
+		if d := f.digest.Load(); d != nil && !d.unread && (d.filter == nil || !pattern.MayMatch(d.filter)) {
+			return false
+		}
+		return under(f.path, query.Under) && selects(f.path) && (namesHidden || !isHidden(f.path[len(query.Under):]))
+	})
+	if _, isFolder := s.folder(query.Under); !isFolder && s.listed(query.Under) == nil {
+		// A file that is named is searched although it is ignored.
+		if _, err := s.Read(query.Under); err != nil {
+			return nil, nil, fmt.Errorf("%w; name a file, or a folder that is not ignored", err)
+		}
+		files = []*file{s.lookup(query.Under)}
+	}
+	limit := s.workspace.limits.SearchedBytes
+	matches = gather(ctx, s, files, func(f *file) (found []Match) {
+		s.workspace.look(f, limit, func(content []byte) {
+			if d := f.digest.Load(); d != nil && d.filter != nil || !text.IsBinary(content) {
+				for number, line := range pattern.Lines(content) {
+					found = append(found, Match{f.path, number, string(line)})
+				}
+			}
+		})
+		return found
+	})
+	for _, f := range files {
+		if f.stamp.size > int64(limit) {
+			skipped = append(skipped, f.path)
 		}
 	}
-	return gather(ctx, files, func(f *file) []Match {
-		content, err := s.workspace.content(f, s.workspace.limits.SearchedBytes)
-		if err != nil || text.IsBinary(content) {
-			return nil
-		}
-		var matches []Match
-		for number, line := range pattern.Lines(content) {
-			matches = append(matches, Match{f.path, number, string(line)})
-		}
-		return matches
-	})
+	return matches, skipped, ctx.Err()
 }
 
 func isHidden(path string) bool {
 	return strings.HasPrefix(path, ".") || strings.Contains(path, "/.")
 }
 
-// Glob compiles a filter on paths. A glob with no slash is matched against the
-// file's name, a leading ! excludes, and the empty glob selects everything.
-func Glob(glob string) (func(path string) bool, error) {
+// Glob compiles a filter on paths, which are tried from the root and from dir. A glob with no
+// slash is matched against the file's name, a leading ! excludes, and the empty glob selects everything.
+func Glob(glob, dir string) (func(path string) bool, error) {
 	pattern, excludes := strings.CutPrefix(glob, "!")
 	if !doublestar.ValidatePattern(pattern) {
 		return nil, fmt.Errorf("the glob %q is malformed; close each [ and {, or put a backslash before it", glob)
@@ -76,6 +89,7 @@ func Glob(glob string) (func(path string) bool, error) {
 		if anywhere {
 			name = path.Base(name)
 		}
-		return glob == "" || doublestar.MatchUnvalidated(pattern, name) != excludes
+		return glob == "" || excludes != (doublestar.MatchUnvalidated(pattern, name) ||
+			dir != "" && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(name, dir+"/")))
 	}, nil
 }

@@ -25,6 +25,8 @@ class Cart:
 Cart().Parse()
 -- app/view.ts --
 import { Parse } from "./x";
+-- app/x.ts --
+export class Parse {}
 -- .github/ci.yml --
 run: Parse
 `
@@ -32,7 +34,7 @@ run: Parse
 func TestDefinitions(t *testing.T) {
 	s := sync(t, open(t, Dir(t, shop)))
 	for name, want := range map[string][]string{
-		"Parse":           {"app/cart.py:2", "net/url/url.go:4", "net/url/url.go:6"},
+		"Parse":           {"app/cart.py:2", "app/x.ts:1", "net/url/url.go:4", "net/url/url.go:6"},
 		"URL.Parse":       {"net/url/url.go:6"},
 		"url.Parse":       {"net/url/url.go:4"},
 		"net/url.Parse":   {"net/url/url.go:4"},
@@ -55,7 +57,7 @@ func TestReferencesLeaveOutDefinitionsCommentsAndStrings(t *testing.T) {
 }
 
 func TestSymbolsRankTheClosestFirst(t *testing.T) {
-	symbols, err := sync(t, open(t, Dir(t, "-- a.py --\nreparse = 1\nparse_all = 1\nother = 1\nparse = 1\n"))).Symbols(t.Context(), "parse")
+	symbols, err := sync(t, open(t, Dir(t, "-- a.py --\nreparse = 1\nparse_all = 1\nother = 1\nparse = 1\n"))).Symbols(t.Context(), "parse", 0)
 	Check(t, err)
 	var names []string
 	for _, symbol := range symbols {
@@ -75,13 +77,13 @@ func TestGrep(t *testing.T) {
 	}{
 		{index.Search{Pattern: "^Parse$"}, []string{"windows.txt:1"}},
 		{index.Search{Pattern: "parse()", Literal: true, IgnoreCase: true}, []string{"app/cart.py:4"}},
-		{index.Search{Pattern: "Parse", Glob: "*.{ts,yml}"}, []string{"app/view.ts:1"}},
-		{index.Search{Pattern: "Parse", Glob: "!*.py", Under: "app"}, []string{"app/view.ts:1"}},
+		{index.Search{Pattern: "Parse", Glob: "*.{ts,yml}"}, []string{"app/view.ts:1", "app/x.ts:1"}},
+		{index.Search{Pattern: "Parse", Glob: "!*.py", Under: "app"}, []string{"app/view.ts:1", "app/x.ts:1"}},
 		{index.Search{Pattern: "run:"}, nil},
 		{index.Search{Pattern: "run:", Under: ".github"}, []string{".github/ci.yml:1"}},
 		{index.Search{Pattern: "run:", Glob: ".github/**"}, []string{".github/ci.yml:1"}},
 	} {
-		matches, err := s.Grep(t.Context(), c.search)
+		matches, _, err := s.Grep(t.Context(), c.search)
 		Check(t, err)
 		var places []string
 		for _, m := range matches {
@@ -89,6 +91,6 @@ func TestGrep(t *testing.T) {
 		}
 		Equal(t, places, c.want)
 	}
-	_, err := s.Grep(t.Context(), index.Search{Pattern: "Parse("})
+	_, _, err := s.Grep(t.Context(), index.Search{Pattern: "Parse("})
 	Fails(t, err, "missing closing )", "backslash")
 }

@@ -48,7 +48,7 @@ func (s *scanner) tree(old *folder, sweep bool) *folder {
 	case root == nil:
 		s.refusal = fmt.Errorf("the workspace %s was deleted or moved; run Jarvis in its new place", w.root)
 	case max(s.seen, root.count) > w.limits.Files:
-		s.refusal = fmt.Errorf("the workspace has more than %d files; ignore some in .gitignore, choose a smaller folder with --workspace, or raise [limits].files", w.limits.Files)
+		s.refusal = fmt.Errorf("the workspace has more than %d files; ignore some in .gitignore, choose a smaller folder with --workspace, or raise [limits].files and run `jarvis stop`", w.limits.Files)
 	default:
 		return root
 	}
@@ -164,10 +164,14 @@ func (s *scanner) entry(parent *folder, path string, dirFD int, name string, rul
 	case kind == unix.S_IFREG && !rules.Ignores(path, false):
 		s.seen++
 		current := stampOf(&stat)
-		if old := parent.file(path); old != nil && old.stamp == current && old.settled && !s.named[path] {
+		old, settled := parent.file(path), current.settledAt(time.Now())
+		if old != nil && old.stamp == current && !s.named[path] && s.workspace.stillHolds(old) {
+			old.settled.Store(settled)
 			return old, nil
 		}
-		fresh := &file{path: path, stamp: current, settled: current.settledAt(time.Now())}
+		fresh := newFile(path, old)
+		fresh.stamp, fresh.restless = current, old != nil && !old.stamp.settledAt(time.Now())
+		fresh.settled.Store(settled)
 		s.fresh = append(s.fresh, fresh)
 		return fresh, nil
 	}

@@ -1,12 +1,14 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -42,7 +44,7 @@ func (s *Snapshot) With(covers map[string]Cover) *Snapshot {
 	next.covers = make(map[string]*file, len(s.covers)+len(covers))
 	maps.Copy(next.covers, s.covers)
 	for path, cover := range covers {
-		next.covers[path] = &file{path: path, cover: &cover, editor: s.Editor(path)}
+		next.covers[path] = newCover(path, cover, s.Editor(path))
 	}
 	return &next
 }
@@ -76,9 +78,9 @@ func (s *Snapshot) Read(path string) (string, error) {
 		return f.cover.Text, nil
 	}
 	limit := s.workspace.limits.SearchedBytes
-	content, err := s.workspace.content(f, limit)
+	content, err := s.workspace.content(f, limit, new([]byte))
 	if errors.Is(err, ErrTooLarge) {
-		err = fmt.Errorf("%s: %w to hold whole, at over %d bytes; raise [limits].searched_file_bytes", path, err, limit)
+		err = fmt.Errorf("%s: %w to hold whole, at over %d bytes; raise [limits].searched_file_bytes and run `jarvis stop`", path, err, limit)
 	}
 	return string(content), err
 }
@@ -89,10 +91,11 @@ func (s *Snapshot) Open(path string) (io.ReadCloser, error) {
 		content, err := s.Read(path)
 		return io.NopCloser(strings.NewReader(content)), err
 	}
-	handle, _, err := s.workspace.open(path)
+	fd, _, err := s.workspace.open(path)
 	if err != nil {
 		return nil, err
 	}
+	handle := os.NewFile(uintptr(fd), path)
 	return struct {
 		io.Reader
 		io.Closer
@@ -129,26 +132,35 @@ func (s *Snapshot) Entries(dir string) []string {
 
 // lookup returns the file at a path. For one that is not listed, it is made on the spot.
 func (s *Snapshot) lookup(path string) *file {
+	if f := cmp.Or(s.covers[path], s.disk.nearest(path).file(path)); f != nil {
+		return f
+	}
+	return newFile(path, nil)
+}
+
+// listed returns the file at a path, or nil if there is none or it is ignored.
+func (s *Snapshot) listed(path string) *file {
+	dir := s.disk.nearest(path)
 	if f := s.covers[path]; f != nil {
+		if f.cover.Deleted || dir.rules.Ignores(path, false) {
+			return nil
+		}
 		return f
 	}
-	if f := s.disk.nearest(path).file(path); f != nil {
-		return f
-	}
-	return &file{path: path}
+	return dir.file(path)
 }
 
 // files yields every listed file, in no useful order.
 func (s *Snapshot) files() iter.Seq[*file] {
 	return func(yield func(*file) bool) {
 		for path, f := range s.covers {
-			if !f.cover.Deleted && !s.disk.nearest(path).rules.Ignores(path, false) && !yield(f) {
+			if s.listed(path) != nil && !yield(f) {
 				return
 			}
 		}
 		s.disk.walk(func(dir *folder) bool {
 			for _, f := range dir.files {
-				if s.covers[f.path] == nil && !yield(f) {
+				if (len(s.covers) == 0 || s.covers[f.path] == nil) && !yield(f) {
 					return false
 				}
 			}
@@ -157,19 +169,34 @@ func (s *Snapshot) files() iter.Seq[*file] {
 	}
 }
 
-// gather runs find on all cores, and returns its results in the order of the files' paths.
-func gather[T any](ctx context.Context, files []*file, find func(*file) []T) ([]T, error) {
+// where returns the listed files that pass a quick test.
+func (s *Snapshot) where(test func(*file) bool) []*file {
+	var files []*file
+	for f := range s.files() {
+		if test(f) {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// gather runs find on all cores, and returns its results in the order of the
+// files' paths. Background indexing waits meanwhile.
+func gather[T any](ctx context.Context, s *Snapshot, files []*file, find func(*file) []T) []T {
+	defer s.workspace.backlog.hold()()
 	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
 	results := make([][]T, len(files))
 	var taken atomic.Int64
-	var running sync.WaitGroup
-	for range min(workers, len(files)) {
-		running.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
-				results[i] = find(files[i])
-			}
-		})
+	work := func() {
+		for i := taken.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
+			results[i] = find(files[i])
+		}
 	}
-	running.Wait()
-	return slices.Concat(results...), ctx.Err()
+	var helpers sync.WaitGroup
+	for range min(workers, len(files)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	return slices.Concat(results...)
 }

@@ -11,10 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"jarvis/index/internal/ignore"
+	"jarvis/index/syntax"
 	"jarvis/index/watch"
 )
 
@@ -31,7 +34,9 @@ var DefaultLimits = Limits{Files: 500_000, ParsedBytes: 2 << 20, SearchedBytes: 
 // Options configure a Workspace.
 type Options struct {
 	StateDir string // a private folder outside the workspace
-	Limits   Limits
+	// CacheFile, if set, makes a restart quick. One written under another CacheVersion is not used.
+	CacheFile, CacheVersion string
+	Limits                  Limits
 }
 
 // A burst of events is applied as one change. Later events do not extend the wait.
@@ -42,14 +47,16 @@ var ErrClosed = errors.New("the workspace is closed")
 
 // A Workspace follows one root folder.
 type Workspace struct {
-	root    string
-	limits  Limits
-	buffers buffers
-	backlog *backlog
-	syncs   chan chan<- *Snapshot
-	closed  <-chan struct{}
-	close   context.CancelFunc
-	running sync.WaitGroup
+	root      string
+	limits    Limits
+	buffers   buffers
+	backlog   *backlog
+	cache     cache
+	published atomic.Pointer[Snapshot]
+	syncs     chan chan<- *Snapshot
+	closed    <-chan struct{}
+	close     context.CancelFunc
+	running   sync.WaitGroup
 
 	// Only the writer goroutine uses these.
 	watcher *watch.Watcher
@@ -69,6 +76,7 @@ func Open(root string, options Options) (*Workspace, error) {
 		limits:  options.Limits,
 		buffers: buffers{wake: make(chan struct{}, 1)},
 		backlog: newBacklog(),
+		cache:   cache{file: options.CacheFile, version: fmt.Sprint(options.CacheVersion, options.Limits)},
 		syncs:   make(chan chan<- *Snapshot),
 		closed:  ctx.Done(),
 		close:   cancel,
@@ -76,7 +84,7 @@ func Open(root string, options Options) (*Workspace, error) {
 	}
 	w.running.Go(func() { w.write(ctx) })
 	for range workers {
-		w.running.Go(func() { w.backlog.work(ctx, w.learn) })
+		w.running.Go(func() { w.backlog.work(ctx, w.learn, w.rest) })
 	}
 	return w, nil
 }
@@ -89,6 +97,17 @@ func (w *Workspace) Close() {
 	w.close()
 	w.running.Wait()
 	w.watcher.Close()
+	w.backlog.close()
+	w.cache.save(w.published.Load(), 1)
+}
+
+// rest runs when the backlog has emptied. After a few files it is not worth its cost.
+func (w *Workspace) rest() {
+	snapshot := w.published.Load()
+	if many := max(snapshot.disk.count/20, 20); w.cache.save(snapshot, many) {
+		syntax.ReleaseMemory()
+		debug.FreeOSMemory()
+	}
 }
 
 // Sync returns a snapshot that shows every write and buffer change made before the call.
@@ -114,6 +133,7 @@ func (w *Workspace) Sync(ctx context.Context) (*Snapshot, error) {
 
 // write is the one goroutine that changes the picture.
 func (w *Workspace) write(ctx context.Context) {
+	w.cache.startLoading()
 	w.outer = ignore.FindOuter(ctx, w.root)
 	w.latest = &Snapshot{workspace: w, superseded: make(chan struct{})}
 	w.publish()
@@ -152,7 +172,7 @@ func (w *Workspace) publish() {
 	if disk == old.disk && !coversChanged {
 		return
 	}
-	w.backlog.add(scan.fresh)
+	w.cache.restore(scan.fresh)
 	w.latest = &Snapshot{
 		workspace:  w,
 		disk:       disk,
@@ -162,6 +182,8 @@ func (w *Workspace) publish() {
 		watchFault: w.watcher.Fault(),
 		superseded: make(chan struct{}),
 	}
+	w.published.Store(w.latest)
+	w.backlog.add(scan.fresh)
 	close(old.superseded)
 }
 

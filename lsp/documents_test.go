@@ -18,7 +18,7 @@ import (
 // seen returns what the daemon has for a file.
 func seen(e *Editor, c Client, path string) (content string) {
 	e.Settle()
-	for _, m := range Must(c, wire.IndexGrep, wire.GrepParams{Pattern: "^", Glob: path}) {
+	for _, m := range Must(c, wire.IndexGrep, wire.GrepParams{Pattern: "^", Glob: path}).Matches {
 		content += m.Text + "\n"
 	}
 	return content

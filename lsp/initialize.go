@@ -20,6 +20,7 @@ type client struct {
 	utf8          bool   // it counts columns in bytes, not UTF-16 units
 	showsProgress bool
 	showsDocument bool
+	navigates     bool // it has no other server for its languages, and asked for navigation
 }
 
 // Root returns the folder that an initialize request names, or "".
@@ -48,11 +49,16 @@ func (s *session) initialize(_ context.Context, params protocol.InitializeParams
 		c.showsProgress = window.WorkDoneProgress != nil && *window.WorkDoneProgress
 		c.showsDocument = window.ShowDocument != nil && window.ShowDocument.Support
 	}
+	var options struct {
+		Navigation bool `json:"navigation"`
+	}
+	_ = protocol.Unmarshal(params.InitializationOptions, &options) // editors send null, or [] for an empty table
+	c.navigates = options.Navigation
 	s.mu.Lock()
 	s.client = c
 	s.mu.Unlock()
 
-	return &protocol.InitializeResult{
+	result := &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "jarvis", Version: protocol.NewOptional(s.Welcome.Version)},
 		Capabilities: protocol.ServerCapabilities{
 			PositionEncoding: encoding,
@@ -63,7 +69,12 @@ func (s *session) initialize(_ context.Context, params protocol.InitializeParams
 			CodeActionProvider:     protocol.Boolean(true),
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 		},
-	}, nil
+	}
+	if offered, yes := &result.Capabilities, protocol.Boolean(true); c.navigates {
+		offered.DefinitionProvider, offered.ReferencesProvider = yes, yes
+		offered.DocumentSymbolProvider, offered.WorkspaceSymbolProvider = yes, yes
+	}
+	return result, nil
 }
 
 // initialized makes the client an editor. Nothing may be sent to it earlier.

@@ -39,12 +39,15 @@ func (c client) endOf(lines []string, line int) protocol.Position {
 	if line >= len(lines) {
 		return protocol.Position{Line: uint32(line)}
 	}
-	content := text.TrimEnding(lines[line])
-	width := len(content)
-	if !c.utf8 {
-		width = len(utf16.Encode([]rune(content)))
+	return protocol.Position{Line: uint32(line), Character: c.width(text.TrimEnding(lines[line]))}
+}
+
+// width returns the length of part of a line, as the editor counts.
+func (c client) width(part string) uint32 {
+	if c.utf8 {
+		return uint32(len(part))
 	}
-	return protocol.Position{Line: uint32(line), Character: uint32(width)}
+	return uint32(len(utf16.Encode([]rune(part))))
 }
 
 // startOf returns the position before a line. With no final newline, nothing follows the last line but its end.

@@ -80,7 +80,9 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 	line := int(params.Position.Line)
 	overview, err := s.Agent.Overview(ctx)
 	marks := s.marksAt(overview, path, line, line)
-	if len(marks) == 0 {
+	if len(marks) == 0 && err == nil && s.editor().navigates {
+		return s.describeName(ctx, params.TextDocumentPositionParams)
+	} else if len(marks) == 0 {
 		return nil, err
 	}
 	var shown []string

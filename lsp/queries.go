@@ -1,12 +1,14 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 
 	"jarvis/index"
+	"jarvis/index/rank"
 	"jarvis/lsp/wire"
 )
 
@@ -29,7 +31,7 @@ func (s *session) definitions(ctx context.Context, params wire.NameParams) ([]wi
 }
 
 func (s *session) symbols(ctx context.Context, params wire.NameParams) ([]wire.Symbol, error) {
-	return query(ctx, s, func(snapshot *index.Snapshot) ([]index.Symbol, error) { return snapshot.Symbols(ctx, params.Name) }, wireSymbol)
+	return query(ctx, s, func(snapshot *index.Snapshot) ([]index.Symbol, error) { return snapshot.Symbols(ctx, params.Name, 0) }, wireSymbol)
 }
 
 func (s *session) outline(ctx context.Context, params wire.PathParams) ([]wire.Symbol, error) {
@@ -49,16 +51,58 @@ func (s *session) references(ctx context.Context, params wire.NameParams) ([]wir
 		return snapshot.References(ctx, params.Name)
 	}
 	return query(ctx, s, ask, func(r index.Reference) wire.Reference {
-		return wire.Reference{Path: r.Path, Line: r.Line, Name: r.Name, Kind: "reference", Text: r.Text}
+		return wire.Reference{Path: r.Path, Line: r.Line, Name: r.Name, Kind: "reference", Certain: r.Certain, Text: r.Text}
 	})
 }
 
-func (s *session) grep(ctx context.Context, params wire.GrepParams) ([]wire.Match, error) {
+func (s *session) grep(ctx context.Context, params wire.GrepParams) (result wire.Matches, err error) {
 	search := index.Search{Pattern: params.Pattern, Literal: params.Literal, IgnoreCase: params.IgnoreCase, Glob: params.Glob}
-	ask := func(snapshot *index.Snapshot) ([]index.Match, error) { return snapshot.Grep(ctx, search) }
-	return query(ctx, s, ask, func(m index.Match) wire.Match { return wire.Match(m) })
+	ask := func(snapshot *index.Snapshot) (matches []index.Match, err error) {
+		matches, result.Skipped, err = snapshot.Grep(ctx, search)
+		return matches, err
+	}
+	result.Matches, err = query(ctx, s, ask, func(m index.Match) wire.Match { return wire.Match(m) })
+	return result, err
+}
+
+func (s *session) impact(ctx context.Context, params wire.ImpactParams) (wire.Impact, error) {
+	snapshot, err := s.Workspace.Sync(ctx)
+	if err != nil {
+		return wire.Impact{}, err
+	}
+	impact, err := snapshot.Impact(ctx, params.Subject)
+	return wire.Impact(impact), err
+}
+
+func (s *session) locate(ctx context.Context, params wire.LocateParams) ([]wire.Located, error) {
+	ask := func(snapshot *index.Snapshot) ([]rank.Hit, error) {
+		return snapshot.Locate(ctx, params.Task, cmp.Or(max(params.Limit, 0), 10))
+	}
+	return query(ctx, s, ask, func(hit rank.Hit) wire.Located {
+		located := wire.Located{Path: hit.Path, Score: hit.Score}
+		for _, d := range hit.Symbols {
+			located.Symbols = append(located.Symbols, wireSymbol(index.Symbol{Path: hit.Path, Symbol: d.Symbol}))
+		}
+		return located
+	})
+}
+
+func (s *session) outlineAll(ctx context.Context, params wire.MapParams) (result wire.Map, err error) {
+	ask := func(snapshot *index.Snapshot) ([]index.MapFile, error) {
+		m, err := snapshot.Map(ctx, cmp.Or(max(params.Tokens, 0), 2000))
+		result.Omitted = m.Omitted
+		return m.Files, err
+	}
+	result.Files, err = query(ctx, s, ask, func(f index.MapFile) wire.Located {
+		located := wire.Located{Path: f.Path, Score: f.Score}
+		for _, symbol := range f.Symbols {
+			located.Symbols = append(located.Symbols, wireSymbol(symbol))
+		}
+		return located
+	})
+	return result, err
 }
 
 func wireSymbol(s index.Symbol) wire.Symbol {
-	return wire.Symbol{Path: s.Path, Line: s.Line, Name: s.Name, Kind: s.Kind, Container: s.Container, Signature: s.Signature}
+	return wire.Symbol{Path: s.Path, Line: s.Line, Name: s.Name, Kind: s.Kind.String(), Container: s.Container, Signature: s.Signature}
 }

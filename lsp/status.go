@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 
-	"jarvis/index"
 	"jarvis/lsp/wire"
 )
 
@@ -24,12 +23,12 @@ func (s *session) stop(_ context.Context, params wire.StopParams) (wire.Stopping
 	return wire.Stopping{Stopping: s.Host.Stop(params.IfIdle)}, nil
 }
 
-func (s *session) indexStatus(ctx context.Context, _ wire.None) (wire.IndexState, error) {
+func (s *session) indexStatus(ctx context.Context, _ wire.None) (wire.IndexProgress, error) {
 	snapshot, err := s.Workspace.Sync(ctx)
 	if err != nil {
-		return wire.IndexState{}, err
+		return wire.IndexProgress{}, err
 	}
-	return wireIndex(snapshot.Status()), nil
+	return wireProgress(snapshot.Progress()), nil
 }
 
 func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) {
@@ -42,7 +41,10 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 		return wire.Status{}, err
 	}
 	indexed := snapshot.Status()
-	status := wire.Status{Index: wireIndex(indexed), Problems: indexed.Problems, Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved()}
+	status := wire.Status{
+		Index:    wire.IndexState{IndexProgress: wireProgress(indexed.Files, indexed.Pending), Symbols: indexed.Symbols, Watches: indexed.Watches},
+		Problems: indexed.Problems, Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved(),
+	}
 	for _, c := range overview.Conversations {
 		conversation := wire.Conversation{
 			ID: c.ID, Title: c.Title, Running: c.Running,
@@ -57,10 +59,10 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 	return status, nil
 }
 
-func wireIndex(status index.Status) wire.IndexState {
+func wireProgress(files, pending int) wire.IndexProgress {
 	state := wire.Ready
-	if status.Pending > 0 {
+	if pending > 0 {
 		state = wire.Indexing
 	}
-	return wire.IndexState{State: state, Files: status.Files, Pending: status.Pending, Symbols: status.Symbols, Watches: status.Watches}
+	return wire.IndexProgress{State: state, Files: files, Pending: pending}
 }

@@ -9,10 +9,12 @@ import (
 
 	"jarvis/index"
 	"jarvis/index/git"
+	"jarvis/index/rank"
 	"jarvis/index/text"
 )
 
 const (
+	maxLeads          = 5
 	maxNames          = 60
 	maxSelectionBytes = 16 << 10
 	maxSymbolLines    = 150 // a longer enclosing symbol is named, not quoted
@@ -38,6 +40,28 @@ func Workspace(ctx context.Context, snapshot *index.Snapshot, readsGit bool) str
 		fmt.Fprintf(&out, "Unsaved in the editor: %s\n", names(unsaved))
 	}
 	return out.String()
+}
+
+// Leads names the files that the index ranks first for a task, to save the model its first searches.
+func Leads(ctx context.Context, snapshot *index.Snapshot, task string) string {
+	hits, err := snapshot.Locate(ctx, task, maxLeads)
+	if err != nil || len(hits) == 0 {
+		return ""
+	}
+	out := "\nFiles that may bear on the prompt, judged by its words alone:\n"
+	for _, hit := range hits {
+		out += Hit(hit) + "\n"
+	}
+	return out
+}
+
+// Hit writes a located file and its best definitions on one line.
+func Hit(hit rank.Hit) string {
+	var symbols []string
+	for _, d := range hit.Symbols {
+		symbols = append(symbols, fmt.Sprintf("%s (%d-%d)", d.Qualified(), d.FirstLine, d.LastLine))
+	}
+	return strings.TrimSuffix(hit.Path+": "+strings.Join(symbols, ", "), ": ")
 }
 
 func names(all []string) string {

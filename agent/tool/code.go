@@ -1,11 +1,15 @@
 package tool
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"jarvis/agent/guard"
+	"jarvis/agent/prompt"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -23,10 +27,14 @@ var codeGrep = define("code.grep", guard.Reads,
 		if err != nil {
 			return Result{}, err
 		}
-		matches, err := env.Snapshot.Grep(ctx, index.Search{Pattern: a.Pattern, Under: under, Glob: a.Glob})
-		return list(matches, "No line matches.", "narrow the pattern, path or glob", func(m index.Match) string {
+		matches, skipped, err := env.Snapshot.Grep(ctx, index.Search{Pattern: a.Pattern, Under: under, Glob: a.Glob})
+		result := list(matches, "No line matches.\n", "narrow the pattern, path or glob", func(m index.Match) string {
 			return quoteLine(m.Path, m.Line, m.Text)
-		}), err
+		})
+		if len(skipped) > 0 {
+			result.Text += fmt.Sprintf("[not searched, being over [limits].searched_file_bytes: %s]\n", index.Sample(skipped))
+		}
+		return result, err
 	})
 
 type nameArguments struct {
@@ -36,6 +44,7 @@ type nameArguments struct {
 const (
 	maxSourcesShown = 3
 	maxSourceLines  = 200
+	maxDoc          = 1500
 )
 
 var codeSymbol = define("code.symbol", guard.Reads,
@@ -43,12 +52,15 @@ var codeSymbol = define("code.symbol", guard.Reads,
 	func(ctx context.Context, env Env, a nameArguments) (Result, error) {
 		symbols, err := env.Snapshot.Definitions(ctx, a.Name)
 		var touched []string
-		result := list(symbols, "Nothing of that name is defined in the workspace; try code.grep.", "qualify the name", func(s index.Symbol) string {
+		result := list(symbols, "The index has no definition of that name. It may be a dependency's, or in a file that is not parsed; try code.grep.", "qualify the name", func(s index.Symbol) string {
 			heading := fmt.Sprintf("%s:%d %s %s", s.Path, s.Line, s.Kind, s.Qualified())
 			if len(symbols) > maxSourcesShown {
 				return heading
 			}
 			touched = append(touched, s.Path)
+			if doc := env.Snapshot.Doc(s); doc != "" && !strings.HasSuffix(s.Path, ".py") { // a docstring is in the source
+				heading += "\nDoc: " + text.Prefix(doc, maxDoc)
+			}
 			return heading + "\n" + source(env, s)
 		})
 		if len(symbols) > maxSourcesShown {
@@ -73,12 +85,47 @@ func source(env Env, s index.Symbol) string {
 }
 
 var codeReferences = define("code.references", guard.Reads,
-	"List the lines of code that use a name, leaving out comments and strings. Uses of other things with the same name are included.",
+	"List the lines of code that use a definition. Certain uses come first; those marked ? may mean something else of the same name.",
 	func(ctx context.Context, env Env, a nameArguments) (Result, error) {
 		references, err := env.Snapshot.References(ctx, a.Name)
-		return list(references, "Nothing uses that name.", "use code.grep with a path", func(r index.Reference) string {
-			return quoteLine(r.Path, r.Line, r.Text)
+		candidates := slices.DeleteFunc(slices.Clone(references), func(r index.Reference) bool { return r.Certain })
+		references = append(slices.DeleteFunc(references, func(r index.Reference) bool { return !r.Certain }), candidates...)
+		return list(references, "Nothing uses that name.", "qualify the name, or use code.grep with a path", func(r index.Reference) string {
+			if r.Certain {
+				return quoteLine(r.Path, r.Line, r.Text)
+			}
+			return "? " + quoteLine(r.Path, r.Line, r.Text)
 		}), err
+	})
+
+type impactArguments struct {
+	Path string `json:"path,omitempty"`
+	Name string `json:"name,omitempty" jsonschema:"a symbol, in place of a path"`
+}
+
+var codeImpact = define("code.impact", guard.Reads,
+	"List the files that depend on a file or symbol, and the tests that cover it, nearest first.",
+	func(ctx context.Context, env Env, a impactArguments) (Result, error) {
+		if a.Name+a.Path == "" {
+			return Result{}, errors.New("give a path or a name")
+		}
+		impact, err := env.Snapshot.Impact(ctx, cmp.Or(a.Name, a.Path))
+		paths := func(all []string) string {
+			return list(all, "none\n", "the rest are further away", func(path string) string { return path }).Text
+		}
+		return Result{Text: "Depend on it:\n" + paths(impact.Files) + "Tests:\n" + paths(impact.Tests)}, err
+	})
+
+type locateArguments struct {
+	Query string `json:"query" jsonschema:"the task or behaviour in words, with any names, paths and error text"`
+}
+
+var codeLocate = define("code.locate", guard.Reads,
+	"Rank the files that a task likely needs. Use it when you do not know a name to search for.",
+	func(ctx context.Context, env Env, a locateArguments) (Result, error) {
+		const shown = 10
+		hits, err := env.Snapshot.Locate(ctx, a.Query, shown)
+		return list(hits, "No file has those words; try others.", "", prompt.Hit), err
 	})
 
 type pathArguments struct {

@@ -111,15 +111,13 @@ var fsList = define("fs.list", guard.Reads,
 		if err != nil {
 			return Result{}, err
 		}
-		selects, err := index.Glob(a.Glob)
+		selects, err := index.Glob(a.Glob, dir)
 		if err != nil {
 			return Result{}, err
 		}
 		paths := env.Snapshot.Entries(dir)
 		if a.Glob != "" {
-			paths = slices.DeleteFunc(env.Snapshot.Paths(dir), func(p string) bool {
-				return !selects(p) && !selects(strings.TrimPrefix(p, dir+"/"))
-			})
+			paths = slices.DeleteFunc(env.Snapshot.Paths(dir), func(p string) bool { return !selects(p) })
 		}
 		result := list(paths, "No files: the folder is missing, empty or ignored, or the glob matches none.", "name a subfolder or a narrower glob", func(p string) string { return p })
 		result.Touched = []string{dir + "/"}

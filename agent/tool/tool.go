@@ -26,7 +26,7 @@ import (
 // All returns the built-in tools, in the order in which the model is offered them.
 func All() []*Tool {
 	return []*Tool{
-		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline,
+		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline, codeLocate, codeImpact,
 		fsEdit, fsPatch, fsWrite, shellExec, gitStatus, gitDiff, gitLog, gitShow,
 		projectChecks, planUpdate, timeNow,
 	}

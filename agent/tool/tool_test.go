@@ -46,7 +46,7 @@ func TestEveryReadSeesTheDraft(t *testing.T) {
 		"a.go\nsub/b.go\n",
 		"a.go:3: func New() {}\nsub/b.go:2: var _ = a.New\n",
 		"a.go:3 function New\n3\tfunc New() {}\n\n",
-		"sub/b.go:2: var _ = a.New\n",
+		"? sub/b.go:2: var _ = a.New\n",
 		"3-3 function New: func New()\n",
 	})
 	Contains(t, got[8], "## main", "sub/b.go +2 -0")

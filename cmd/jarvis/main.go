@@ -79,7 +79,8 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	group("Work", a.runCommand(), a.diffCommand(), a.acceptCommand(), a.rejectCommand(), a.approveCommand(), a.denyCommand(), a.cancelCommand())
-	group("Look", a.statusCommand(), a.workspaceCommand(), a.defCommand(), a.refsCommand(), a.outlineCommand(), a.symbolsCommand(), a.grepCommand())
+	group("Look", a.statusCommand(), a.workspaceCommand(), a.defCommand(), a.refsCommand(), a.outlineCommand(), a.symbolsCommand(), a.grepCommand(),
+		a.impactCommand(), a.locateCommand(), a.mapCommand())
 	group("Set up", a.demoCommand(), a.lspCommand(), a.trustCommand(), a.daemonCommand(), a.stopCommand(), a.logsCommand(), a.versionCommand())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
 
@@ -52,11 +53,12 @@ func (a *app) fileArgument(name string) string {
 
 func (a *app) refsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "refs NAME", Short: "Find where a name is used", Args: cobra.ExactArgs(1),
+		Use: "refs NAME", Short: "Find where a name is used; ? marks a use that may mean something else", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return request(cmd.Context(), a, wire.IndexReferences, wire.NameParams{Name: args[0]}, func(references []wire.Reference) {
 				for _, r := range references {
-					a.drawLine(r.Path, r.Line, " "+a.out.data(strings.TrimSpace(r.Text)))
+					doubt := map[bool]string{false: a.out.warn("?")}[r.Certain]
+					a.drawLine(r.Path, r.Line, doubt+" "+a.out.data(strings.TrimSpace(r.Text)))
 				}
 			})
 		},
@@ -69,10 +71,19 @@ func (a *app) grepCommand() *cobra.Command {
 		Use: "grep PATTERN", Short: "Search the workspace, unsaved buffers included", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			params.Pattern = args[0]
-			return request(cmd.Context(), a, wire.IndexGrep, params, func(matches []wire.Match) {
-				for _, m := range matches {
-					a.drawLine(m.Path, m.Line, a.out.data(m.Text))
+			return a.connected(cmd.Context(), func(c *client.Client) error {
+				found, err := client.Call(cmd.Context(), c, wire.IndexGrep, params)
+				if err != nil {
+					return err
 				}
+				if len(found.Skipped) > 0 {
+					a.err.printf("%s not searched, being over [limits].searched_file_bytes: %s\n", a.err.warn("note:"), clean(strings.Join(found.Skipped, ", ")))
+				}
+				return a.result(found.Matches, func() {
+					for _, m := range found.Matches {
+						a.drawLine(m.Path, m.Line, a.out.data(m.Text))
+					}
+				})
 			})
 		},
 	}
@@ -84,8 +95,7 @@ func (a *app) grepCommand() *cobra.Command {
 
 func (a *app) drawSymbols(symbols []wire.Symbol) {
 	for _, s := range symbols {
-		name := strings.TrimPrefix(s.Container+"."+s.Name, ".")
-		a.drawLine(s.Path, s.Line, " "+s.Kind+" "+a.out.strong(a.out.data(name))+"  "+a.out.faint(a.out.data(s.Signature)))
+		a.drawLine(s.Path, s.Line, " "+s.Kind+" "+a.out.strong(a.out.data(qualified(s)))+"  "+a.out.faint(a.out.data(s.Signature)))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"jarvis/daemon"
@@ -38,17 +39,16 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (a *app) awaitIndex(ctx context.Context, c *client.Client) error {
-	if a.err.isScreen {
-		defer a.err.printf("\r\x1b[K")
-	}
+	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(a.err.to), progressbar.OptionSetVisibility(a.err.isScreen),
+		progressbar.OptionSetDescription("Indexing"), progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false))
+	defer bar.Clear() //nolint:errcheck // decoration
 	for {
 		index, err := client.Call(ctx, c, wire.IndexStatus, wire.None{})
 		if err != nil || index.State == wire.Ready {
 			return err
 		}
-		if a.err.isScreen {
-			a.err.printf("\rIndexing: %d of %d files", index.Files-index.Pending, index.Files)
-		}
+		bar.ChangeMax(index.Files + 1)
+		_ = bar.Set(max(index.Files-index.Pending, 0))
 		time.Sleep(progressInterval)
 	}
 }

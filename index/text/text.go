@@ -18,7 +18,11 @@ import (
 )
 
 // Decode returns the text of a file, without its byte-order mark.
+// The result may share raw's memory.
 func Decode(raw []byte) []byte {
+	if len(raw) == 0 || raw[0] < 0xEF { // no mark starts so, and the copy would double the cost of a search
+		return raw
+	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // these decoders replace; they never fail
 	return decoded
 }
@@ -127,4 +131,21 @@ func LoadedFrom(buffer, file string) bool {
 		}, s), "\n")
 	}
 	return buffer == file || plain(buffer) == plain(file)
+}
+
+// IndexWord returns where word first stands in text with no ASCII letter, digit or underscore beside it, or -1.
+func IndexWord(text, word string) int {
+	inWord := func(at int) bool {
+		return at >= 0 && at < len(text) && (text[at] == '_' || text[at]-'0' < 10 || text[at]|0x20-'a' < 26)
+	}
+	for from := 0; word != ""; from++ {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		if from += i; !inWord(from-1) && !inWord(from+len(word)) {
+			return from
+		}
+	}
+	return -1
 }

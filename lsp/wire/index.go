@@ -2,11 +2,16 @@ package wire
 
 // IndexState says how far indexing has come. Queries are answered in full in either state.
 type IndexState struct {
+	IndexProgress
+	Symbols int `json:"symbols"`
+	Watches int `json:"watches"`
+}
+
+// IndexProgress is the part of the state that is cheap enough to poll.
+type IndexProgress struct {
 	State   string `json:"state"` // Indexing or Ready
 	Files   int    `json:"files"`
 	Pending int    `json:"pending"`
-	Symbols int    `json:"symbols"`
-	Watches int    `json:"watches"`
 }
 
 // The states of the index.
@@ -58,4 +63,45 @@ type Match struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 	Text string `json:"text"`
+}
+
+// Matches is what a search found.
+type Matches struct {
+	Matches []Match  `json:"matches"`
+	Skipped []string `json:"skipped"` // files past the limit on size
+}
+
+// ImpactParams names a file or, if there is no such file, a symbol.
+type ImpactParams struct {
+	Subject string `json:"subject"`
+}
+
+// Impact is what a change can affect, nearest first.
+type Impact struct {
+	Files []string `json:"files"`
+	Tests []string `json:"tests"`
+}
+
+// LocateParams asks for the files that a task needs.
+type LocateParams struct {
+	Task  string `json:"task"`
+	Limit int    `json:"limit,omitzero"` // default 10
+}
+
+// Located is a ranked file. Scores are comparable only within one list.
+type Located struct {
+	Path    string   `json:"path"`
+	Score   float64  `json:"score"`
+	Symbols []Symbol `json:"symbols"`
+}
+
+// MapParams asks for an outline of the workspace.
+type MapParams struct {
+	Tokens int `json:"tokens,omitzero"` // default 2000
+}
+
+// A Map is the most used definitions, by file, the most important file first.
+type Map struct {
+	Files   []Located `json:"files"`
+	Omitted int       `json:"omitted"` // source files that did not fit
 }

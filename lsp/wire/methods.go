@@ -16,12 +16,15 @@ const (
 	DaemonStatus Method[None, Status]         = "jarvis/daemon/status"
 	DaemonStop   Method[StopParams, Stopping] = "jarvis/daemon/stop"
 
-	IndexStatus      Method[None, IndexState]        = "jarvis/index/status"
+	IndexStatus      Method[None, IndexProgress]     = "jarvis/index/status"
 	IndexDefinitions Method[NameParams, []Symbol]    = "jarvis/index/definitions"
 	IndexReferences  Method[NameParams, []Reference] = "jarvis/index/references"
 	IndexSymbols     Method[NameParams, []Symbol]    = "jarvis/index/symbols"
 	IndexOutline     Method[PathParams, []Symbol]    = "jarvis/index/outline"
-	IndexGrep        Method[GrepParams, []Match]     = "jarvis/index/grep"
+	IndexGrep        Method[GrepParams, Matches]     = "jarvis/index/grep"
+	IndexImpact      Method[ImpactParams, Impact]    = "jarvis/index/impact"
+	IndexLocate      Method[LocateParams, []Located] = "jarvis/index/locate"
+	IndexMap         Method[MapParams, Map]          = "jarvis/index/map"
 
 	TurnStart      Method[TurnParams, Turn]                       = "jarvis/turn/start"
 	TurnCancel     Method[ConversationParams, ConversationParams] = "jarvis/turn/cancel"

@@ -1,0 +1,144 @@
+package index
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"jarvis/index/graph"
+	"jarvis/index/syntax"
+)
+
+// A source is a snapshot as packages graph and rank read it, for the length of one
+// query. If ctx ends, its lists come out short, and the query must return ctx's error.
+type source struct {
+	*Snapshot
+	ctx context.Context
+}
+
+func (s source) parse(f *file) graph.File {
+	return graph.File{Path: f.path, Language: f.language, Facts: s.workspace.factsOf(f)}
+}
+
+func (s source) File(path string) graph.File {
+	if f := s.listed(path); f != nil && f.language != nil {
+		return s.parse(f)
+	}
+	return graph.File{}
+}
+
+func (s source) Has(path string) bool { return s.listed(path) != nil }
+
+func (s source) Folder(dir string) ([]string, bool) {
+	files, exists := s.folder(dir)
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.path
+	}
+	return paths, exists
+}
+
+// folder returns the files directly in dir, in order, and whether it is a listed folder. The caller must not change them.
+func (s *Snapshot) folder(dir string) (files []*file, exists bool) {
+	if found := s.disk.nearest(dir + "/"); found.path == dir {
+		files, exists = found.files, true
+	}
+	for name := range s.covers {
+		if name == dir || !under(name, dir) {
+			continue
+		}
+		listed := s.listed(name)
+		if exists = exists || listed != nil; childToward(dir, name) == name {
+			at, found := slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.path, name) })
+			files = put(slices.Clone(files), at, found, listed)
+		}
+	}
+	return files, exists
+}
+
+func (s source) Named(base string) []string {
+	var paths []string
+	for f := range s.files() {
+		if strings.HasSuffix(f.path, base) && path.Base(f.path) == base {
+			paths = append(paths, f.path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// A sieve picks the source files that pass a test on their facts. For a file that is not
+// parsed yet it first tries a test on the text, which is what keeps a cold start quick.
+type sieve struct {
+	facts func(*syntax.Facts) bool
+	text  func(*file, []byte) bool
+}
+
+func (v sieve) mayPass(f *file) bool {
+	if f.language == nil {
+		return false
+	}
+	known := f.parsed.Load()
+	return known == nil || v.facts(&known.Facts)
+}
+
+func (s source) sift(files []*file, v sieve) []graph.File {
+	if !slices.ContainsFunc(files, func(f *file) bool { return f.parsed.Load() == nil }) {
+		slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
+		passed := make([]graph.File, 0, len(files))
+		for _, f := range files {
+			if parsed := s.parse(f); v.facts(parsed.Facts) {
+				passed = append(passed, parsed)
+			}
+		}
+		return passed
+	}
+	return gather(s.ctx, s.Snapshot, files, func(f *file) []graph.File {
+		worthParsing := f.parsed.Load() != nil || v.text == nil
+		if !worthParsing {
+			s.workspace.look(f, s.workspace.limits.ParsedBytes, func(content []byte) { worthParsing = v.text(f, content) })
+		}
+		if !worthParsing || !v.facts(s.workspace.factsOf(f)) {
+			return nil
+		}
+		return []graph.File{s.parse(f)}
+	})
+}
+
+func defining(name syntax.Name) sieve {
+	return sieve{
+		func(facts *syntax.Facts) bool { return facts.Defines(name) },
+		func(f *file, content []byte) bool { return f.language.MayDefine(content, name.Text) },
+	}
+}
+
+func (s source) Defining(name syntax.Name) []graph.File {
+	v := defining(name)
+	return s.sift(s.where(v.mayPass), v)
+}
+
+func (s source) DefiningIn(dir string, name syntax.Name) []graph.File {
+	v := defining(name)
+	all, _ := s.folder(dir)
+	var files []*file
+	for _, f := range all {
+		if v.mayPass(f) {
+			files = append(files, f)
+		}
+	}
+	return s.sift(files, v)
+}
+
+func (s source) Mentioning(name syntax.Name) []graph.File {
+	v := sieve{
+		func(facts *syntax.Facts) bool { return facts.Mentions(name) },
+		func(_ *file, content []byte) bool { return syntax.MayMention(content, name.Text) },
+	}
+	return s.sift(s.where(v.mayPass), v)
+}
+
+func (s source) Sources() []graph.File {
+	v := sieve{facts: func(*syntax.Facts) bool { return true }}
+	return s.sift(s.where(v.mayPass), v)
+}

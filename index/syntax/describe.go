@@ -1,0 +1,107 @@
+package syntax
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"jarvis/index/text"
+)
+
+// Signatures and doc comments are read from the source when asked for. Stored, they would double the index.
+
+const maxSignature = 200
+
+var leadingAnnotations = regexp.MustCompile(`^(\s*(@[\w.]+(\((?s:.*?)\))?|\[.*\]|#\[.*\])[ \t]*\r?\n)+\s*`)
+
+// Signature returns a symbol's text up to its body, on one line.
+func Signature(source []byte, s Symbol) string {
+	head := source[min(s.Start, len(source)):min(s.Body, s.Start+8*maxSignature, len(source))]
+	if len(head) > 0 && strings.IndexByte("@[#", head[0]) >= 0 {
+		head = leadingAnnotations.ReplaceAll(head, nil)
+	}
+	var words []string
+	depth, named := 0, false
+	for line := range strings.Lines(string(head)) {
+		words = append(words, strings.Fields(line)...)
+		// A signature ends with the line that has its name and closes its parentheses. Comments may follow.
+		depth += strings.Count(line, "(") - strings.Count(line, ")")
+		if named = named || strings.Contains(line, s.Name); named && depth <= 0 {
+			break
+		}
+	}
+	signature := strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(strings.Join(words, " "))
+	return text.Abridge(strings.TrimRight(signature, " :{;="), maxSignature)
+}
+
+var (
+	docstring   = regexp.MustCompile(`^[rRuU]?(?:"""((?s:.*?))"""|'''((?s:.*?))'''|"(.*)")`)
+	longComment = regexp.MustCompile(`^--\[\[((?:[^\]]|\][^\]])*)\]\][- \t\r]*\n$`) // Lua's
+	commentMark = regexp.MustCompile(`^\s*(/\*+!?|\*+/$|\*|//[/!]?|#+|--+) ?|\s*\*+/$|</?summary>`)
+)
+
+// Doc returns the comment above a symbol, or its docstring, without the comment marks.
+func (l *Language) Doc(source []byte, s Symbol) string {
+	if s.Body > len(source) {
+		return ""
+	}
+	var lines []string
+	if l.docstrings {
+		if quoted := docstring.FindSubmatch(source[s.Body:]); quoted != nil {
+			for line := range bytes.Lines(bytes.Join(quoted[1:], nil)) {
+				lines = append(lines, strings.TrimSpace(string(line)))
+			}
+			return strings.TrimSpace(strings.Join(lines, "\n"))
+		}
+	}
+	above := source[:bytes.LastIndexByte(source[:s.Start], '\n')+1]
+	if s.Kind == Field && bytes.IndexByte(source[len(above):s.Start], '(') >= 0 {
+		return "" // a constructor's parameter, under the comment on its class
+	}
+	if l.comment == "--" {
+		if block := longComment.FindSubmatch(above[max(bytes.LastIndex(above, []byte("--[[")), 0):]); block != nil {
+			return strings.Trim(strings.ReplaceAll(string(block[1]), "\r", ""), "- \t\n")
+		}
+	}
+	for inBlock := false; len(above) > 0; {
+		start := bytes.LastIndexByte(above[:len(above)-1], '\n') + 1
+		line := strings.TrimSpace(string(above[start:]))
+		above = above[:start]
+		inBlock = inBlock || l.comment == "//" && strings.HasSuffix(line, "*/") && (strings.HasPrefix(line, "/*") || !strings.Contains(line, "/*"))
+		switch {
+		case !inBlock && len(lines) == 0 && isAnnotation(line):
+			continue
+		case !inBlock && (!strings.HasPrefix(line, l.comment) || strings.HasPrefix(line, "#!")):
+			above = nil
+		default:
+			lines = append(lines, commentMark.ReplaceAllString(line, ""))
+			inBlock = inBlock && !strings.HasPrefix(line, "/*")
+		}
+	}
+	slices.Reverse(lines)
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func isAnnotation(line string) bool {
+	return strings.HasPrefix(line, "@") || strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "template")
+}
+
+// MayDefine reports whether source could define a name. Looking is far cheaper than parsing.
+func (l *Language) MayDefine(source []byte, name string) bool {
+	return hasWord(source, name, l.definesAfterDot)
+}
+
+// MayMention reports whether source has a name as a whole word.
+func MayMention(source []byte, name string) bool { return hasWord(source, name, true) }
+
+func hasWord(source []byte, word string, afterDot bool) bool {
+	for rest := unsafe.String(unsafe.SliceData(source), len(source)); ; {
+		at := text.IndexWord(rest, word)
+		if at <= 0 || afterDot || rest[at-1] != '.' {
+			return at >= 0
+		}
+		rest = rest[at+len(word):]
+	}
+}

@@ -1,0 +1,195 @@
+package syntax
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+	"sort"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+
+	"jarvis/index/internal/packed"
+)
+
+// Facts are all that parsing one file gave. They are one string of bytes, read in place:
+//
+//	filter      a Bloom filter of the names that are mentioned, and of those that are defined
+//	spellings   the names, sorted and joined; tables hold their places
+//	ends        where each name ends
+//	bases       symbol, reference
+//	header      package
+//	symbols     name, container, kind, flags, first line, name's line, last line, start, signature's size, type
+//	references  name, line, form, how far back its object is
+//	imports     module, name, as, all, line
+type Facts struct {
+	filter                                            []byte
+	spellings                                         string
+	ends, bases, header, symbols, references, imports packed.Table
+	encoded                                           []byte
+}
+
+const (
+	symbolColumns    = 10
+	referenceColumns = 4
+	importColumns    = 5
+)
+
+// Load returns the facts whose Bytes are encoded, which must never change afterwards.
+func Load(encoded []byte) *Facts {
+	f := &Facts{encoded: encoded}
+	filter, rest := packed.ReadSection(encoded)
+	spellings, rest := packed.ReadSection(rest)
+	f.filter, f.spellings = filter, unsafe.String(unsafe.SliceData(spellings), len(spellings))
+	for _, table := range []*packed.Table{&f.ends, &f.bases, &f.header, &f.symbols, &f.references, &f.imports} {
+		*table, rest = packed.ReadTable(rest)
+	}
+	return f
+}
+
+// NoFacts are those of a file that was not parsed.
+var NoFacts = Load(newOutline(&Language{}, nil).encode())
+
+// Bytes returns the facts' stored form.
+func (f *Facts) Bytes() []byte { return f.encoded }
+
+// A Name is ready to be looked for in many files.
+type Name struct {
+	Text               string
+	mentioned, defined uint64
+}
+
+// NewName hashes a name.
+func NewName(text string) Name {
+	hash := xxhash.Sum64String(text)
+	return Name{text, hash, bits.RotateLeft64(hash, 29) * 0x9E3779B97F4A7C15}
+}
+
+// probe picks one word of a filter and four bits of it, so that a lookup touches one cache line.
+func probe(filter []byte, hash uint64) (word []byte, mask uint64) {
+	at := (hash >> 32) * uint64(len(filter)/8) >> 32
+	return filter[8*at:], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
+}
+
+// find returns a name's place, or -1.
+func (f *Facts) find(text string, hash uint64) int {
+	if word, mask := probe(f.filter, hash); binary.LittleEndian.Uint64(word)&mask != mask {
+		return -1
+	}
+	place := sort.Search(f.ends.Len(), func(i int) bool { return f.spelling(i) >= text })
+	if place == f.ends.Len() || f.spelling(place) != text {
+		return -1
+	}
+	return place
+}
+
+func (f *Facts) spelling(place int) string {
+	start := 0
+	if place > 0 {
+		start = f.ends.At(place-1, 0)
+	}
+	return f.spellings[start:f.ends.At(place, 0)]
+}
+
+// rowsNamed returns the rows whose first column is a name's place.
+func rowsNamed(table *packed.Table, place int) []int {
+	if place < 0 {
+		return nil
+	}
+	var rows []int
+	for row := range table.Len() {
+		if table.At(row, 0) == place {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Package returns the package that the file says it is in, or "".
+func (f *Facts) Package() string { return f.spelling(f.header.At(0, 0)) }
+
+// Mentions reports whether the file defines, uses or imports a name.
+func (f *Facts) Mentions(name Name) bool { return f.find(name.Text, name.mentioned) >= 0 }
+
+// Defines reports whether the file defines a name.
+func (f *Facts) Defines(name Name) bool { return len(f.Defining(name)) > 0 }
+
+// Defining returns the indexes of the symbols with a name.
+func (f *Facts) Defining(name Name) []int {
+	return rowsNamed(&f.symbols, f.find(name.Text, name.defined))
+}
+
+// Using returns the indexes of the references to a name.
+func (f *Facts) Using(name Name) []int {
+	return rowsNamed(&f.references, f.find(name.Text, name.mentioned))
+}
+
+// SymbolCount returns the number of symbols.
+func (f *Facts) SymbolCount() int { return f.symbols.Len() }
+
+// Symbol returns one symbol. They are in order, each before those inside it.
+func (f *Facts) Symbol(i int) Symbol {
+	t := &f.symbols
+	first := t.At(i, 4)
+	s := Symbol{
+		Name: f.spelling(t.At(i, 0)), Container: f.spelling(t.At(i, 1)), Kind: Kind(t.At(i, 2)),
+		Local: t.At(i, 3)&1 != 0, Declares: t.At(i, 3)&2 != 0,
+		FirstLine: first, Line: first + t.At(i, 5), LastLine: first + t.At(i, 6), Start: t.At(i, 7), Type: t.At(i, 9) - 1,
+	}
+	s.Body = s.Start + t.At(i, 8)
+	return s
+}
+
+// Symbols yields every symbol with its index.
+func (f *Facts) Symbols() iter.Seq2[int, Symbol] { return rows(&f.symbols, f.Symbol) }
+
+// Around returns the indexes of the symbols that span a line, outermost first.
+func (f *Facts) Around(line int) []int {
+	var around []int
+	for i := range f.symbols.Len() {
+		if first := f.symbols.At(i, 4); first <= line && line <= first+f.symbols.At(i, 6) {
+			around = append(around, i)
+		}
+	}
+	return around
+}
+
+// Bases returns the references to the types that a symbol extends or embeds.
+func (f *Facts) Bases(symbol int) []int {
+	bases := rowsNamed(&f.bases, symbol)
+	for i, row := range bases {
+		bases[i] = f.bases.At(row, 1)
+	}
+	return bases
+}
+
+// Reference returns one reference. They are in order.
+func (f *Facts) Reference(i int) Reference {
+	t := &f.references
+	r := Reference{Name: f.spelling(t.At(i, 0)), Line: t.At(i, 1), Form: Form(t.At(i, 2) & 3), WholeType: t.At(i, 2)&4 != 0, Object: None}
+	if distance := t.At(i, 3); distance > 0 {
+		r.Object = i - distance
+	}
+	return r
+}
+
+// References yields every reference with its index.
+func (f *Facts) References() iter.Seq2[int, Reference] { return rows(&f.references, f.Reference) }
+
+// Imports returns the imports, in order.
+func (f *Facts) Imports() []Import {
+	t := &f.imports
+	imports := make([]Import, t.Len())
+	for i := range imports {
+		imports[i] = Import{f.spelling(t.At(i, 0)), f.spelling(t.At(i, 1)), f.spelling(t.At(i, 2)), t.At(i, 3) != 0, t.At(i, 4)}
+	}
+	return imports
+}
+
+func rows[T any](table *packed.Table, read func(int) T) iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for i := 0; i < table.Len() && yield(i, read(i)); {
+			i++
+		}
+	}
+}

@@ -7,7 +7,11 @@ VERSION ?= 0.1.0-0$(STAMP)
 # .ci/tools installs the linter and the editors here.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint e2e install clean
+# Without -fno-semantic-interposition, the C compiler inlines none of tree-sitter's small functions.
+# Warnings are the bundled grammars'; `make lint` checks our own C.
+export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
+
+.PHONY: build demo test lint e2e bench install clean
 
 build:
 	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
@@ -19,13 +23,18 @@ test:
 	go test -race ./...
 
 lint:
-	golangci-lint run --build-tags e2e
+	golangci-lint run --build-tags e2e,locate
 	go mod tidy -diff
+	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/capture.c
 	shellcheck .ci/*
 	stylua --check testdata
 
 e2e:
-	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis
+	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./index
+
+# Needs ripgrep and Universal Ctags.
+bench: build
+	go run ./cmd/bench $(BENCH)
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'

@@ -35,7 +35,8 @@ func (b *backlog) add(files []*file) {
 			timer.Stop()
 			delete(b.deferred, f.path)
 		}
-		if _, complete := f.lesson(); complete {
+		// One is queued even if all are known already, so that a restart ends in a call of emptied too.
+		if _, complete := f.lesson(); complete && len(b.order) > 0 {
 			continue
 		}
 		if f.restless && f.language == nil { // such as a log, which is not worth digesting until it is quiet

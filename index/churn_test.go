@@ -70,7 +70,11 @@ func facts(t *testing.T, s *index.Snapshot) []string {
 	Check(t, err)
 	matches, _, err := s.Grep(t.Context(), index.Search{Pattern: "def name"})
 	Check(t, err)
-	return []string{strings.Join(s.Paths(""), " "), fmt.Sprint(symbols), fmt.Sprint(matches), fmt.Sprint(s.Status().Watches)}
+	var defined []string
+	for _, symbol := range symbols {
+		defined = append(defined, definitions(t, s, symbol.Name)...)
+	}
+	return []string{strings.Join(defined, " "), strings.Join(s.Paths(""), " "), fmt.Sprint(symbols), fmt.Sprint(matches), fmt.Sprint(s.Status().Watches)}
 }
 
 func TestTheLiveIndexEqualsAFreshScan(t *testing.T) {

@@ -40,7 +40,7 @@ func (s *Snapshot) Grep(ctx context.Context, query Search) (matches []Match, ski
 		return nil, nil, err
 	}
 	namesHidden := isHidden(strings.TrimPrefix(query.Glob, "./"))
-	files := s.where(func(f *file) bool {
+	files := s.narrowed(func(c *catalog) []int32 { return c.text.Select(pattern.Bits()...) }, func(f *file) bool {
 		if d := f.digest.Load(); d != nil && !d.unread && (d.filter == nil || !pattern.MayMatch(d.filter)) {
 			return false
 		}

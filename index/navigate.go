@@ -46,7 +46,7 @@ func (s source) definitions(qualified string) []graph.Definition {
 		return mayDefine(f, content) && (strings.Contains(f.path, owner) || syntax.MayMention(content, owner))
 	}
 	var found []graph.Definition
-	for _, f := range s.sift(s.where(v.mayPass), v) {
+	for _, f := range s.siftAll(v) {
 		found = append(found, slices.DeleteFunc(f.Definitions(key), func(d graph.Definition) bool { return !qualifies(qualifier, d) })...)
 	}
 	return found
@@ -123,12 +123,9 @@ func (s *Snapshot) Doc(symbol Symbol) (doc string) {
 func (s *Snapshot) Symbols(ctx context.Context, query string, limit int) ([]Symbol, error) {
 	qualifier, query := splitName(query)
 	lower := strings.ToLower(query)
-	v := sieve{
-		func(*syntax.Facts) bool { return true },
-		func(_ *file, content []byte) bool { return bytes.Contains(bytes.ToLower(content), []byte(lower)) },
-	}
+	mentions := func(_ *file, content []byte) bool { return bytes.Contains(bytes.ToLower(content), []byte(lower)) }
 	var found []graph.Definition
-	for _, f := range (source{s, ctx}).sift(s.where(v.mayPass), v) {
+	for _, f := range (source{s, ctx}).siftAll(sieve{facts: anyFacts, text: mentions}) {
 		found = append(found, f.Where(func(symbol syntax.Symbol) bool { return strings.Contains(strings.ToLower(symbol.Name), lower) })...)
 	}
 	found = slices.DeleteFunc(found, func(d graph.Definition) bool { return !qualifies(qualifier, d) })

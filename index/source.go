@@ -59,13 +59,19 @@ func (s *Snapshot) folder(dir string) (files []*file, exists bool) {
 
 func (s source) Named(base string) []string {
 	var paths []string
-	for f := range s.files() {
-		if strings.HasSuffix(f.path, base) && path.Base(f.path) == base {
-			paths = append(paths, f.path)
-		}
+	for name := range s.covers {
+		paths = append(paths, name)
 	}
+	s.disk.walk(func(dir *folder) bool {
+		// The names in one folder all start alike, so they can be searched by their ends.
+		start := len(dir.path) + min(len(dir.path), 1)
+		if i, ok := slices.BinarySearchFunc(dir.files, base, func(f *file, base string) int { return strings.Compare(f.path[start:], base) }); ok {
+			paths = append(paths, dir.files[i].path)
+		}
+		return true
+	})
 	slices.Sort(paths)
-	return paths
+	return slices.DeleteFunc(slices.Compact(paths), func(name string) bool { return path.Base(name) != base || !s.Has(name) })
 }
 
 // A sieve picks the source files that pass a test on their facts. For a file that is not
@@ -73,6 +79,7 @@ func (s source) Named(base string) []string {
 type sieve struct {
 	facts func(*syntax.Facts) bool
 	text  func(*file, []byte) bool
+	bits  []uint32 // the filter of any facts that pass has these
 }
 
 func (v sieve) mayPass(f *file) bool {
@@ -81,6 +88,11 @@ func (v sieve) mayPass(f *file) bool {
 	}
 	known := f.parsed.Load()
 	return known == nil || v.facts(&known.Facts)
+}
+
+// siftAll is sift over the whole workspace.
+func (s source) siftAll(v sieve) []graph.File {
+	return s.sift(s.narrowed(func(c *catalog) []int32 { return c.names.Select(v.bits) }, v.mayPass), v)
 }
 
 func (s source) sift(files []*file, v sieve) []graph.File {
@@ -110,13 +122,11 @@ func defining(name syntax.Name) sieve {
 	return sieve{
 		func(facts *syntax.Facts) bool { return facts.Defines(name) },
 		func(f *file, content []byte) bool { return f.language.MayDefine(content, name.Text) },
+		name.Defined,
 	}
 }
 
-func (s source) Defining(name syntax.Name) []graph.File {
-	v := defining(name)
-	return s.sift(s.where(v.mayPass), v)
-}
+func (s source) Defining(name syntax.Name) []graph.File { return s.siftAll(defining(name)) }
 
 func (s source) DefiningIn(dir string, name syntax.Name) []graph.File {
 	v := defining(name)
@@ -131,14 +141,13 @@ func (s source) DefiningIn(dir string, name syntax.Name) []graph.File {
 }
 
 func (s source) Mentioning(name syntax.Name) []graph.File {
-	v := sieve{
+	return s.siftAll(sieve{
 		func(facts *syntax.Facts) bool { return facts.Mentions(name) },
 		func(_ *file, content []byte) bool { return syntax.MayMention(content, name.Text) },
-	}
-	return s.sift(s.where(v.mayPass), v)
+		name.Mentioned,
+	})
 }
 
-func (s source) Sources() []graph.File {
-	v := sieve{facts: func(*syntax.Facts) bool { return true }}
-	return s.sift(s.where(v.mayPass), v)
-}
+func (s source) Sources() []graph.File { return s.siftAll(sieve{facts: anyFacts}) }
+
+func anyFacts(*syntax.Facts) bool { return true }

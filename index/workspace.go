@@ -52,6 +52,7 @@ type Workspace struct {
 	buffers   buffers
 	backlog   *backlog
 	cache     cache
+	catalog   atomic.Pointer[catalog]
 	published atomic.Pointer[Snapshot]
 	syncs     chan chan<- *Snapshot
 	closed    <-chan struct{}
@@ -101,10 +102,18 @@ func (w *Workspace) Close() {
 	w.cache.save(w.published.Load(), 1)
 }
 
-// rest runs when the backlog has emptied. After a few files it is not worth its cost.
+// rest runs when the backlog has emptied. Its work grows with the workspace, so it waits until a share of that has changed.
 func (w *Workspace) rest() {
-	snapshot := w.published.Load()
-	if many := max(snapshot.disk.count/20, 20); w.cache.save(snapshot, many) {
+	snapshot, old := w.published.Load(), w.catalog.Load()
+	changed := 0
+	if old != nil {
+		changed = len(old.unlearnt)
+		snapshot.disk.eachChange(old.disk, func(*file) { changed++ })
+	}
+	if old == nil || changed > max(snapshot.disk.count/100, 20) && snapshot.disk != old.disk {
+		w.catalog.Store(newCatalog(snapshot.disk))
+	}
+	if w.cache.save(snapshot, max(snapshot.disk.count/20, 20)) {
 		syntax.ReleaseMemory()
 		debug.FreeOSMemory()
 	}
@@ -183,7 +192,9 @@ func (w *Workspace) publish() {
 		superseded: make(chan struct{}),
 	}
 	w.published.Store(w.latest)
-	w.backlog.add(scan.fresh)
+	if len(scan.fresh) > 0 {
+		w.backlog.add(scan.fresh)
+	}
 	close(old.superseded)
 }
 

@@ -33,6 +33,17 @@ func sync(t *testing.T, w *index.Workspace) *index.Snapshot {
 	return snapshot
 }
 
+// complete returns a snapshot whose files are all learnt.
+func complete(t *testing.T, w *index.Workspace) *index.Snapshot {
+	t.Helper()
+	snapshot := sync(t, w)
+	_, err := snapshot.Map(t.Context(), 1)
+	Check(t, err)
+	_, err = snapshot.Locate(t.Context(), "", 1)
+	Check(t, err)
+	return snapshot
+}
+
 func read(t *testing.T, w *index.Workspace, path string) string {
 	t.Helper()
 	content, err := sync(t, w).Read(path)

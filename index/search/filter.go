@@ -4,16 +4,18 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"sync"
+
+	"jarvis/index/internal/bloom"
 )
 
 // A Filter says which short runs of bytes a text may have, ignoring ASCII case.
 //
-// It is a Bloom filter with one bit for each run of three bytes. Large files
-// have most of those, so it also has two bits for a quarter of the runs of six,
-// chosen by their hash. Each file has its own, so a change costs only that file;
-// shared posting lists would be quicker to query, and need merging.
-type Filter []byte
+// It has one bit for each run of three bytes. Large files have most of those, so
+// it also has two bits for a quarter of the runs of six, chosen by their hash.
+// Each file has its own, so a change costs only that file; shared posting lists would need merging.
+type Filter = bloom.Filter
 
 const (
 	minFilterWords = 2
@@ -103,7 +105,17 @@ func bitsOf(run string) []uint32 {
 	return append(long, short...)
 }
 
-func (f Filter) has(bit uint32) bool { return f[bit/8&uint32(len(f)-1)]>>(bit%8)&1 != 0 }
-
 // MayMatch reports whether a text with the filter could have a matching line.
 func (p *Pattern) MayMatch(f Filter) bool { return p.needs.metBy(f) }
+
+// Bits returns lists of bits. A filter that passes MayMatch has all of at least one list.
+func (p *Pattern) Bits() [][]uint32 {
+	if len(p.needs.alternatives) == 0 {
+		return [][]uint32{p.needs.bits}
+	}
+	var lists [][]uint32
+	for _, choice := range p.needs.alternatives[0] {
+		lists = append(lists, slices.Concat(p.needs.bits, choice.bits))
+	}
+	return lists
+}

@@ -15,10 +15,8 @@ type need struct {
 }
 
 func (n *need) metBy(f Filter) bool {
-	for _, bit := range n.bits {
-		if !f.has(bit) {
-			return false
-		}
+	if !f.Has(n.bits) {
+		return false
 	}
 	for _, choices := range n.alternatives {
 		if !slices.ContainsFunc(choices, func(choice need) bool { return choice.metBy(f) }) {

@@ -1,11 +1,11 @@
 package syntax
 
 import (
-	"cmp"
-	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
+	"jarvis/index/internal/bloom"
 	"jarvis/index/internal/packed"
 )
 
@@ -14,7 +14,7 @@ func (o *outline) encode() []byte {
 	var symbols, bases, references, imports []uint32
 	name := func(s string) uint32 { return o.intern([]byte(s)) }
 	for i, d := range o.definitions {
-		signature := max(cmp.Or(d.Body, int(d.extent.end))-d.Start, 0)
+		signature := max(d.Body-d.Start, 0)
 		symbols = append(symbols, name(d.Name), name(d.Container), uint32(d.Kind), flag(d.Local)|flag(d.Declares)<<1,
 			uint32(d.FirstLine), uint32(max(d.Line-d.FirstLine, 0)), uint32(d.LastLine-d.FirstLine),
 			uint32(d.Start), uint32(signature), uint32(o.typeOf(d.typed, d.value)+1))
@@ -76,18 +76,14 @@ func (o *outline) encode() []byte {
 	return slices.Clone(out) // without the spare capacity
 }
 
-func (o *outline) filter(names []string) []byte {
-	const namesPerWord = 6 // about one false answer in 50
-	filter := make([]byte, 8*((len(names)+len(o.definitions))/namesPerWord+1))
-	add := func(hash uint64) {
-		word, mask := probe(filter, hash)
-		binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)|mask)
-	}
+func (o *outline) filter(names []string) bloom.Filter {
+	const bitsPerName = 10 // at least; about one false answer in 200
+	filter := make(bloom.Filter, max(1<<bits.Len(uint((len(names)+len(o.definitions))*bitsPerName/8)), 8))
 	for _, name := range names {
-		add(NewName(name).mentioned)
+		filter.Set(NewName(name).Mentioned)
 	}
 	for _, d := range o.definitions {
-		add(NewName(d.Name).defined)
+		filter.Set(NewName(d.Name).Defined)
 	}
 	return filter
 }

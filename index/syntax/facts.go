@@ -1,14 +1,13 @@
 package syntax
 
 import (
-	"encoding/binary"
 	"iter"
-	"math/bits"
 	"sort"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
+	"jarvis/index/internal/bloom"
 	"jarvis/index/internal/packed"
 )
 
@@ -23,7 +22,7 @@ import (
 //	references  name, line, form, how far back its object is
 //	imports     module, name, as, all, line
 type Facts struct {
-	filter                                            []byte
+	filter                                            bloom.Filter
 	spellings                                         string
 	ends, bases, header, symbols, references, imports packed.Table
 	encoded                                           []byte
@@ -53,27 +52,30 @@ var NoFacts = Load(newOutline(&Language{}, nil).encode())
 // Bytes returns the facts' stored form.
 func (f *Facts) Bytes() []byte { return f.encoded }
 
+// Filter returns the bits of the names that the file mentions and defines.
+func (f *Facts) Filter() bloom.Filter { return f.filter }
+
 // A Name is ready to be looked for in many files.
 type Name struct {
-	Text               string
-	mentioned, defined uint64
+	Text string
+	// The bits that a file's Filter has if it mentions the name, and if it defines it.
+	Mentioned, Defined []uint32
 }
 
 // NewName hashes a name.
 func NewName(text string) Name {
+	var numbers [8]uint32
 	hash := xxhash.Sum64String(text)
-	return Name{text, hash, bits.RotateLeft64(hash, 29) * 0x9E3779B97F4A7C15}
-}
-
-// probe picks one word of a filter and four bits of it, so that a lookup touches one cache line.
-func probe(filter []byte, hash uint64) (word []byte, mask uint64) {
-	at := (hash >> 32) * uint64(len(filter)/8) >> 32
-	return filter[8*at:], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
+	for i := range numbers {
+		numbers[i] = uint32(hash >> 32)
+		hash = (hash ^ hash>>29) * 0x9E3779B97F4A7C15
+	}
+	return Name{text, numbers[:4], numbers[4:]}
 }
 
 // find returns a name's place, or -1.
-func (f *Facts) find(text string, hash uint64) int {
-	if word, mask := probe(f.filter, hash); binary.LittleEndian.Uint64(word)&mask != mask {
+func (f *Facts) find(text string, numbers []uint32) int {
+	if !f.filter.Has(numbers) {
 		return -1
 	}
 	place := sort.Search(f.ends.Len(), func(i int) bool { return f.spelling(i) >= text })
@@ -96,32 +98,26 @@ func rowsNamed(table *packed.Table, place int) []int {
 	if place < 0 {
 		return nil
 	}
-	var rows []int
-	for row := range table.Len() {
-		if table.At(row, 0) == place {
-			rows = append(rows, row)
-		}
-	}
-	return rows
+	return table.Find(place)
 }
 
 // Package returns the package that the file says it is in, or "".
 func (f *Facts) Package() string { return f.spelling(f.header.At(0, 0)) }
 
 // Mentions reports whether the file defines, uses or imports a name.
-func (f *Facts) Mentions(name Name) bool { return f.find(name.Text, name.mentioned) >= 0 }
+func (f *Facts) Mentions(name Name) bool { return f.find(name.Text, name.Mentioned) >= 0 }
 
 // Defines reports whether the file defines a name.
 func (f *Facts) Defines(name Name) bool { return len(f.Defining(name)) > 0 }
 
 // Defining returns the indexes of the symbols with a name.
 func (f *Facts) Defining(name Name) []int {
-	return rowsNamed(&f.symbols, f.find(name.Text, name.defined))
+	return rowsNamed(&f.symbols, f.find(name.Text, name.Defined))
 }
 
 // Using returns the indexes of the references to a name.
 func (f *Facts) Using(name Name) []int {
-	return rowsNamed(&f.references, f.find(name.Text, name.mentioned))
+	return rowsNamed(&f.references, f.find(name.Text, name.Mentioned))
 }
 
 // SymbolCount returns the number of symbols.

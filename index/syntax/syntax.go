@@ -7,6 +7,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"sync"
 )
 
@@ -101,6 +102,11 @@ var luaScanner sync.Mutex
 // Parse returns the facts of a source. Syntax errors cost only what they cover.
 func (l *Language) Parse(source []byte) (*Facts, error) {
 	q := l.compiled()
+	short := condensed{source: source}
+	if l.comment == "//" {
+		short = condense(source)
+		source = short.source
+	}
 	file := newOutline(l, source)
 	if l.Name == "lua" {
 		luaScanner.Lock()
@@ -113,5 +119,9 @@ func (l *Language) Parse(source []byte) (*Facts, error) {
 	}
 	file.settleDefinitions()
 	file.settleUses()
+	for i := range file.definitions {
+		d := &file.definitions[i]
+		d.Start, d.Body = short.original(d.Start), short.original(cmp.Or(d.Body, int(d.extent.end)))
+	}
 	return Load(file.encode()), nil
 }

@@ -73,6 +73,18 @@ func (t *Table) At(row, column int) int {
 	return int(binary.LittleEndian.Uint64(t.cells[bit/8:]) >> (bit % 8) & (1<<width - 1))
 }
 
+// Find returns the rows whose first cell is value.
+func (t *Table) Find(value int) []int {
+	var rows []int
+	cells, stride, mask := t.cells, uint(t.stride), uint64(1)<<t.starts[1]-1
+	for row, bit := 0, uint(0); row < int(t.rows); row, bit = row+1, bit+stride {
+		if binary.LittleEndian.Uint64(cells[bit/8:])>>(bit%8)&mask == uint64(value) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
 // AppendSection appends bytes after their length.
 func AppendSection(out, section []byte) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(section))), section...)

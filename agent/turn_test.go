@@ -73,6 +73,16 @@ func TestTheFirstRequestCarriesWhatIsKnown(t *testing.T) {
 	}
 }
 
+func TestTheIndexSuggestsFilesAndTests(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart+"-- other.py --\nunrelated = 1\n-- test_cart.py --\nimport cart\ncart.total([])\n",
+		Use("code.locate", Args{"query": "unrelated"}), Use("code.impact", Args{"name": "total"}), Say("done"))
+	w.Connect().Run(wire.TurnParams{Prompt: "count returns a negative number"})
+	Contains(t, w.Model.Requests()[0].Text(), "judged by its words alone:\ncart.py")
+	Contains(t, w.Model.Last().Results()[0], "other.py")
+	Equal(t, w.Model.Last().Results()[1], "Depend on it:\nnone\nTests:\ntest_cart.py\n")
+}
+
 func TestSettingsLeaveContextOut(t *testing.T) {
 	t.Parallel()
 	w := Start(t, "-- AGENTS.md --\n0123456789 and more\n", Say("a"), Use("git.log", Args{}), Say("b"))

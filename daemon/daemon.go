@@ -15,6 +15,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -71,9 +72,10 @@ func Run(ctx context.Context, options Options) error {
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(views, 0o700)); err != nil {
 		return err
 	}
+	debug.SetGCPercent(300) // until the index is built, time matters more than memory
 	workspace, err := index.Open(d.Root, index.Options{
 		StateDir: scratch, Limits: settings.IndexLimits(),
-		CacheFile: filepath.Join(d.place.Cache, "index"), CacheVersion: d.build(),
+		CacheFile: filepath.Join(d.place.Cache, "index"), CacheVersion: d.build(), Rested: shrink,
 	})
 	if err != nil {
 		return err
@@ -94,6 +96,12 @@ func Run(ctx context.Context, options Options) error {
 		Workspace: workspace, Agent: d.agent, Host: d, Logger: d.logger, ViewDir: views,
 		Welcome: wire.Welcome{Version: d.Version, PID: os.Getpid()},
 	})
+}
+
+// shrink gives memory back. From here on the heap is mostly the index, which has few pointers, so collecting often is cheap.
+func shrink() {
+	debug.SetGCPercent(40)
+	debug.FreeOSMemory()
 }
 
 // build tells this program from others, even from another build of the same version.

@@ -43,7 +43,7 @@ func (s source) definitions(qualified string) []graph.Definition {
 	v := defining(key)
 	mayDefine := v.text
 	v.text = func(f *file, content []byte) bool {
-		return mayDefine(f, content) && (strings.Contains(f.path, owner) || syntax.MayMention(content, owner))
+		return mayDefine(f, content) && (strings.Contains(f.path, owner) || f.language.MayMention(content, owner))
 	}
 	var found []graph.Definition
 	for _, f := range s.siftAll(v) {
@@ -96,7 +96,9 @@ func (s *Snapshot) Outline(path string) ([]Symbol, error) {
 	} else if err != nil || f.language == nil {
 		return nil, err
 	}
-	return s.symbols(source{Snapshot: s}.parse(f).Where(func(syntax.Symbol) bool { return true })), nil
+	outline := s.symbols(source{Snapshot: s}.parse(f).Where(func(syntax.Symbol) bool { return true }))
+	slices.SortStableFunc(outline, func(a, b Symbol) int { return a.Line - b.Line }) // a name may follow its body
+	return outline, nil
 }
 
 // Enclosing returns the innermost symbol that spans a line and more, or else the one on it.

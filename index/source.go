@@ -143,7 +143,7 @@ func (s source) DefiningIn(dir string, name syntax.Name) []graph.File {
 func (s source) Mentioning(name syntax.Name) []graph.File {
 	return s.siftAll(sieve{
 		func(facts *syntax.Facts) bool { return facts.Mentions(name) },
-		func(_ *file, content []byte) bool { return syntax.MayMention(content, name.Text) },
+		func(f *file, content []byte) bool { return f.language.MayMention(content, name.Text) },
 		name.Mentioned,
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -37,6 +36,8 @@ type Options struct {
 	// CacheFile, if set, makes a restart quick. One written under another CacheVersion is not used.
 	CacheFile, CacheVersion string
 	Limits                  Limits
+	// Rested, if set, is called after each large piece of background work. The index has much garbage then.
+	Rested func()
 }
 
 // A burst of events is applied as one change. Later events do not extend the wait.
@@ -49,6 +50,7 @@ var ErrClosed = errors.New("the workspace is closed")
 type Workspace struct {
 	root      string
 	limits    Limits
+	rested    func()
 	buffers   buffers
 	backlog   *backlog
 	cache     cache
@@ -75,6 +77,7 @@ func Open(root string, options Options) (*Workspace, error) {
 	w := &Workspace{
 		root:    root,
 		limits:  options.Limits,
+		rested:  options.Rested,
 		buffers: buffers{wake: make(chan struct{}, 1)},
 		backlog: newBacklog(),
 		cache:   cache{file: options.CacheFile, version: fmt.Sprint(options.CacheVersion, options.Limits)},
@@ -110,12 +113,16 @@ func (w *Workspace) rest() {
 		changed = len(old.unlearnt)
 		snapshot.disk.eachChange(old.disk, func(*file) { changed++ })
 	}
+	var cataloguing sync.WaitGroup
 	if old == nil || changed > max(snapshot.disk.count/100, 20) && snapshot.disk != old.disk {
-		w.catalog.Store(newCatalog(snapshot.disk))
+		cataloguing.Go(func() { w.catalog.Store(newCatalog(snapshot.disk)) })
 	}
-	if w.cache.save(snapshot, max(snapshot.disk.count/20, 20)) {
-		syntax.ReleaseMemory()
-		debug.FreeOSMemory()
+	saved := w.cache.save(snapshot, max(snapshot.disk.count/20, 20))
+	cataloguing.Wait()
+	if saved || old == nil {
+		if syntax.ReleaseMemory(); w.rested != nil {
+			w.rested()
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
@@ -22,7 +21,6 @@ func (a *app) daemonCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			debug.SetGCPercent(40) // the index is most of the heap and holds few pointers, so collecting often is cheap
 			options := daemon.Options{Root: root, Source: source, Version: version, Echo: os.Stderr}
 			if detached {
 				// The client that started us waits for our standard error to close. Standard output is /dev/null.

@@ -26,6 +26,8 @@ type World struct {
 	Model *modeltest.Server
 	// Options are those of the next daemon.
 	Options daemon.Options
+	// EditorOptions are the initializationOptions of the next editor.
+	EditorOptions Object
 	// Exited is closed when the current daemon has exited.
 	Exited chan struct{}
 

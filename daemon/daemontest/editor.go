@@ -25,9 +25,10 @@ type Object = map[string]any
 // An Editor is a minimal LSP client on the real socket. It counts in UTF-16,
 // and waits for what it is sent, never for time.
 type Editor struct {
-	Conn  jsonrpc2.Conn
-	Close func()
-	world *World
+	Conn    jsonrpc2.Conn
+	Close   func()
+	Offered protocol.ServerCapabilities
+	world   *World
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -56,7 +57,11 @@ func (w *World) OpenEditor(capabilities Object) *Editor {
 	e.Conn.Go(w.T.Context(), e.handle)
 	e.Close = func() { _ = stream.Close(); <-e.Conn.Done() }
 	w.T.Cleanup(e.Close)
-	testkit.Check(w.T, e.Call("initialize", Object{"rootUri": uri.File(w.Root), "clientInfo": Object{"name": "Testitor"}, "capabilities": capabilities}, nil))
+	var result protocol.InitializeResult
+	testkit.Check(w.T, e.Call("initialize", Object{
+		"rootUri": uri.File(w.Root), "clientInfo": Object{"name": "Testitor"}, "capabilities": capabilities, "initializationOptions": w.EditorOptions,
+	}, &result))
+	e.Offered = result.Capabilities
 	e.Notify("initialized", Object{})
 	return e
 }

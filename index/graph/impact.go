@@ -18,29 +18,37 @@ type Impact struct {
 
 // An Edge is a file's dependence on another file or, in Go, on a package.
 type Edge struct {
-	To string
-	// Passing says that it imports from there, but uses nothing defined there: it
-	// hands names on, or takes them from a file that does. A change to that file
-	// can break it, but what the file itself depends on cannot.
-	Passing bool
+	To  string
+	Tie Tie
 }
+
+// A Tie says how far a change travels along an edge.
+type Tie int
+
+// The ties, weakest first. The first two carry only a change to that very file,
+// and not one to what it depends on, or an index of re-exports would tie everything together.
+const (
+	HandsOn Tie = iota + 1 // it imports a name only for others to import, so the change stops there
+	Through                // it takes from there a name that is defined elsewhere
+	Uses                   // it uses something that is defined there
+)
 
 // packageNode names a Go package among the paths of files.
 func packageNode(dir string) string { return dir + "/" }
 
 // Edges returns what a file depends on. A Go package is its folder, with a final slash.
 func (g *Graph) Edges(f File) []Edge {
-	passing := map[string]bool{}
-	add := func(to string, passes bool) {
-		if was, known := passing[to]; to != f.Path && to != "" {
-			passing[to] = passes && (was || !known)
+	ties := map[string]Tie{}
+	add := func(to string, tie Tie) {
+		if to != f.Path && to != "" {
+			ties[to] = max(ties[to], tie)
 		}
 	}
 	if f.Language.Family == "go" {
-		add(packageNode(folderOf(f.Path)), false)
+		add(packageNode(folderOf(f.Path)), Uses)
 	} else {
 		for _, d := range g.Uses(f) {
-			add(d.File.Path, d.Kind == syntax.Module)
+			add(d.File.Path, map[bool]Tie{true: Through, false: Uses}[d.Kind == syntax.Module])
 		}
 	}
 	for _, imported := range g.imports(f) {
@@ -48,31 +56,43 @@ func (g *Graph) Edges(f File) []Edge {
 			continue
 		}
 		opened, brought := systemOf(f).open(g, f, imported), g.imported(f, imported)
-		// With nothing to name, it is imported for its effects; and a header's macros can change anything.
-		whole := cmp.Or(imported.Name, imported.As) == "" && !imported.All && f.Language.Family == "ecmascript" || f.Language.Family == "c"
+		tie := tieOf(f, imported)
 		for _, m := range []meaning{opened, brought} {
 			if m.module != nil && !m.foreign && f.Language.Family == "go" {
-				add(packageNode(m.module.place), false)
+				add(packageNode(m.module.place), Uses)
 			} else if m.module != nil {
-				add(m.module.file.Path, !whole)
+				add(m.module.file.Path, tie)
 			}
 			for _, d := range m.definitions {
-				add(d.File.Path, true)
+				add(d.File.Path, min(tie, Through))
 			}
 		}
 	}
 	if f.Language.Family == "python" && IsTest(f.Path) {
 		for dir := f.Path; dir != ""; {
 			if dir = folderOf(dir); g.source.Has(join(dir, "conftest.py")) {
-				add(join(dir, "conftest.py"), false)
+				add(join(dir, "conftest.py"), Uses)
 			}
 		}
 	}
-	edges := make([]Edge, 0, len(passing))
-	for _, to := range slices.Sorted(maps.Keys(passing)) {
-		edges = append(edges, Edge{to, passing[to]})
+	edges := make([]Edge, 0, len(ties))
+	for _, to := range slices.Sorted(maps.Keys(ties)) {
+		edges = append(edges, Edge{to, ties[to]})
 	}
 	return edges
+}
+
+// tieOf returns how an import ties a file to the module that it names, apart from what it uses there.
+func tieOf(f File, imported syntax.Import) Tie {
+	switch bound := cmp.Or(imported.As, imported.Name); {
+	case f.Language.Family == "c": // a header's macros can change anything
+		return Uses
+	case bound == "" && !imported.All && f.Language.Family == "ecmascript": // imported for its effects
+		return Uses
+	case bound != "" && len(f.Using(syntax.NewName(bound))) == 0, imported.All && f.Language.Family == "ecmascript":
+		return HandsOn
+	}
+	return Through
 }
 
 // ImpactOfFile returns what a change to a file can affect.
@@ -137,11 +157,11 @@ func (g *Graph) dependents() map[string][]Edge {
 				continue // the go command does not build it
 			}
 			for _, edge := range g.Edges(f) {
-				dependents[edge.To] = append(dependents[edge.To], Edge{f.Path, edge.Passing})
+				dependents[edge.To] = append(dependents[edge.To], Edge{f.Path, edge.Tie})
 			}
 			// Those who import a package do not depend on its tests.
 			if f.Language.Family == "go" && !IsTest(f.Path) {
-				dependents[f.Path] = append(dependents[f.Path], Edge{To: packageNode(folderOf(f.Path))})
+				dependents[f.Path] = append(dependents[f.Path], Edge{packageNode(folderOf(f.Path)), Uses})
 			}
 		}
 		return dependents
@@ -152,37 +172,43 @@ func (g *Graph) dependents() map[string][]Edge {
 func (g *Graph) spread(seeds []string, changed string) Impact {
 	dependents := g.dependents()
 	var impact Impact
-	seen := map[string]bool{}
-	for wave := seeds; len(wave) > 0; {
-		var next []string
-		for _, node := range wave {
-			if seen[node] {
-				continue
+	var wave []Edge
+	for _, seed := range seeds {
+		wave = append(wave, Edge{seed, Uses})
+	}
+	for listed, crossed := map[string]bool{}, map[string]bool{}; len(wave) > 0; {
+		var next []Edge
+		for _, at := range wave {
+			if !listed[at.To] {
+				listed[at.To] = true
+				impact.add(g.source.File(at.To), changed)
 			}
-			seen[node] = true
-			for _, edge := range dependents[node] {
-				if !edge.Passing || node == changed {
-					next = append(next, edge.To)
-				}
-			}
-			if f := g.source.File(node); f.Facts != nil {
-				if IsTest(node) || hasInlineTests(f) {
-					impact.Tests = append(impact.Tests, node)
-				}
-				if !IsTest(node) && node != changed {
-					impact.Files = append(impact.Files, node)
-				}
+			if at.Tie != HandsOn && !crossed[at.To] {
+				crossed[at.To] = true
+				next = append(next, filter(dependents[at.To], func(e Edge) bool { return e.Tie == Uses || at.To == changed })...)
 			}
 		}
-		// Of those equally far, a package's own files come first.
-		home := folderOf(seeds[0])
-		slices.SortFunc(next, func(a, b string) int {
-			if (folderOf(a) == home) != (folderOf(b) == home) {
-				return map[bool]int{true: -1, false: 1}[folderOf(a) == home]
+		// Of those equally far, the neighbours come first.
+		away := func(e Edge) string {
+			if folderOf(e.To) == folderOf(seeds[0]) {
+				return ""
 			}
-			return strings.Compare(a, b)
-		})
+			return e.To
+		}
+		slices.SortFunc(next, func(a, b Edge) int { return cmp.Or(strings.Compare(away(a), away(b)), strings.Compare(a.To, b.To)) })
 		wave = next
 	}
 	return impact
+}
+
+func (i *Impact) add(f File, changed string) {
+	if f.Facts == nil {
+		return
+	}
+	if IsTest(f.Path) || hasInlineTests(f) {
+		i.Tests = append(i.Tests, f.Path)
+	}
+	if !IsTest(f.Path) && f.Path != changed {
+		i.Files = append(i.Files, f.Path)
+	}
 }

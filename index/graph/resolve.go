@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 	"strconv"
 
@@ -25,6 +26,10 @@ func (g *Graph) resolve(f File, index int) meaning {
 	var m meaning
 	if r.Object != syntax.None {
 		m = g.memberOfReference(f, r.Object, r.Name)
+	}
+	if !m.known() && r.Object == index-1 && index > 0 { // as in HashMap::new, where the type is a dependency's
+		object := f.Reference(r.Object)
+		m.foreign = object.Form == syntax.Plain && object.Line == r.Line && token.IsExported(object.Name) && g.plain(f, r.Line, object.Name).foreign
 	}
 	if r.Form == syntax.Key && len(m.definitions) == 0 { // it may be the key of a map
 		if key := g.plain(f, r.Line, r.Name); len(key.definitions) > 0 && (key.definitions[0].Kind == syntax.Constant || key.definitions[0].Kind == syntax.Variable) {
@@ -185,6 +190,10 @@ func (g *Graph) ownerOf(member Definition) meaning {
 
 // memberOfReference returns a member of what a reference names, or of that thing's type.
 func (g *Graph) memberOfReference(f File, index int, name string) meaning {
+	// Option, Result and Box count as what they hold, so the calls that open them change nothing.
+	for r := f.Reference(index); f.Language.Family == "rust" && r.Object != syntax.None && slices.Contains(unwrappers, r.Name); r = f.Reference(index) {
+		index = r.Object
+	}
 	switch object := g.resolve(f, index); {
 	case object.module != nil:
 		return g.through(f, object, name)

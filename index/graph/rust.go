@@ -14,6 +14,8 @@ import (
 // In Rust, `mod` lines make a tree of files, and Cargo.toml files name the roots of those trees.
 type rust struct{ basic }
 
+var unwrappers = []string{"unwrap", "expect", "clone", "as_ref", "as_mut"}
+
 func (s rust) open(g *Graph, from File, imported syntax.Import) meaning {
 	segments := strings.Split(imported.Module, "::")
 	m := s.nearby(g, from, imported.Line, segments[0])

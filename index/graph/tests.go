@@ -19,18 +19,19 @@ func IsTest(file string) bool {
 	case ".py", ".java", ".kt", ".cs", ".php", ".rb", ".swift", ".h": // their runners go by name; the rest of a test folder is support
 		return testName.MatchString(path.Base(file))
 	}
-	return testName.MatchString(path.Base(file)) || inFolder(file, "test", "tests", "__tests__", "spec") && !IsTestData(file)
+	return testName.MatchString(path.Base(file)) || InFolder(file, "test", "tests", "__tests__", "spec") && !IsTestData(file)
 }
 
 // SupportsTests reports whether a file is a test, or lies among tests or their data.
 func SupportsTests(file string) bool {
-	return IsTest(file) || IsTestData(file) || inFolder(file, "test", "tests", "Tests", "__tests__", "spec") || path.Base(file) == "conftest.py"
+	return IsTest(file) || IsTestData(file) || InFolder(file, "test", "tests", "Tests", "__tests__", "spec") || path.Base(file) == "conftest.py"
 }
 
 // IsTestData reports whether a file is input for tests, whatever it looks like.
-func IsTestData(file string) bool { return inFolder(file, "testdata", "fixtures", "__fixtures__") }
+func IsTestData(file string) bool { return InFolder(file, "testdata", "fixtures", "__fixtures__") }
 
-func inFolder(file string, names ...string) bool {
+// InFolder reports whether a file lies under a folder with one of the names.
+func InFolder(file string, names ...string) bool {
 	for name := range strings.SplitSeq(folderOf(file), "/") {
 		if slices.Contains(names, name) {
 			return true

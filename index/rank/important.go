@@ -17,7 +17,7 @@ type Ranked struct {
 }
 
 // Important ranks definitions by the files that use them, and returns the number
-// of files that it considered. Tests and vendored code vote, but are not ranked.
+// of files that it considered. Tests and examples have a small vote, and are not ranked.
 func Important(source graph.Source) (ranked []Ranked, files int) {
 	g, all := graph.New(source), source.Sources()
 	votes := map[graph.ID]float64{}
@@ -29,7 +29,7 @@ func Important(source graph.Source) (ranked []Ranked, files int) {
 		for _, d := range used {
 			// A file that uses everything says little about any one thing, and a neighbour less than a stranger.
 			vote := 1 / math.Sqrt(float64(len(used)))
-			if graph.SupportsTests(f.Path) {
+			if graph.SupportsTests(f.Path) || isAside(f.Path) {
 				vote /= 5
 			} else if folder(d.File.Path) == folder(f.Path) {
 				vote /= 2
@@ -38,7 +38,7 @@ func Important(source graph.Source) (ranked []Ranked, files int) {
 		}
 	}
 	for _, f := range all {
-		if !graph.SupportsTests(f.Path) && !isVendored(f.Path) {
+		if !graph.SupportsTests(f.Path) && !isVendored(f.Path) && !isAside(f.Path) {
 			ranked, files = append(ranked, rankWithin(f, votes)...), files+1
 		}
 	}
@@ -46,7 +46,10 @@ func Important(source graph.Source) (ranked []Ranked, files int) {
 	// A name that is defined for each platform, or overloaded, is worth one line.
 	seen := map[string]bool{}
 	return slices.DeleteFunc(ranked, func(r Ranked) bool {
-		key := folder(r.File.Path) + " " + r.Qualified()
+		key := r.Qualified()
+		if r.File.Language.Family != "c" { // where one name is one thing everywhere
+			key += " " + folder(r.File.Path)
+		}
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
@@ -80,5 +83,9 @@ func rankWithin(f graph.File, votes map[graph.ID]float64) []Ranked {
 func folder(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
 func isVendored(path string) bool {
-	return slices.ContainsFunc([]string{"/vendor/", "/third_party/", "/node_modules/", "/deps/"}, func(dir string) bool { return strings.Contains("/"+path, dir) })
+	return graph.InFolder(path, "vendor", "third_party", "node_modules", "deps")
+}
+
+func isAside(path string) bool {
+	return graph.InFolder(path, "examples", "benchmarks", "benches", "docs")
 }

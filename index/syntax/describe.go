@@ -16,6 +16,11 @@ const maxSignature = 200
 
 var leadingAnnotations = regexp.MustCompile(`^(\s*(@[\w.]+(\((?s:.*?)\))?|\[.*\]|#\[.*\])[ \t]*\r?\n)+\s*`)
 
+var (
+	trailingComment = regexp.MustCompile(`\s(//|#) [^"']*$`)
+	closeUp         = strings.NewReplacer("( ", "(", ", )", ")", " )", ")", "<\n ", "<", ", >", ">")
+)
+
 // Signature returns a symbol's text up to its body, on one line.
 func Signature(source []byte, s Symbol) string {
 	head := source[min(s.Start, len(source)):min(s.Body, s.Start+8*maxSignature, len(source))]
@@ -25,14 +30,21 @@ func Signature(source []byte, s Symbol) string {
 	var words []string
 	depth, named := 0, false
 	for line := range strings.Lines(string(head)) {
-		words = append(words, strings.Fields(line)...)
-		// A signature ends with the line that has its name and closes its parentheses. Comments may follow.
-		depth += strings.Count(line, "(") - strings.Count(line, ")")
+		code := trailingComment.ReplaceAllString(line, "")
+		words = append(words, strings.Fields(code)...)
+		// A signature ends with the line that has its name and closes its brackets. Comments may follow.
+		depth += strings.Count(code, "(") - strings.Count(code, ")")
+		if trimmed := strings.TrimSpace(code); strings.HasSuffix(trimmed, "<") {
+			depth++
+			words[len(words)-1] += "\n" // unlike an operator, this takes no space after it
+		} else if strings.HasPrefix(trimmed, ">") {
+			depth--
+		}
 		if named = named || strings.Contains(line, s.Name); named && depth <= 0 {
 			break
 		}
 	}
-	signature := strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(strings.Join(words, " "))
+	signature := closeUp.Replace(strings.Join(words, " "))
 	return text.Abridge(strings.TrimRight(signature, " :{;="), maxSignature)
 }
 
@@ -93,8 +105,11 @@ func (l *Language) MayDefine(source []byte, name string) bool {
 	return hasWord(source, name, l.definesAfterDot)
 }
 
-// MayMention reports whether source has a name as a whole word.
-func MayMention(source []byte, name string) bool { return hasWord(source, name, true) }
+// MayMention reports whether source could define, use or import a name.
+func (l *Language) MayMention(source []byte, name string) bool {
+	// `import x from "m"` imports the name default without writing it.
+	return name == "default" && l.Family == "ecmascript" || hasWord(source, name, true)
+}
 
 func hasWord(source []byte, word string, afterDot bool) bool {
 	for rest := unsafe.String(unsafe.SliceData(source), len(source)); ; {

@@ -1,4 +1,5 @@
 (use_declaration argument: (_) @import.tree)
+(extern_crate_declaration name: (_) @import.name alias: (_) @import.as)
 
 (function_item name: (_) @name body: (_) @body) @function
 (function_signature_item name: (_) @name) @function

@@ -30,7 +30,10 @@
 (property_signature name: (_) @name type: (_) @typed)
 (variable_declarator name: (identifier) @name type: (_) @typed)
 
-[(function_signature) (method_signature) (abstract_method_signature) (function_type)] @scope
+[
+  (function_signature) (method_signature) (abstract_method_signature) (function_type)
+  (type_alias_declaration) (interface_declaration) (class_declaration) (abstract_class_declaration)
+] @scope
 (required_parameter pattern: (identifier) @local)
 (required_parameter pattern: (identifier) @local type: (_) @typed)
 (optional_parameter pattern: (identifier) @local)

@@ -1,0 +1,54 @@
+package graph_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"jarvis/index"
+	. "jarvis/index/testkit"
+)
+
+func TestMain(m *testing.M) { os.Exit(Isolated{M: m}.Run()) }
+
+// Each fixture is a workspace. Above it are questions and their answers, one a line:
+//
+//	refs NAME = path:line ...   with ? after a candidate
+//	impact SUBJECT = files ... | tests ...
+func TestFixtures(t *testing.T) {
+	fixtures, err := filepath.Glob("testdata/*.txtar")
+	Check(t, err)
+	for _, fixture := range fixtures {
+		archive := Read(t, "", fixture)
+		w, err := index.Open(Dir(t, archive), index.Options{StateDir: t.TempDir(), Limits: index.DefaultLimits})
+		Check(t, err)
+		t.Cleanup(w.Close)
+		snapshot, err := w.Sync(t.Context())
+		Check(t, err)
+		for line := range strings.Lines(string(txtar.Parse([]byte(archive)).Comment)) {
+			if question, want, ok := strings.Cut(line, " ="); ok && line[0] != '#' {
+				t.Run(filepath.Base(fixture)+" "+question, func(t *testing.T) { Equal(t, answer(t, snapshot, question), strings.Fields(want)) })
+			}
+		}
+	}
+}
+
+func answer(t *testing.T, snapshot *index.Snapshot, question string) []string {
+	kind, subject, _ := strings.Cut(question, " ")
+	if kind == "impact" {
+		impact, err := snapshot.Impact(t.Context(), subject)
+		Check(t, err)
+		return append(append(impact.Files, "|"), impact.Tests...)
+	}
+	references, err := snapshot.References(t.Context(), subject)
+	Check(t, err)
+	var places []string
+	for _, r := range references {
+		places = append(places, fmt.Sprintf("%s:%d%s", r.Path, r.Line, map[bool]string{false: "?"}[r.Certain]))
+	}
+	return places
+}

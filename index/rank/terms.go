@@ -2,57 +2,85 @@ package rank
 
 import (
 	"encoding/binary"
+	"path"
 	"slices"
-	"sort"
+	"sync"
 )
 
-// Terms counts the words of one file: its length in words, then each word's hash and count, sorted. All are 4 bytes.
+// Terms are what Locate knows of a file without reading it, in numbers of four bytes:
+//
+//	header   length in words << 8 | role
+//	entries  word << 8 | flags | count, sorted
 type Terms []byte
 
-// NewTerms counts the words of a file. Identifiers are split at case and underscores.
-func NewTerms(path string, content []byte) Terms {
-	var hashes []uint32
-	eachWord([]byte(path), func(hash uint32) { hashes = append(hashes, hash) })
-	eachWord(content, func(hash uint32) { hashes = append(hashes, hash) })
-	slices.Sort(hashes)
-	terms := binary.LittleEndian.AppendUint32(nil, uint32(len(hashes)))
-	for len(hashes) > 0 {
-		n := 1
-		for n < len(hashes) && hashes[n] == hashes[0] {
-			n++
-		}
-		terms, hashes = binary.LittleEndian.AppendUint32(terms, hashes[0]<<8|uint32(min(n, 255))), hashes[n:]
+const (
+	inName    = 1 << 7 // the word is in the file's name
+	inFolder  = 1 << 6
+	countMask = 1<<6 - 1
+
+	// Of data and generated code, the start says enough.
+	maxSkimmed = 64 << 10
+)
+
+// NewTerms counts the words of a file and of its path.
+func NewTerms(file string, content []byte) Terms {
+	role := roleOf(file, content)
+	if role == generated || role == data {
+		content = content[:min(len(content), maxSkimmed)]
 	}
-	return slices.Clone(terms)
+	c := counters.Get().(*counter)
+	defer counters.Put(c)
+	length := 0
+	eachToken(content, func(t token) {
+		if entry := c.entry(t.word); *entry&countMask < countMask {
+			*entry++
+		}
+		length++
+	})
+	eachToken([]byte(path.Dir(file)), func(t token) { *c.entry(t.word) |= inFolder })
+	eachToken([]byte(path.Base(modulePath(file))), func(t token) { *c.entry(t.word) |= inName })
+	entries := c.drain()
+	terms := binary.LittleEndian.AppendUint32(make(Terms, 0, 4+4*len(entries)), uint32(min(length, 1<<24-1))<<8|uint32(role))
+	for _, entry := range entries {
+		terms = binary.LittleEndian.AppendUint32(terms, entry)
+	}
+	return terms
 }
 
-func (t Terms) length() int { return int(binary.LittleEndian.Uint32(t)) }
+func (t Terms) role() role  { return role(t[0]) }
+func (t Terms) length() int { return int(binary.LittleEndian.Uint32(t) >> 8) }
 
-func (t Terms) count(hash uint32) int {
-	at := func(i int) uint32 { return binary.LittleEndian.Uint32(t[4+4*i:]) }
-	size := len(t)/4 - 1
-	if i := sort.Search(size, func(i int) bool { return at(i)>>8 >= hash }); i < size && at(i)>>8 == hash {
-		return int(at(i) & 255)
-	}
-	return 0
+// A counter is a hash table of entries. A map would take most of the time of NewTerms.
+type counter struct {
+	slots [1 << 16]uint32
+	used  []uint32
+	spill uint32
 }
 
-func eachWord(text []byte, visit func(hash uint32)) {
-	hash, size, lower := uint32(0), 0, false
-	for i := 0; i <= len(text); i++ {
-		var c byte
-		if i < len(text) {
-			c = text[i]
-		}
-		letter := c|0x20-'a' < 26
-		if !letter || lower && c < 'a' {
-			if size > 1 {
-				visit(hash * 0x9E3779B1 >> 8)
-			}
-			hash, size = 0, 0
-		}
-		if lower = letter && c >= 'a'; letter {
-			hash, size = hash*31+uint32(c|0x20), size+1
+var counters = sync.Pool{New: func() any { return new(counter) }}
+
+// entry returns a word's entry, which the caller must give a count or a flag. Once the table is half full, new words are lost.
+func (c *counter) entry(w word) *uint32 {
+	for slot := uint16(w >> 8); ; slot++ {
+		switch entry := &c.slots[slot]; {
+		case *entry == 0 && len(c.used) >= len(c.slots)/2:
+			return &c.spill
+		case *entry == 0:
+			*entry, c.used = uint32(w)<<8, append(c.used, uint32(slot))
+			return entry
+		case word(*entry>>8) == w:
+			return entry
 		}
 	}
+}
+
+// drain empties the table, and returns its entries in order. They last until its next use.
+func (c *counter) drain() []uint32 {
+	entries := c.used
+	for i, slot := range entries {
+		entries[i], c.slots[slot] = c.slots[slot], 0
+	}
+	c.used = entries[:0]
+	slices.Sort(entries)
+	return entries
 }

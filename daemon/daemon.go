@@ -72,7 +72,6 @@ func Run(ctx context.Context, options Options) error {
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(views, 0o700)); err != nil {
 		return err
 	}
-	debug.SetGCPercent(300) // until the index is built, time matters more than memory
 	workspace, err := index.Open(d.Root, index.Options{
 		StateDir: scratch, Limits: settings.IndexLimits(),
 		CacheFile: filepath.Join(d.place.Cache, "index"), CacheVersion: d.build(), Rested: shrink,

@@ -37,6 +37,7 @@ type record struct {
 const (
 	flagSettled = 1 << iota
 	flagStalled
+	flagBulky
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -60,7 +61,8 @@ func (c *cache) load() map[string]record {
 		var path, facts []byte
 		path, rest = packed.ReadSection(rest)
 		number := func(i int) uint64 { return binary.LittleEndian.Uint64(rest[8*i:]) }
-		d, flags := &digest{sum: number(4)}, rest[40]
+		flags := rest[40]
+		d := &digest{sum: number(4), bulky: flags&flagBulky != 0}
 		r := record{lesson{digest: d}, stamp{int64(number(0)), int64(number(1)), int64(number(2)), number(3)}, flags&flagSettled != 0}
 		d.filter, rest = packed.ReadSection(rest[41:])
 		d.terms, rest = packed.ReadSection(rest)
@@ -151,6 +153,9 @@ func appendRecord(out []byte, f *file) []byte {
 	}
 	if l.digest.unread {
 		return out
+	}
+	if l.digest.bulky {
+		flags |= flagBulky
 	}
 	var facts []byte
 	if l.parsed != nil {

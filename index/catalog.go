@@ -14,6 +14,7 @@ type catalog struct {
 	files       []*file
 	text, names *bloom.Matrix
 	unlearnt    []*file // they were, when it was made
+	unparsed    []int32 // places of the bulky files, which have no names to select by
 }
 
 func newCatalog(disk *folder) *catalog {
@@ -29,6 +30,8 @@ func newCatalog(disk *folder) *catalog {
 			c.files, text, names = append(c.files, f), append(text, l.digest.filter), append(names, nil)
 			if l.parsed != nil {
 				names[len(names)-1] = l.parsed.Filter()
+			} else if f.language != nil {
+				c.unparsed = append(c.unparsed, int32(len(names)-1))
 			}
 		}
 		return true

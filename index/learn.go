@@ -15,6 +15,7 @@ type digest struct {
 	terms  rank.Terms
 	sum    uint64 // of the text
 	unread bool   // it is too large, or could not be read
+	bulky  bool   // it is large and generated, so it is parsed only for a query that needs it
 }
 
 // parsed is what parsing gives, which takes some twenty times as long.
@@ -27,27 +28,23 @@ type parsed struct {
 // A lesson is all that is learnt from one text.
 type lesson struct {
 	digest *digest
-	parsed *parsed // nil for a file of no language
+	parsed *parsed // nil for a file of no language, and may be for a bulky one
 }
 
 // lesson returns what is known of the file, and whether that is everything, and of one text.
 func (f *file) lesson() (lesson, bool) {
 	l := lesson{f.digest.Load(), f.parsed.Load()}
-	return l, l.digest != nil && (f.language == nil || l.parsed != nil && l.parsed.sum == l.digest.sum)
+	return l, l.digest != nil && (f.language == nil || l.parsed == nil && l.digest.bulky || l.parsed != nil && l.parsed.sum == l.digest.sum)
 }
 
-// learn works out all that is not yet known of a file.
+// learn works out all that the background is to know of a file.
 func (w *Workspace) learn(f *file) {
-	if f.language == nil {
-		w.digestOf(f)
-	} else {
-		w.factsOf(f)
-	}
+	w.examine(f, func(d *digest) bool { return f.language != nil && !d.bulky })
 }
 
 func (w *Workspace) digestOf(f *file) *digest {
 	if f.digest.Load() == nil {
-		w.examine(f, false)
+		w.examine(f, func(*digest) bool { return false })
 	}
 	return f.digest.Load()
 }
@@ -55,48 +52,36 @@ func (w *Workspace) digestOf(f *file) *digest {
 // factsOf returns the facts of a file that has a language.
 func (w *Workspace) factsOf(f *file) *syntax.Facts {
 	if f.parsed.Load() == nil {
-		w.examine(f, true)
+		w.examine(f, func(*digest) bool { return true })
 	}
 	return &f.parsed.Load().Facts
 }
 
-// examine reads a file once, to digest it and perhaps to parse it.
-func (w *Workspace) examine(f *file, parse bool) {
+// examine reads a file once, to digest it and, if that shows it to be wanted, to parse it.
+func (w *Workspace) examine(f *file, wanted func(*digest) bool) {
 	f.learning.Lock()
 	defer f.learning.Unlock()
-	if f.digest.Load() != nil && (!parse || f.parsed.Load() != nil) {
+	unparsed := func() bool { return f.parsed.Load() == nil && wanted(f.digest.Load()) }
+	if f.digest.Load() != nil && !unparsed() {
 		return
 	}
 	f.examined.Store(true)
 	read := w.look(f, w.limits.SearchedBytes, func(content []byte) {
-		sum := xxhash.Sum64(content)
+		sum, fresh := xxhash.Sum64(content), false
 		// Content decides: a touch, a copy or a checkout and back costs no parsing.
 		if earlier := f.earlier.Swap(nil); earlier != nil && earlier.digest.sum == sum {
-			f.parsed.CompareAndSwap(nil, earlier.parsed)
-			f.digest.CompareAndSwap(nil, earlier.digest)
-			return
+			f.parsed.Store(earlier.parsed)
+			f.digest.Store(earlier.digest)
 		}
-		usable := len(content) <= w.limits.ParsedBytes
 		if f.digest.Load() == nil {
-			d := &digest{sum: sum}
-			if !text.IsBinary(content) {
-				if d.filter = search.NewFilter(content); usable {
-					d.terms = rank.NewTerms(f.path, content)
-				}
-			}
-			f.digest.Store(d)
+			f.digest.Store(w.newDigest(f, content, sum))
+			fresh = true
 		}
-		if parse {
-			p := &parsed{Facts: *syntax.NoFacts, sum: sum}
-			if usable && f.digest.Load().filter != nil {
-				facts, err := f.language.Parse(content)
-				if p.stalled = err != nil; !p.stalled {
-					p.Facts = *facts
-				}
-			}
-			f.parsed.Store(p)
+		if unparsed() {
+			f.parsed.Store(w.parse(f, content, sum))
+			fresh = true
 		}
-		if f.cover == nil {
+		if fresh && f.cover == nil {
 			w.cache.unsaved.Add(1)
 		}
 	})
@@ -104,6 +89,32 @@ func (w *Workspace) examine(f *file, parse bool) {
 		f.digest.CompareAndSwap(nil, &digest{unread: true})
 		f.parsed.CompareAndSwap(nil, &parsed{Facts: *syntax.NoFacts})
 	}
+}
+
+// In Go's own tree, some forty files of this size would take a quarter of all parsing.
+const bulkyBytes = 200 << 10
+
+func (w *Workspace) newDigest(f *file, content []byte, sum uint64) *digest {
+	d := &digest{sum: sum}
+	if text.IsBinary(content) {
+		return d
+	}
+	if d.filter = search.NewFilter(content); len(content) <= w.limits.ParsedBytes {
+		d.terms = rank.NewTerms(f.path, content)
+		d.bulky = len(content) > bulkyBytes && rank.IsGenerated(f.path, content)
+	}
+	return d
+}
+
+func (w *Workspace) parse(f *file, content []byte, sum uint64) *parsed {
+	p := &parsed{Facts: *syntax.NoFacts, sum: sum}
+	if len(content) <= w.limits.ParsedBytes && f.digest.Load().filter != nil {
+		facts, err := f.language.Parse(content)
+		if p.stalled = err != nil; !p.stalled {
+			p.Facts = *facts
+		}
+	}
+	return p
 }
 
 // stillHolds reports whether what is known of a file is true of it now, given that its stamp is the same.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"jarvis/index/graph"
+	"jarvis/index/search"
 	"jarvis/index/syntax"
 )
 
@@ -79,20 +80,24 @@ func (s source) Named(base string) []string {
 type sieve struct {
 	facts func(*syntax.Facts) bool
 	text  func(*file, []byte) bool
-	bits  []uint32 // the filter of any facts that pass has these
+	// The filters of any file that passes have these: that of its names, and that of its text.
+	nameBits, textBits []uint32
 }
 
 func (v sieve) mayPass(f *file) bool {
 	if f.language == nil {
 		return false
 	}
-	known := f.parsed.Load()
-	return known == nil || v.facts(&known.Facts)
+	if known := f.parsed.Load(); known != nil {
+		return v.facts(&known.Facts)
+	}
+	d := f.digest.Load()
+	return d == nil || d.filter == nil || d.filter.Has(v.textBits)
 }
 
 // siftAll is sift over the whole workspace.
 func (s source) siftAll(v sieve) []graph.File {
-	return s.sift(s.narrowed(func(c *catalog) []int32 { return c.names.Select(v.bits) }, v.mayPass), v)
+	return s.sift(s.narrowed(func(c *catalog) []int32 { return append(c.names.Select(v.nameBits), c.unparsed...) }, v.mayPass), v)
 }
 
 func (s source) sift(files []*file, v sieve) []graph.File {
@@ -122,7 +127,7 @@ func defining(name syntax.Name) sieve {
 	return sieve{
 		func(facts *syntax.Facts) bool { return facts.Defines(name) },
 		func(f *file, content []byte) bool { return f.language.MayDefine(content, name.Text) },
-		name.Defined,
+		name.Defined, search.BitsOf(name.Text),
 	}
 }
 
@@ -141,10 +146,14 @@ func (s source) DefiningIn(dir string, name syntax.Name) []graph.File {
 }
 
 func (s source) Mentioning(name syntax.Name) []graph.File {
+	textBits := search.BitsOf(name.Text)
+	if name.Text == "default" { // an import need not write it
+		textBits = nil
+	}
 	return s.siftAll(sieve{
 		func(facts *syntax.Facts) bool { return facts.Mentions(name) },
 		func(f *file, content []byte) bool { return f.language.MayMention(content, name.Text) },
-		name.Mentioned,
+		name.Mentioned, textBits,
 	})
 }
 

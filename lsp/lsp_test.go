@@ -33,10 +33,10 @@ func at(line int) Object {
 	return Object{"start": Object{"line": line, "character": 0}, "end": Object{"line": line, "character": 0}}
 }
 
-func actions(t *testing.T, e *Editor, path string, line int, diagnostics ...Object) []protocol.CodeAction {
+func actions(t *testing.T, e *Editor, line int, diagnostics ...Object) []protocol.CodeAction {
 	t.Helper()
 	var offered []protocol.CodeAction
-	Check(t, e.Call("textDocument/codeAction", Object{"textDocument": Object{"uri": e.URI(path)}, "range": at(line), "context": Object{"diagnostics": diagnostics}}, &offered))
+	Check(t, e.Call("textDocument/codeAction", Object{"textDocument": Object{"uri": e.URI("cart.py")}, "range": at(line), "context": Object{"diagnostics": diagnostics}}, &offered))
 	return offered
 }
 
@@ -51,7 +51,7 @@ func titles(offered []protocol.CodeAction) string {
 // choose runs the code action with a title, on a line of cart.py.
 func choose(t *testing.T, e *Editor, line int, title string, diagnostics ...Object) error {
 	t.Helper()
-	offered := actions(t, e, "cart.py", line, diagnostics...)
+	offered := actions(t, e, line, diagnostics...)
 	i := slices.IndexFunc(offered, func(a protocol.CodeAction) bool { return a.Title == title })
 	if i < 0 {
 		t.Fatalf("line %d offers %s, but not %s", line, titles(offered), title)
@@ -63,12 +63,12 @@ func command(e *Editor, name string, arguments ...Object) error {
 	return e.Call("workspace/executeCommand", Object{"command": name, "arguments": arguments}, nil)
 }
 
-func hover(t *testing.T, e *Editor, path string, line int) string {
+func hover(t *testing.T, e *Editor, line int) string {
 	t.Helper()
 	var result struct {
 		Contents protocol.MarkupContent `json:"contents"`
 	}
-	Check(t, e.Call("textDocument/hover", Object{"textDocument": Object{"uri": e.URI(path)}, "position": Object{"line": line, "character": 0}}, &result))
+	Check(t, e.Call("textDocument/hover", Object{"textDocument": Object{"uri": e.URI("cart.py")}, "position": Object{"line": line, "character": 0}}, &result))
 	return result.Contents.Value
 }
 

@@ -29,7 +29,7 @@ func TestNavigationIsOfferedOnlyWhenAskedFor(t *testing.T) {
 	w := Start(t, shop)
 	e := w.OpenEditor(bare)
 	Equal(t, e.Offered.DefinitionProvider == nil && e.Offered.WorkspaceSymbolProvider == nil, true)
-	Equal(t, hover(t, e, "cart.py", 0), "")
+	Equal(t, hover(t, e, 0), "")
 }
 
 func TestNavigation(t *testing.T) {

@@ -25,7 +25,7 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	e := w.OpenEditor(rich)
 	e.Open("cart.py")
 	e.Type("cart.py", 0, 0, "# jarvis: add the prices up\n")
-	Equal(t, titles(actions(t, e, "cart.py", 0)), "Run this instruction|Explain with Jarvis|Write tests with Jarvis|Document with Jarvis")
+	Equal(t, titles(actions(t, e, 0)), "Run this instruction|Explain with Jarvis|Write tests with Jarvis|Document with Jarvis")
 	Equal(t, len(w.Model.Requests()), 0)
 
 	Check(t, choose(t, e, 0, "Run this instruction"))
@@ -39,8 +39,8 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	e.Type("cart.py", 0, 0, "import math\n")
 	awaitMarks(e, "cart.py", "1 Remove 1 line", "3 Replace 1 line with: return sum(items)", "1 Create new.py (1 line)")
 	awaitMarks(e, "other.py", "1 Replace 1 line with: two = 22")
-	Contains(t, hover(t, e, "cart.py", 3), "```diff\n", "-    return 0\n+    return sum(items)\n")
-	Equal(t, hover(t, e, "cart.py", 2), "")
+	Contains(t, hover(t, e, 3), "```diff\n", "-    return 0\n+    return sum(items)\n")
+	Equal(t, hover(t, e, 2), "")
 
 	Check(t, command(e, "jarvis.showPlan"))
 	Check(t, choose(t, e, 3, "Show the diff"))
@@ -101,7 +101,7 @@ func TestFixSendsTheDiagnosticAndItsSymbol(t *testing.T) {
 	e.Open("cart.py")
 	theirs := Object{"range": at(1), "message": "items is unused", "source": "linter"}
 	ours := Object{"range": at(1), "message": "a hunk", "source": "jarvis"}
-	Lacks(t, titles(actions(t, e, "cart.py", 1, theirs, ours)), "a hunk")
+	Lacks(t, titles(actions(t, e, 1, theirs, ours)), "a hunk")
 	Check(t, choose(t, e, 1, "Fix with Jarvis: items is unused", theirs, ours))
 	awaitMessage(e, "Mended.")
 	first := w.Model.Requests()[0].Text()
@@ -117,7 +117,7 @@ func TestExplainIsReadableWithoutShowDocumentAndChangesNothing(t *testing.T) {
 	e.Open("cart.py")
 	Check(t, choose(t, e, 1, "Explain with Jarvis"))
 	awaitMarks(e, "cart.py", "1 "+answer)
-	Equal(t, hover(t, e, "cart.py", 1), "````markdown\n"+answer+"\n````\n")
+	Equal(t, hover(t, e, 1), "````markdown\n"+answer+"\n````\n")
 	Contains(t, w.Model.Last().Results()[0], "tool denied")
 	Check(t, choose(t, e, 1, "Dismiss"))
 	awaitMarks(e, "cart.py")
@@ -167,7 +167,7 @@ func TestARunningTurnCanBeCancelledWhereItBegan(t *testing.T) {
 	e := w.OpenEditor(bare)
 	e.Open("cart.py")
 	Check(t, choose(t, e, 1, "Document with Jarvis"))
-	Lacks(t, titles(actions(t, e, "cart.py", 0)), "Cancel")
+	Lacks(t, titles(actions(t, e, 0)), "Cancel")
 	Check(t, choose(t, e, 1, "Cancel the turn"))
 	awaitMessage(e, "cancelled")
 }

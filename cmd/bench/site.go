@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
@@ -26,6 +27,7 @@ type site struct {
 func newSite(ctx context.Context, program, dir, corpus string, copies int) *site {
 	s := &site{ctx: ctx, program: program, root: filepath.Join(dir, "src"), cache: filepath.Join(dir, ".cache")}
 	s.env = []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+	defer syscall.Sync() // or writing the copy out would compete with what is measured
 	if copies == 1 {
 		check(os.CopyFS(s.root, os.DirFS(corpus)))
 		return s

@@ -7,7 +7,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -98,6 +97,4 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
-func usage(format string, arguments ...any) error {
-	return usageError{fmt.Errorf(format, arguments...)}
-}
+func usage(message string) error { return usageError{errors.New(message)} }

@@ -11,7 +11,7 @@ import (
 )
 
 // In Go, a folder is a package, and go.mod files give folders their import paths.
-type golang struct{ basic }
+type golang struct{}
 
 type goModule struct{ dir, path string }
 

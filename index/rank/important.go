@@ -29,7 +29,7 @@ func Important(source graph.Source) (ranked []Ranked, files int) {
 		for _, d := range used {
 			// A file that uses everything says little about any one thing, and a neighbour less than a stranger.
 			vote := 1 / math.Sqrt(float64(len(used)))
-			if graph.SupportsTests(f.Path) || isAside(f.Path) {
+			if graph.SupportsTests(f.Path) || isExample(f.Path) {
 				vote /= 5
 			} else if folder(d.File.Path) == folder(f.Path) {
 				vote /= 2
@@ -38,7 +38,7 @@ func Important(source graph.Source) (ranked []Ranked, files int) {
 		}
 	}
 	for _, f := range all {
-		if !graph.SupportsTests(f.Path) && !isVendored(f.Path) && !isAside(f.Path) {
+		if !graph.SupportsTests(f.Path) && !isVendored(f.Path) && !isExample(f.Path) {
 			ranked, files = append(ranked, rankWithin(f, votes)...), files+1
 		}
 	}
@@ -84,8 +84,4 @@ func folder(path string) string { return path[:strings.LastIndexByte(path, '/')+
 
 func isVendored(path string) bool {
 	return graph.InFolder(path, "vendor", "third_party", "node_modules", "deps")
-}
-
-func isAside(path string) bool {
-	return graph.InFolder(path, "examples", "benchmarks", "benches", "docs")
 }

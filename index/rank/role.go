@@ -34,7 +34,7 @@ func roleOf(file string, content []byte) role {
 	switch {
 	case isVendored(file) || graph.IsTestData(file):
 		return foreign
-	case isGenerated(file, content):
+	case IsGenerated(file, content):
 		return generated
 	case graph.SupportsTests(file):
 		return test
@@ -60,7 +60,8 @@ func isExample(file string) bool {
 	return false
 }
 
-func isGenerated(file string, content []byte) bool {
+// IsGenerated reports whether a program wrote a file.
+func IsGenerated(file string, content []byte) bool {
 	head := content[:min(len(content), 1<<10)]
 	if start := content[:min(len(content), 8<<10)]; len(start)/(1+bytes.Count(start, []byte("\n"))) > 1000 { // minified
 		return true

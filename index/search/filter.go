@@ -89,8 +89,8 @@ func mark(words []uint64, content []byte) {
 	}
 }
 
-// bitsOf returns the bits that the filter of any text with run in it has, the most telling first.
-func bitsOf(run string) []uint32 {
+// BitsOf returns the bits that the filter of any text with run in it has, the most telling first.
+func BitsOf(run string) []uint32 {
 	var short, long []uint32
 	var window uint64
 	for i := range len(run) {

@@ -41,7 +41,7 @@ func needOf(tree *syntax.Regexp) need {
 		var run []rune
 		for _, r := range append(slices.Clip(part.Rune), utf8.RuneError) {
 			if r == utf8.RuneError || r >= utf8.RuneSelf && varies(part, r) {
-				n.bits, run = append(n.bits, bitsOf(string(run))...), nil
+				n.bits, run = append(n.bits, BitsOf(string(run))...), nil
 			} else {
 				run = append(run, r)
 			}

@@ -67,7 +67,7 @@ func captureAll(grammar *sitter.Language, query *sitter.Query, source []byte, us
 
 	var captures *C.Capture
 	count := C.capture_all(arena, handle(grammar), handle(query), (*C.char)(unsafe.Pointer(unsafe.SliceData(source))),
-		C.uint32_t(len(source)), C.uint64_t(parseTimeout.Microseconds()), &captures)
+		C.uint32_t(len(source)), C.uint64_t(parseTimeout.Microseconds()), &captures) //nolint:gocritic // about code that cgo generates
 	if count < 0 {
 		return ErrStalled
 	}

@@ -180,9 +180,10 @@ func (o *outline) bracketsIn(s span) int {
 	for i := s.start; i < s.end; i++ {
 		switch c := o.source[i]; {
 		case quote != 0:
-			if c == '\\' {
+			switch c {
+			case '\\':
 				i++
-			} else if c == quote {
+			case quote:
 				quote = 0
 			}
 		case c == '"' || c == '`' || c == '\'':

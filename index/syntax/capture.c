@@ -52,7 +52,7 @@ struct Arena {
 static _Thread_local Arena *current;
 
 static inline unsigned class_of(size_t size) {
-  return size < SMALL_CLASSES * 8 ? (size + 7 + !size) / 8 : SMALL_CLASSES + (64 - __builtin_clzll(size - 1)) - 8;
+  return size < SMALL_CLASSES * 8 ? (size + 7 + !size) / 8 : SMALL_CLASSES + (64u - __builtin_clzll(size - 1)) - 8;
 }
 
 static inline size_t capacity_of(unsigned class) {

@@ -115,7 +115,8 @@ func (s *scanner) read(old *folder, dir string, rules *ignore.Rules) *folder {
 		w.watcher.Add(w.absolute(dir), watch.Inode{Device: uint64(stat.Dev), Number: stat.Ino}) //nolint:unconvert // Dev is narrower on macOS
 	}
 	names, err := handle.Readdirnames(0)
-	next.unreadable = err != nil
+	// A folder may let its names be listed, and nothing in it be opened.
+	next.unreadable = err != nil || len(names) > 0 && errors.Is(unix.Fstatat(fd, ".", &stat, 0), os.ErrPermission)
 	slices.Sort(names)
 	if next.rules = s.rulesFor(dir, names, rules); old != nil && next.rules.Equal(old.rules) {
 		next.rules = old.rules

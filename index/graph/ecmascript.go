@@ -27,8 +27,8 @@ func (s ecmascript) open(g *Graph, from File, imported syntax.Import) meaning {
 				return moduleOf(f)
 			}
 		}
-		if name == "" || strings.HasPrefix(name, "@/") || strings.ContainsAny(name[:1], "~#$/") {
-			return meaning{} // an alias that a bundler knows
+		if s.mayBeAlias(g, name) {
+			return meaning{}
 		}
 		return dependency
 	})
@@ -36,6 +36,25 @@ func (s ecmascript) open(g *Graph, from File, imported syntax.Import) meaning {
 		m.definitions = g.visible(m.module.file, "default").definitions // what require() gives may be called
 	}
 	return m
+}
+
+// mayBeAlias reports whether a name that leads to no file could still be the workspace's
+// own, through a bundler's settings or a manifest that does not parse.
+func (s ecmascript) mayBeAlias(g *Graph, name string) bool {
+	if name == "" || strings.ContainsAny(name[:1], "~#$/") {
+		return true
+	}
+	parts := strings.Split(name, "/")
+	if len(parts) == 1 && name[0] != '@' || strings.Contains(name, ":") {
+		return false
+	}
+	pkg := parts[0]
+	if name[0] == '@' && len(parts) > 1 {
+		pkg += "/" + parts[1]
+	}
+	return !slices.ContainsFunc(s.packages(g), func(p nodePackage) bool {
+		return p.Dependencies[pkg] != nil || p.DevDependencies[pkg] != nil || p.PeerDependencies[pkg] != nil
+	})
 }
 
 func (ecmascript) at(g *Graph, place string) File {
@@ -126,23 +145,28 @@ type nodePackage struct {
 	Name                                 string
 	Source, Exports, Module, Main, Types any
 	dir                                  string
+
+	Dependencies, DevDependencies, PeerDependencies map[string]any
 }
 
-// inPackages returns where a name may be among the workspace's own packages.
-func (ecmascript) inPackages(g *Graph, name string) []string {
-	packages := memo(g, memoKey{"package.json files", "", ""}, func() (all []nodePackage) {
+func (ecmascript) packages(g *Graph) []nodePackage {
+	return memo(g, memoKey{"package.json files", "", ""}, func() (all []nodePackage) {
 		for _, manifest := range g.source.Named("package.json") {
 			p := nodePackage{dir: folderOf(manifest)}
-			if g.readJSON(manifest, &p); p.Name != "" && !strings.Contains(manifest, "node_modules/") {
+			if g.readJSON(manifest, &p); !strings.Contains(manifest, "node_modules/") {
 				all = append(all, p)
 			}
 		}
 		return all
 	})
+}
+
+// inPackages returns where a name may be among the workspace's own packages.
+func (s ecmascript) inPackages(g *Graph, name string) []string {
 	var places []string
-	for _, p := range packages {
+	for _, p := range s.packages(g) {
 		rest, ok := strings.CutPrefix(name+"/", p.Name+"/")
-		if !ok {
+		if !ok || p.Name == "" {
 			continue
 		}
 		// A manifest often names only built files, so the usual places of sources come too.

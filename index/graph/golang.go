@@ -49,8 +49,8 @@ func (golang) open(g *Graph, from File, imported syntax.Import) meaning {
 				places = append(places, dir)
 			}
 		}
-		if m := g.goPackage(places); m.known() || manifest == "" && strings.Contains(imported.Module, ".") {
-			return m // with no manifest, there is no telling whose it is
+		if m := g.goPackage(places); m.known() || own.path == "" && strings.Contains(imported.Module, ".") {
+			return m // with no module path, there is no telling whose it is
 		}
 		return dependency
 	})

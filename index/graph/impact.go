@@ -75,6 +75,11 @@ func (g *Graph) Edges(f File) []Edge {
 			}
 		}
 	}
+	if f.Language.Family == "rust" && IsTest(f.Path) {
+		for _, program := range g.programsTestedBy(f.Path) {
+			add(program, Uses)
+		}
+	}
 	edges := make([]Edge, 0, len(ties))
 	for _, to := range slices.Sorted(maps.Keys(ties)) {
 		edges = append(edges, Edge{to, ties[to]})

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"jarvis/index/syntax"
 )
 
@@ -51,7 +49,7 @@ func (s rust) nearby(g *Graph, from File, line int, name string) meaning {
 	case "std", "core", "alloc":
 		return dependency
 	}
-	return moduleOf(g.source.File(s.crates(g)[name]))
+	return moduleOf(g.source.File(g.crates()[name]))
 }
 
 func (s rust) inside(g *Graph, m module, name string) meaning {
@@ -92,21 +90,5 @@ func (rust) parent(g *Graph, f File) File {
 			}
 		}
 		return File{}
-	})
-}
-
-// crates returns the root file of each library in the workspace, by the name that code uses.
-func (rust) crates(g *Graph) map[string]string {
-	return memo(g, memoKey{"crates", "", ""}, func() map[string]string {
-		crates := map[string]string{}
-		for _, manifest := range g.source.Named("Cargo.toml") {
-			var file struct{ Package, Lib struct{ Name, Path string } }
-			content, _ := g.source.Read(manifest)
-			if toml.Unmarshal([]byte(content), &file) == nil && file.Package.Name != "" {
-				name := strings.ReplaceAll(cmp.Or(file.Lib.Name, file.Package.Name), "-", "_")
-				crates[name] = join(folderOf(manifest), cmp.Or(file.Lib.Path, "src/lib.rs"))
-			}
-		}
-		return crates
 	})
 }

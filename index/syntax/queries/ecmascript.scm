@@ -35,6 +35,14 @@
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
 (variable_declarator name: (identifier) @name) @variable
 (variable_declarator name: (identifier) @name value: (_) @value)
+; Unless it is exported, a name that is taken apart from a value may stand for an import.
+(export_statement
+  (lexical_declaration
+    (variable_declarator
+      name: [
+        (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+        (array_pattern (identifier) @name)
+      ]) @variable))
 
 ((assignment_expression
   left: (member_expression object: (member_expression object: (identifier) @container property: (_) @_prototype) property: (_) @name)

@@ -135,8 +135,13 @@ func (g *Graph) Targets(f File, line int, name string) ([]Definition, bool) {
 func (g *Graph) Uses(f File) []Definition {
 	var used []Definition
 	seen := map[ID]bool{}
-	for index := range f.References() {
-		for _, d := range g.linked(g.resolve(f, index).definitions) {
+	for index, r := range f.References() {
+		m := g.resolve(f, index)
+		// A macro's words take their meaning where it is expanded, so a guess would tie its header to strangers.
+		if m.guessed && slices.ContainsFunc(f.Around(r.Line), func(i int) bool { return f.Symbol(i).Kind == syntax.Macro }) {
+			continue
+		}
+		for _, d := range g.linked(m.definitions) {
 			if d.File != f && !seen[d.ID()] {
 				seen[d.ID()], used = true, append(used, d)
 			}

@@ -59,7 +59,11 @@ type local struct {
 	from               uint32 // where it becomes visible
 }
 
+// newOutline readies source for the parser. C is changed in place, so it must be the condensed copy.
 func newOutline(l *Language, source []byte) *outline {
+	if l.Family == "c" {
+		tameMacros(source)
+	}
 	return &outline{language: l, source: source, names: map[string]uint32{"": 0}, spellings: []string{""}}
 }
 
@@ -117,6 +121,8 @@ func (o *outline) collectMatch(q *query, match []capture) {
 		switch r := q.roles[c.index]; r {
 		case roleUse:
 			o.uses = append(o.uses, use{span: c.span, row: c.row})
+		case roleWords:
+			o.collectWords(c)
 		case roleScope:
 			o.scopes = append(o.scopes, c.span)
 		case roleSkip:

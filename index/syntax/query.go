@@ -18,6 +18,7 @@ type role uint8
 const (
 	roleNone role = iota
 	roleUse
+	roleWords
 	roleMember
 	roleObject
 	roleKey
@@ -46,7 +47,7 @@ const (
 )
 
 var roleNames = map[string]role{
-	"use": roleUse, "member": roleMember, "object": roleObject, "key": roleKey, "literal": roleLiteral, "skip": roleSkip,
+	"use": roleUse, "words": roleWords, "member": roleMember, "object": roleObject, "key": roleKey, "literal": roleLiteral, "skip": roleSkip,
 	"scope": roleScope, "name": roleName, "container": roleContainer, "owner": roleOwner, "body": roleBody,
 	"typed": roleType, "value": roleValue, "base": roleBase, "declares": roleDeclares, "local": roleLocal,
 	"import": roleImport, "import.name": roleImportName, "import.as": roleImportAs, "import.all": roleImportAll,

@@ -4,6 +4,8 @@
 
 (preproc_def name: (_) @name) @macro
 (preproc_function_def name: (_) @name) @macro
+(preproc_def value: (_) @words)
+(preproc_function_def value: (_) @words)
 
 (function_definition
   type: (_) @typed
@@ -57,12 +59,12 @@
     (_ declarator: (_ declarator: (_ declarator: (identifier) @name)))
   ]) @variable
 
-[(function_definition) (compound_statement) (for_statement)] @scope
+[(function_definition) (compound_statement) (for_statement) (preproc_function_def)] @scope
 
 (parameter_declaration
   type: (_) @typed
   declarator: [(identifier) @local (_ declarator: (identifier) @local) (_ declarator: (_ declarator: (identifier) @local))])
-(preproc_params) @skip
+(preproc_params (identifier) @local)
 
 (field_expression argument: (_) @object field: (field_identifier) @member)
 (field_designator (field_identifier) @member)

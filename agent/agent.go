@@ -8,69 +8,75 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
-	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/journal"
 	"jarvis/index"
 )
 
-// A Store keeps the conversations of one workspace.
-type Store interface {
-	// Append stores an event, the record as it then stands and the draft's
-	// changed files, all or none. A file with no hunks is removed.
-	Append(ctx context.Context, record Record, e event.Event, files []draft.File) error
-	Events(ctx context.Context, conversation string) ([]event.Event, error)
-	Records(ctx context.Context) ([]Record, error)
-	// Drafts returns the pending files of each conversation that has some.
-	Drafts(ctx context.Context) (map[string]draft.Draft, error)
-}
-
-// A Record sums a conversation's log up, so that a start need not read every log.
-type Record struct {
-	ID       string
-	Title    string
-	Origin   event.Place // where the latest turn began
-	Prompted time.Time   // when the latest turn began
-	Drafted  time.Time   // when the agent last changed the draft
+// Options say what an agent works with.
+type Options struct {
+	Workspace   *index.Workspace
+	Store       Store
+	Logger      *slog.Logger
+	JournalDir  string // must outlast the process
+	MaxUndos    int    // how many landings are remembered
+	MaxExchange int    // the size of an import or export, in bytes
+	// Fault, if set, is called before each write of a landing, and may fail it. It is for tests.
+	Fault func(operation string) error
 }
 
 // An Agent holds the conversations of one workspace.
 type Agent struct {
-	workspace *index.Workspace
-	store     Store
-	logger    *slog.Logger
-	life      context.Context
-	end       context.CancelFunc
-	running   sync.WaitGroup
-	changed   signal
-	landing   sync.Mutex // one landing at a time, since drafts may share a file
+	workspace   *index.Workspace
+	store       Store
+	logger      *slog.Logger
+	journal     journal.Journal
+	maxUndos    int
+	maxExchange int
+	life        context.Context
+	end         context.CancelFunc
+	running     sync.WaitGroup
+	changed     signal
+
+	landing    sync.Mutex       // one landing at a time, since drafts may share a file
+	unfinished *journal.Landing // one that failed, and could not be taken back either; guarded by landing
 
 	mu            sync.Mutex // guards the fields below, and the state of each conversation and turn
 	conversations map[string]*conversation
 	editors       map[string]Editor
+	steps         steps
+	lastStep      int64
+	problem       string // why landings cannot go on
 }
 
-// Open resumes the stored conversations, with their pending drafts.
-func Open(ctx context.Context, workspace *index.Workspace, store Store, logger *slog.Logger) (*Agent, error) {
-	records, err := store.Records(ctx)
-	if err != nil {
+// Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.
+func Open(ctx context.Context, o Options) (*Agent, error) {
+	records, recordsErr := o.Store.Records(ctx)
+	drafts, draftsErr := o.Store.Drafts(ctx)
+	history, historyErr := o.Store.Steps(ctx)
+	if err := cmp.Or(recordsErr, draftsErr, historyErr); err != nil {
 		return nil, err
 	}
-	drafts, err := store.Drafts(ctx)
-	if err != nil {
-		return nil, err
+	a := &Agent{
+		workspace: o.Workspace, store: o.Store, logger: o.Logger, maxUndos: o.MaxUndos, maxExchange: o.MaxExchange, steps: history,
+		journal:       journal.Journal{Root: o.Workspace.Root(), Dir: o.JournalDir, MaxBytes: o.Workspace.Limits().SearchedBytes, Fault: o.Fault},
+		conversations: map[string]*conversation{}, editors: map[string]Editor{},
 	}
-	a := &Agent{workspace: workspace, store: store, logger: logger, conversations: map[string]*conversation{}, editors: map[string]Editor{}}
+	if len(history) > 0 {
+		a.lastStep = history[len(history)-1].Number
+	}
 	for _, record := range records {
 		a.conversations[record.ID] = &conversation{agent: a, id: record.ID, record: record, draft: drafts[record.ID]}
 	}
 	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))
+	_ = a.settle() // Problems has it, and all but landing works meanwhile
 	return a, nil
 }
 
@@ -120,6 +126,19 @@ func (a *Agent) find(id string) (*conversation, error) {
 		return c, nil
 	}
 	return nil, fmt.Errorf("this workspace has no conversation %q; `jarvis status` lists those that wait for you", id)
+}
+
+// named returns a conversation, or if id is "" the one prompted last.
+func (a *Agent) named(id string) (*conversation, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if id != "" {
+		return a.find(id)
+	}
+	if all := a.where(func(*conversation) bool { return true }); len(all) > 0 {
+		return all[0], nil
+	}
+	return nil, errors.New("this workspace has no conversation yet; begin one with `jarvis run`")
 }
 
 // where returns the conversations that pass a test, the one prompted last first.

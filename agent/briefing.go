@@ -43,7 +43,7 @@ func (t *turn) introduce(ctx context.Context, first bool) error {
 }
 
 // brief tells the model the instructions of folders that it has just entered,
-// and what the user has done with its hunks. If more is set, it adds to that.
+// and what the user has done with its hunks and its files. If more is set, it adds to that.
 func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing) (before, after string)) error {
 	env, known, err := t.envAndAwareness(ctx)
 	if err != nil {
@@ -58,7 +58,7 @@ func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing)
 		b.instructions.AddFor(b.Snapshot, path)
 	}
 	message := event.Context{Instructions: b.instructions.Files}
-	news := b.news(&message)
+	news := b.news(&message) + t.conversation.known.changes(env)
 	if message.Content = t.redact(prompt.Wrap(before, b.instructions.Text, news, after)); message.Content == "" {
 		return nil
 	}
@@ -70,16 +70,31 @@ func (b *briefing) news(message *event.Context) string {
 	var news strings.Builder
 	for _, e := range b.known.reviews {
 		review := e.Data.(event.DraftUpdate)
-		fmt.Fprintf(&news, "\nThe user %s %s of yours in %s.\n", review.Cause, text.Count(len(review.Hunks), "hunk"), strings.Join(review.Paths, ", "))
+		news.WriteString(describeReview(review))
 		message.Reviews = e.Seq
 	}
-	for _, f := range b.Draft.Conflicts().Only(draft.NotAmong(b.known.conflicts)) {
-		for _, h := range f.Hunks {
-			fmt.Fprintf(&news, "\nThe user changed lines of %s that you had edited, so your edit there is set aside and your reads show their text:\n%s", f.Path, f.Show(h))
-			message.Conflicts = append(message.Conflicts, h.ID)
-		}
+	if conflicts := b.Draft.Conflicts().Only(draft.NotAmong(b.known.conflicts)); len(conflicts) > 0 {
+		fmt.Fprintf(&news, "\nThe user changed lines that you had edited, so these edits are set aside and your reads show their text:\n%s", strings.ToValidUTF8(conflicts.Show(), "\uFFFD"))
+		message.Conflicts = conflicts.IDs()
 	}
 	return news.String()
+}
+
+// reviewVerbs has the causes that the model hears of.
+var reviewVerbs = map[string]string{
+	event.Accepted: "accepted %s of yours", event.Rejected: "rejected %s of yours", event.Imported: "imported %s into your draft",
+	event.Undone: "undid a landing of yours, with %s", event.Redone: "brought back a landing of yours, with %s",
+}
+
+func describeReview(review event.DraftUpdate) string {
+	description := "\nThe user " + fmt.Sprintf(reviewVerbs[review.Cause], text.Count(len(review.Hunks), "hunk")) + " in " + strings.Join(review.Paths, ", ") + ":\n"
+	for _, excerpt := range review.Excerpts {
+		description += "  " + excerpt + "\n"
+	}
+	if review.Reason != "" {
+		description += "Their reason: " + review.Reason + "\n"
+	}
+	return description
 }
 
 // focusIn moves the focus from the user's text to the model's, which has the draft on top.

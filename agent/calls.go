@@ -71,6 +71,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 			return nil, err
 		}
 	}
+	t.conversation.known.learn(result.Read)
 	return result.Touched, t.conversation.append(event.ToolEnd{
 		ID: call.ID, Error: result.Failed, Seen: result.Seen, DurationMS: time.Since(began).Milliseconds(),
 		Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")),
@@ -137,7 +138,7 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error)
 	if err != nil {
 		return tool.Env{}, awareness{}, err
 	}
-	events, err := t.conversation.eventsAfter(0)
+	events, err := t.conversation.live()
 	known := awarenessOf(events)
 	return tool.Env{
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,

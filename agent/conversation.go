@@ -1,16 +1,18 @@
 package agent
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 	"sync"
 	"time"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
-	"jarvis/index/text"
 )
 
 // A conversation is a log of events, and the state that follows from it.
@@ -19,6 +21,7 @@ type conversation struct {
 	agent *Agent
 	id    string
 	grown signal
+	known knownTexts
 
 	editing sync.Mutex // held from reading the draft until its replacement is stored
 
@@ -34,55 +37,61 @@ type conversation struct {
 	anchor string // the text in which record.Origin was a line; "" after a restart
 }
 
-const (
-	maxTitle = 72
-	// A crash loses the pieces of a stream, but a client may have seen their
-	// numbers. The events that close the broken turn are numbered past them.
-	crashGap = 1 << 24
-)
+// A crash loses the pieces of a stream, but a client may have seen their
+// numbers. The events that close the broken turn are numbered past them.
+const crashGap = 1 << 24
 
-// append stores an event together with the draft files that it changes, then announces it.
-func (c *conversation) append(data event.Data, files ...draft.File) error {
+func (a *Agent) newConversation() *conversation {
+	id := strings.ToLower(rand.Text()[:10])
+	return &conversation{agent: a, id: id, record: Record{ID: id}, loaded: true}
+}
+
+func (c *conversation) summary() Record {
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	return c.record
+}
+
+// append stores an event, then announces it.
+func (c *conversation) append(data event.Data) error { return c.commit(updateOf(data)) }
+
+func updateOf(data event.Data) Update { return Update{Event: event.Event{Data: data}} }
+
+// commit is append for an event that changes more than the log.
+func (c *conversation) commit(u Update) error {
 	c.logging.Lock()
 	defer c.logging.Unlock()
 	if err := c.load(); err != nil {
 		return err
 	}
-	return c.store(data, files)
+	return c.store(u)
 }
 
-func (c *conversation) store(data event.Data, files []draft.File) error {
+func (c *conversation) store(u Update) error {
 	a := c.agent
-	e := event.Event{Seq: c.seq + 1, Time: time.Now().UTC(), Data: data}
+	u.Event.Seq, u.Event.Time = c.seq+1, time.Now().UTC()
 	a.mu.Lock()
-	record := c.record.after(e)
+	record := c.record.after(u.Event, len(c.draft) == 0)
+	if u.Step != nil {
+		u.Step.Seq = cmp.Or(u.Step.Seq, u.Event.Seq)
+		u.Forget = append(u.Forget, a.steps.after(u).outgrown(a.maxUndos)...)
+	}
 	a.mu.Unlock()
 	// A cancelled turn must still record how it ended.
-	if err := a.store.Append(context.WithoutCancel(a.life), record, e, files); err != nil {
+	if err := a.store.Append(context.WithoutCancel(a.life), record, u); err != nil {
 		return fmt.Errorf("cannot store the conversation: %w", err)
 	}
 	a.mu.Lock()
-	c.record, c.draft = record, c.draft.With(files...)
+	if c.record = record; u.Step != nil || len(u.Forget) > 0 {
+		a.steps = a.steps.after(u)
+	}
+	if len(u.Files) > 0 {
+		c.draft = c.draft.With(u.Files...)
+		defer a.changed.fire()
+	}
 	a.mu.Unlock()
-	c.announce(e)
-	if len(files) > 0 {
-		a.changed.fire()
-	}
+	c.announce(u.Event)
 	return nil
-}
-
-func (r Record) after(e event.Event) Record {
-	switch data := e.Data.(type) {
-	case event.UserMessage:
-		if r.Prompted, r.Origin = e.Time, data.Origin; r.Title == "" {
-			r.Title = text.Abridge(data.Content, maxTitle)
-		}
-	case event.DraftUpdate:
-		if data.Cause == event.Proposed {
-			r.Drafted = e.Time
-		}
-	}
-	return r
 }
 
 // stream announces an event that is not stored. Only a running turn calls it.
@@ -106,6 +115,12 @@ func (c *conversation) eventsAfter(seq int64) ([]event.Event, error) {
 	return slices.Clip(c.events[first:]), err
 }
 
+// live returns the events that count: all but those that were rewound.
+func (c *conversation) live() ([]event.Event, error) {
+	events, err := c.eventsAfter(0)
+	return withoutRewound(events), err
+}
+
 // load reads the log unless it is in memory, and closes a turn that a crash left open.
 func (c *conversation) load() error {
 	if c.loaded {
@@ -121,11 +136,11 @@ func (c *conversation) load() error {
 	if turnIsOpen(events) {
 		c.seq += crashGap
 		for _, id := range unanswered(events) {
-			if err := c.store(event.ToolEnd{ID: id, Error: true, Content: "interrupted: Jarvis stopped before this call had a result. It may have run in part, and was not run again."}, nil); err != nil {
+			if err := c.store(updateOf(event.ToolEnd{ID: id, Error: true, Content: "interrupted: Jarvis stopped before this call had a result. It may have run in part, and was not run again."})); err != nil {
 				return err
 			}
 		}
-		if err := c.store(event.Error{Message: "Jarvis stopped during this turn; go on with `jarvis run --conversation " + c.id + "`"}, nil); err != nil {
+		if err := c.store(updateOf(event.Error{Message: "Jarvis stopped during this turn; go on with `jarvis run --conversation " + c.id + "`"})); err != nil {
 			return err
 		}
 	}
@@ -141,6 +156,7 @@ func (c *conversation) unload() {
 	defer c.agent.mu.Unlock()
 	if c.turn == nil {
 		c.events, c.loaded = nil, false
+		c.known.clear()
 	}
 }
 

@@ -12,13 +12,15 @@ import (
 	"jarvis/agent/guard"
 	"jarvis/agent/prompt"
 	"jarvis/agent/tool"
+	"jarvis/index"
 )
 
 // A proposal is what an editing call would do to the draft.
 type proposal struct {
 	tool.Result
-	files []draft.File // replace the draft's
-	fresh draft.Draft  // their hunks that the draft does not have yet
+	before *index.Snapshot
+	files  []draft.File // replace the draft's
+	fresh  draft.Draft  // their hunks that the draft does not have yet
 }
 
 // edit is the one write path. The change enters the draft; the verdict decides only when it lands.
@@ -29,35 +31,46 @@ func (t *turn) edit(ctx context.Context, call event.Call, verdict guard.Verdict,
 		if approved, err = t.propose(ctx, action); err != nil {
 			return tool.Result{}, err
 		}
-		if err := t.consent(ctx, call, verdict, approved.fresh.Patch()); err != nil {
+		if err := t.consent(ctx, call, verdict, approved.fresh.Show()); err != nil {
 			return tool.Result{}, err
 		}
 	}
 
+	p, err := t.draft(ctx, verdict, action, approved)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	t.conversation.known.follow(p.Edit)
+	p.Text += tool.Consequences(ctx, p.before, p.Edit)
+	return p.Result, nil
+}
+
+// draft stores an edit, and lands it if the verdict says so.
+func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Action, approved proposal) (proposal, error) {
 	c := t.conversation
 	c.editing.Lock()
 	defer c.editing.Unlock()
 	p, err := t.propose(ctx, action) // again, since the user may have typed while deciding
 	if err != nil {
-		return tool.Result{}, err
+		return p, err
 	}
 	if verdict == guard.NeedsConsent && !sameChanges(p.fresh, approved.fresh) {
-		return tool.Result{}, errors.New("the file changed while the user was deciding, so this is no longer the edit that they approved; read it again")
+		return p, errors.New("the file changed while the user was deciding, so this is no longer the edit that they approved; read it again")
 	}
-	if err := c.update(event.Proposed, p.fresh, p.files); err != nil {
-		return tool.Result{}, err
+	if err := c.commit(c.update(event.DraftUpdate{Cause: event.Proposed}, p.fresh, p.files, t.caller())); err != nil {
+		return p, err
 	}
 	t.edited = true
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
-		p.Text += "The edit is in the draft, for the user to review."
-	} else if landing, err := c.land(ctx, event.Landed, p.fresh.IDs(), t.Editor); err != nil {
-		p.Text += fmt.Sprintf("The edit is in the draft, but did not land: %v", err)
+		p.Text += "The edit is in the draft, for the user to review.\n"
+	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {
+		p.Text += fmt.Sprintf("The edit is in the draft, but did not land: %v\n", err)
 	} else if len(landing.Unsaved) > 0 {
-		p.Text += "The edit landed, in part in the user's unsaved buffers."
+		p.Text += "The edit landed, in part in the user's unsaved buffers.\n"
 	} else {
-		p.Text += "The edit landed."
+		p.Text += "The edit landed.\n"
 	}
-	return p.Result, nil
+	return p, nil
 }
 
 // propose runs an editing action, and works out its hunks without storing them.
@@ -66,20 +79,12 @@ func (t *turn) propose(ctx context.Context, action tool.Action) (proposal, error
 	if err != nil {
 		return proposal{}, err
 	}
-	var p proposal
+	p := proposal{before: env.Snapshot}
 	if p.Result, err = action(ctx, env); err != nil {
 		return proposal{}, err
 	}
-	for path, content := range p.Changes {
-		f, drafted := env.Draft.File(path)
-		if !drafted {
-			f.Path = path
-			if f.Base, err = draft.Read(env.Snapshot, path); err != nil {
-				return proposal{}, err
-			}
-		}
-		f.Executable = f.Executable || slices.Contains(p.Executable, path)
-		p.files = append(p.files, f.Propose(content))
+	if p.files, err = env.Draft.Propose(p.Changes, draft.In(env.Snapshot)); err != nil {
+		return proposal{}, err
 	}
 	p.fresh = draft.Draft{}.With(p.files...).Only(draft.NotAmong(env.Draft.IDs()))
 	return p, nil
@@ -103,12 +108,15 @@ func (t *turn) removeComment(ctx context.Context) error {
 	arguments, _ := json.Marshal(map[string]string{"path": t.Focus.Path}) // a string always encodes
 	call := event.Call{ID: t.callIDs.claim(""), Name: "fs.edit", Arguments: arguments}
 	_, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
-		before, err := env.Snapshot.Read(t.Focus.Path)
-		after := prompt.RemoveComment(before, t.Prompt, t.focusIn(env).FirstLine)
-		if err != nil || after == before {
+		before, err := env.Draft.Reader(draft.In(env.Snapshot))(t.Focus.Path)
+		after := before
+		if after.Text = prompt.RemoveComment(before.Text, t.Prompt, t.focusIn(env).FirstLine); err != nil || after == before {
 			return tool.Result{}, errNoComment
 		}
-		return tool.Result{Changes: map[string]draft.Content{t.Focus.Path: {Text: after}}}, nil
+		return tool.Result{
+			Changes: draft.Changes{Contents: map[string]draft.Content{t.Focus.Path: after}},
+			Edit:    draft.Draft{draft.Change(t.Focus.Path, before, after)},
+		}, nil
 	})
 	if err != nil { // the work is done all the same
 		t.agent.logger.Debug("the instruction comment was not removed", "reason", err)

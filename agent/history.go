@@ -111,7 +111,7 @@ func awarenessOf(events []event.Event) awareness {
 			known.instructions, known.conflicts = append(known.instructions, data.Instructions...), append(known.conflicts, data.Conflicts...)
 			known.reviews = slices.DeleteFunc(known.reviews, func(review event.Event) bool { return review.Seq <= data.Reviews })
 		case event.DraftUpdate:
-			if data.Cause == event.Accepted || data.Cause == event.Rejected {
+			if reviewVerbs[data.Cause] != "" {
 				known.reviews = append(known.reviews, e)
 			}
 		case event.ToolEnd:

@@ -1,151 +1,178 @@
 package agent
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"jarvis/agent/draft"
-	"jarvis/index"
-	"jarvis/index/text"
+	"jarvis/agent/internal/journal"
 )
 
-// An Editor holds buffers that hunks can land in.
-type Editor interface {
-	// ID is what it calls itself to the index.
-	ID() string
-	// Name is what the user calls it.
-	Name() string
-	// Buffer returns its text of a file, if it has the file open.
-	Buffer(path string) (text string, open bool)
-	// Apply applies all hunks of the files to its buffers, provided that those
-	// still hold the bases. It returns once the buffers show the change.
-	Apply(ctx context.Context, files draft.Draft) error
-}
-
-// A suspended editor must not hold a landing up for longer than this.
-const editorTimeout = 5 * time.Second
-
-// Attach makes an editor's dirty buffers reachable for landings, until detach is called.
-func (a *Agent) Attach(editor Editor) (detach func()) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.editors[editor.ID()] = editor
-	return func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		delete(a.editors, editor.ID())
-	}
-}
-
-// Editors returns the names of the attached editors, in order.
-func (a *Agent) Editors() []string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	names := []string{}
-	for _, editor := range a.editors {
-		names = append(names, editor.Name())
-	}
-	slices.Sort(names)
-	return names
-}
-
-// A Landing is hunks that have moved into the user's files.
+// A Landing is a change that has reached the user's files.
 type Landing struct {
 	Review
 	Unsaved []string // the files that changed only in a buffer
+	Kept    []string // the files in which a partial undo left some lines alone
 }
 
-// land merges hunks into the files or buffers that hold them. The caller holds c.editing.
-func (c *conversation) land(ctx context.Context, cause string, ids []string, asker Editor) (Landing, error) {
+// A plan is a landing that is worked out on the present text.
+type plan struct {
+	Update          // stored once its StepFiles have landed
+	prune  []string // folders to remove, if the landing empties them
+}
+
+// land is the only way into the user's files. It asks for a plan on the present
+// content of some files, and carries all of that out or none. The caller holds c.editing.
+func (c *conversation) land(ctx context.Context, concerned []draft.File, asker Editor, devise func(draft.Reader) (plan, error)) (Landing, error) {
 	a := c.agent
 	a.landing.Lock()
 	defer a.landing.Unlock()
+	if err := a.settle(); err != nil {
+		return Landing{}, err
+	}
 	snapshot, err := a.workspace.Sync(ctx)
 	if err != nil {
 		return Landing{}, err
 	}
-	chosen := draft.Among(ids)
-	landing := Landing{Review: Review{Conversation: c.id}, Unsaved: []string{}}
-	targets := map[Editor]draft.Draft{} // nil is the disk
-	var remaining []draft.File
-	for _, f := range c.stored() {
-		if !slices.ContainsFunc(f.Hunks, chosen) {
-			continue
-		}
-		editor, current, err := a.target(snapshot, f, asker)
-		if err != nil {
-			return Landing{}, err
-		}
-		f = f.Rebase(current)
-		if landed := f.Only(chosen); len(landed.Hunks) > 0 {
-			targets[editor], landing.Draft = append(targets[editor], landed), append(landing.Draft, landed)
-			if editor != nil {
-				landing.Unsaved = append(landing.Unsaved, f.Path)
-			}
-		}
-		remaining = append(remaining, f.Accept(chosen))
-	}
-	if conflicts := landing.Draft.Conflicts(); len(conflicts) > 0 {
-		return Landing{}, fmt.Errorf("nothing landed: your own changes to %s conflict with hunk %s; reject that, or accept the others by their ids",
-			strings.Join(conflicts.Paths(), ", "), strings.Join(conflicts.IDs(), ", "))
-	}
-	// From here on, stopping halfway would be worse than finishing.
-	if err := write(context.WithoutCancel(ctx), snapshot.Root(), targets); err != nil {
+	site, err := a.survey(snapshot, concerned, asker)
+	if err != nil {
 		return Landing{}, err
 	}
-	return landing, c.update(cause, landing.Draft, remaining)
-}
-
-// target returns where a file's hunks land, and the content there.
-func (a *Agent) target(snapshot *index.Snapshot, f draft.File, asker Editor) (Editor, draft.Content, error) {
-	a.mu.Lock()
-	holder := a.editors[snapshot.Editor(f.Path)]
-	a.mu.Unlock()
-	current, err := draft.Read(snapshot, f.Path)
-	deletes := f.Hunks[0].Kind == draft.Delete
-	switch {
-	case deletes && holder != nil:
-		return nil, current, fmt.Errorf("nothing landed: %s is to be deleted, but has unsaved changes in %s; save or close it there", f.Path, holder.Name())
-	case holder == nil && (deletes || current.Absent):
-		return nil, current, err
-	}
-	editor := cmp.Or(holder, asker)
-	if editor == nil {
-		return nil, current, err
-	}
-	buffer, open := editor.Buffer(f.Path)
-	switch {
-	case !open:
-		return nil, current, err
-	case holder == nil && !text.LoadedFrom(buffer, current.Text):
-		// Changed by the landing, that old text would be dirty, and hide the newer file.
-		return nil, current, fmt.Errorf("nothing landed: %s differs on disk from what %s shows; reload or save it there, then accept again", f.Path, editor.Name())
-	}
-	return editor, draft.Content{Text: buffer}, nil
-}
-
-// write stages the files, has each editor apply its edit, and only then renames.
-func write(ctx context.Context, root string, targets map[Editor]draft.Draft) error {
-	staged, err := draft.Stage(root, targets[nil])
+	p, err := devise(site.read)
 	if err != nil {
-		return fmt.Errorf("nothing landed: %w", err)
+		return Landing{}, err
 	}
-	defer staged.Close()
-	ctx, cancel := context.WithTimeout(ctx, editorTimeout)
-	defer cancel()
-	for editor, files := range targets {
-		if editor == nil {
-			continue
+	onDisk, deliveries, err := site.route(p.StepFiles)
+	if err != nil {
+		return Landing{}, err
+	}
+	if p.Step.Paths, p.Step.Folders = p.StepFiles.Paths(), a.journal.NewFolders(onDisk); len(p.StepFiles) == 0 {
+		p.Step = nil
+	}
+	landing := Landing{Review: Review{Conversation: c.id, Draft: p.StepFiles}, Unsaved: []string{}}
+	for _, d := range deliveries {
+		landing.Unsaved = append(landing.Unsaved, d.files.Paths()...)
+	}
+	slices.Sort(landing.Unsaved)
+
+	// After a crash nobody knows whether an editor took its part, so those hunks stay in the draft. If it did, they count as typed.
+	unsure := p.Update
+	unsure.Files = slices.DeleteFunc(slices.Clone(p.Files), func(f draft.File) bool { return slices.Contains(landing.Unsaved, f.Path) })
+	note, err := json.Marshal(unsure)
+	if err != nil {
+		return Landing{}, err
+	}
+	// From here on, stopping halfway would be worse than finishing.
+	return landing, c.carryOut(context.WithoutCancel(ctx), a.journal.Begin(onDisk, p.prune, note), deliveries, p.Update)
+}
+
+// carryOut stages the files, has each editor apply its edit, and only then renames.
+func (c *conversation) carryOut(ctx context.Context, files *journal.Landing, deliveries []delivery, u Update) error {
+	a, sent := c.agent, 0
+	err := files.Stage()
+	for ; err == nil && sent < len(deliveries); sent++ {
+		err = deliveries[sent].send(ctx)
+	}
+	if err == nil {
+		err = files.Land()
+	}
+	if err == nil && a.journal.Fault != nil {
+		err = a.journal.Fault("store the landing")
+	}
+	if err == nil {
+		err = c.commit(u)
+	}
+	if err == nil {
+		if err := files.Finish(); err != nil {
+			a.logger.Warn("cannot clear up after a landing", "error", err)
 		}
-		if err := editor.Apply(ctx, files); ctx.Err() != nil {
-			return fmt.Errorf("%s did not apply the edit to %s within %s, so the hunks stay pending; if it is suspended or busy, bring it back and accept again", editor.Name(), strings.Join(files.Paths(), ", "), editorTimeout)
-		} else if err != nil {
-			return fmt.Errorf("%s did not apply the edit (%w), so the hunks stay pending; accept again", editor.Name(), err)
+		return nil
+	}
+	a.unfinished = files
+	stuck := a.settle()
+	if files.IsCommitted() { // not even the failure could be recorded, so the next start would complete the landing
+		sent = 0
+	}
+	for _, d := range deliveries[:sent] {
+		stuck = errors.Join(stuck, d.recall(ctx))
+	}
+	if stuck != nil {
+		return partialError{fmt.Errorf("%w. Some files may have changed all the same: %w", err, stuck)}
+	}
+	return err
+}
+
+// A partialError is that of a landing which could not be taken back either.
+type partialError struct{ error }
+
+// explain puts what an error means for the user's files in front of its cause.
+func explain(outcome string, err error) error {
+	if _, partial := errors.AsType[partialError](err); err == nil || partial {
+		return err
+	}
+	return fmt.Errorf("%s: %w", outcome, err)
+}
+
+// settle completes or takes back a landing that was cut short. The caller holds a.landing.
+func (a *Agent) settle() (err error) {
+	defer func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.problem = ""; err != nil {
+			err = fmt.Errorf("a landing was cut short, and is not yet settled (%w); mend that, and the next accept, undo or start settles it", err)
+			a.problem = err.Error()
+		}
+	}()
+	if a.unfinished == nil {
+		found, err := a.journal.Find()
+		if found == nil {
+			return err
+		}
+		if complete, err := a.complete(found); complete || err != nil {
+			return err
+		}
+		a.unfinished = found
+	}
+	if err = a.unfinished.Abort(); err == nil {
+		a.unfinished = nil
+	}
+	return err
+}
+
+// complete finishes a landing that the journal holds, and reports false if it is to be taken back instead.
+func (a *Agent) complete(found *journal.Landing) (bool, error) {
+	var u Update
+	if json.Unmarshal(found.Note, &u) != nil { // the record was cut short
+		return false, nil
+	}
+	a.mu.Lock()
+	a.lastStep = max(a.lastStep, u.Step.Number)
+	stored := slices.Contains(a.steps.numbers(), u.Step.Number)
+	a.mu.Unlock()
+	if stored {
+		return true, found.Finish()
+	}
+	if complete, err := found.Resume(); !complete || err != nil {
+		return false, err
+	}
+	a.logger.Info("completed a landing that was cut short", "paths", found.Files.Paths())
+	if c, err := a.named(u.Step.Conversation); err == nil { // a store in memory has forgotten it
+		if err := c.commit(u); err != nil {
+			return false, err
 		}
 	}
-	return staged.Commit()
+	return true, found.Finish()
+}
+
+// Problems returns what the user should know of, and mend.
+func (a *Agent) Problems() []string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.problem == "" {
+		return nil
+	}
+	return []string{a.problem}
 }

@@ -121,7 +121,7 @@ func TestAnApprovalCoversOnlyTheDiffThatWasShown(t *testing.T) {
 	c := w.Connect()
 	turn := attend(c, "ask")
 	Await[event.ApprovalRequest](c, &turn)
-	Write(t, w.Root, "cart.py", "return 0.5\n")
+	Write(t, w.Root, "cart.py", "return 0  # mine\n")
 	Must(c, wire.ApprovalDecide, wire.Decision{Approve: true})
 	c.Finish(turn)
 	Contains(t, w.Model.Last().Results()[0], "no longer the edit that they approved")

@@ -14,6 +14,7 @@ type Summary struct {
 	Running  bool
 	Approval *event.ApprovalRequest // if one is waiting
 	Draft    draft.Draft            // on the user's current text
+	Branch   Branch
 }
 
 // An Overview is what is running or waits for the user.
@@ -46,7 +47,7 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 	}
 	for i := range summaries {
 		s := &summaries[i]
-		s.Draft = s.Draft.Rebase(snapshot)
+		s.Draft, s.Branch = s.Draft.Rebase(draft.In(snapshot)), a.branchOf(s.Record)
 		if current, err := snapshot.Read(s.Origin.Path); err == nil && anchors[i] != "" {
 			s.Origin.Line = draft.Follow(anchors[i], current)(s.Origin.Line-1) + 1
 		}
@@ -64,7 +65,7 @@ func (a *Agent) Plan(id string) (event.PlanUpdate, error) {
 	if len(found) == 0 {
 		return event.PlanUpdate{}, nil
 	}
-	events, err := found[0].eventsAfter(0)
+	events, err := found[0].live()
 	for _, e := range slices.Backward(events) {
 		if plan, ok := e.Data.(event.PlanUpdate); ok {
 			return plan, nil

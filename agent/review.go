@@ -10,19 +10,38 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/index"
+	"jarvis/index/git"
 )
 
-// A Selection picks hunks to review.
+// A Selection picks hunks to review: those that it names, and those in its paths. With neither, it picks all.
 type Selection struct {
 	// Conversation defaults to the one that holds the hunks, or else the one whose draft an agent changed last.
 	Conversation string
-	Hunks        []string // none means all
+	Hunks        []string
+	Paths        []string // files or folders
+}
+
+// A Caller is the client that asks for something.
+type Caller struct {
+	Editor  Editor   // files that it has open change there; may be nil
+	Environ []string // has the keys that must stay out of the log
 }
 
 // A Review is the pending part of one conversation's draft, on the user's current text.
 type Review struct {
 	Conversation string
 	Draft        draft.Draft
+	Branch       Branch
+}
+
+// A Branch is the one that a draft was made on.
+type Branch struct {
+	Name string
+	Left bool // the work tree is no longer on it
+}
+
+func (a *Agent) branchOf(r Record) Branch {
+	return Branch{r.Branch, r.Branch != "" && r.Branch != git.Branch(a.workspace.Root())}
 }
 
 // Review returns the selected hunks. It is no error if there are none.
@@ -31,29 +50,33 @@ func (a *Agent) Review(ctx context.Context, selection Selection) (Review, error)
 	if c == nil {
 		return Review{}, err
 	}
-	_, pending, err := c.view(ctx)
+	snapshot, pending, err := c.view(ctx)
 	if err == nil {
-		pending, err = pick(pending, selection.Hunks)
+		pending, err = selection.pick(snapshot, pending)
 	}
-	return Review{c.id, pending}, err
+	return Review{c.id, pending, a.branchOf(c.summary())}, err
 }
 
-// Accept lands the selected hunks, all or none. Files that asker has open change there; it may be nil.
-func (a *Agent) Accept(ctx context.Context, selection Selection, asker Editor) (Landing, error) {
+// Accept lands the selected hunks, all or none. With force, a conflict replaces the user's lines; undo brings them back.
+func (a *Agent) Accept(ctx context.Context, selection Selection, force bool, by Caller) (Landing, error) {
 	var landing Landing
 	err := a.decideOn(ctx, selection, func(c *conversation, chosen draft.Draft) (err error) {
-		landing, err = c.land(ctx, event.Accepted, chosen.IDs(), asker)
-		return err
+		var forced []string
+		if force {
+			forced = chosen.Conflicts().IDs()
+		}
+		landing, err = c.accept(ctx, acceptance{cause: event.Accepted, hunks: chosen.IDs(), forced: forced, by: by})
+		return explain("nothing landed, and the hunks stay pending", err)
 	})
 	return landing, err
 }
 
-// Reject drops the selected hunks, and returns them.
-func (a *Agent) Reject(ctx context.Context, selection Selection) (Review, error) {
+// Reject drops the selected hunks, and returns them. The model hears of it, with the reason.
+func (a *Agent) Reject(ctx context.Context, selection Selection, reason string, by Caller) (Review, error) {
 	var rejected Review
 	err := a.decideOn(ctx, selection, func(c *conversation, chosen draft.Draft) error {
-		rejected = Review{c.id, chosen}
-		return c.update(event.Rejected, chosen, c.without(chosen))
+		rejected = Review{Conversation: c.id, Draft: chosen}
+		return c.commit(c.update(event.DraftUpdate{Cause: event.Rejected, Reason: strings.TrimSpace(reason)}, chosen, c.without(chosen), by))
 	})
 	return rejected, err
 }
@@ -68,11 +91,11 @@ func (a *Agent) decideOn(ctx context.Context, selection Selection, decide func(*
 	}
 	c.editing.Lock()
 	defer c.editing.Unlock()
-	pending, err := c.dropTyped(ctx)
+	snapshot, pending, err := c.dropTyped(ctx)
 	if err != nil {
 		return err
 	}
-	chosen, err := pick(pending, selection.Hunks)
+	chosen, err := selection.pick(snapshot, pending)
 	if err != nil {
 		return err
 	}
@@ -111,76 +134,29 @@ func (a *Agent) nothingPending() error {
 }
 
 // pick refuses an id that is out of date, so that nobody accepts text that they did not see.
-func pick(pending draft.Draft, ids []string) (draft.Draft, error) {
-	if len(ids) == 0 {
+func (s Selection) pick(snapshot *index.Snapshot, pending draft.Draft) (draft.Draft, error) {
+	if len(s.Hunks)+len(s.Paths) == 0 {
 		return pending, nil
 	}
-	known := pending.IDs()
-	stale := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(known, id) })
-	switch {
-	case len(stale) == 0:
-		return pending.Only(draft.Among(ids)), nil
-	case len(known) == 0:
+	ids, isPending := slices.Clone(s.Hunks), draft.Among(pending.IDs())
+	if stale := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return isPending(draft.Hunk{ID: id}) }); len(stale) > 0 && len(pending) == 0 {
 		return nil, fmt.Errorf("hunk %s is not pending, and nor is any other", strings.Join(stale, ", "))
+	} else if len(stale) > 0 {
+		return nil, fmt.Errorf("hunk %s is not pending: it was decided, or has changed since it was shown. The draft is now:\n%s", strings.Join(stale, ", "), pending.Show())
 	}
-	return nil, fmt.Errorf("hunk %s is not pending: it was decided, or has changed since it was shown. The draft is now:\n%s", strings.Join(stale, ", "), pending.Patch())
-}
-
-// view returns the user's files as they are now, and the draft rebased onto them.
-func (c *conversation) view(ctx context.Context) (*index.Snapshot, draft.Draft, error) {
-	// The draft is read first: a landing changes the files, then the draft, and
-	// only an old draft on new files still gives the right picture.
-	stored := c.stored()
-	snapshot, err := c.agent.workspace.Sync(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	return snapshot, stored.Rebase(snapshot), nil
-}
-
-func (c *conversation) stored() draft.Draft {
-	c.agent.mu.Lock()
-	defer c.agent.mu.Unlock()
-	return c.draft
-}
-
-// without returns the stored files that hold the hunks, less those hunks.
-func (c *conversation) without(hunks draft.Draft) []draft.File {
-	stored := c.stored()
-	files := make([]draft.File, len(hunks))
-	for i, f := range hunks {
-		whole, _ := stored.File(f.Path)
-		files[i] = whole.Only(draft.NotAmong(hunks.IDs()))
-	}
-	return files
-}
-
-// update stores new versions of some files of the draft. The caller holds c.editing.
-func (c *conversation) update(cause string, concerned draft.Draft, files []draft.File) error {
-	return c.append(event.DraftUpdate{
-		Cause: cause, Hunks: concerned.IDs(), Paths: concerned.Paths(),
-		Pending: len(c.stored().With(files...).IDs()),
-	}, files...)
-}
-
-// dropTyped forgets the hunks that the user has typed out, which until then are
-// only hidden: a file that is being rewritten can look like that for a moment.
-// It returns the rest. The caller holds c.editing.
-func (c *conversation) dropTyped(ctx context.Context) (draft.Draft, error) {
-	_, pending, err := c.view(ctx)
-	if typed := c.stored().Only(draft.NotAmong(pending.IDs())); err == nil && len(typed) > 0 {
-		err = c.update(event.Typed, typed, c.without(typed))
-	}
-	return pending, err
-}
-
-// tidy frees what an idle conversation no longer needs.
-func (c *conversation) tidy(ctx context.Context) {
-	if len(c.stored()) > 0 && c.editing.TryLock() {
-		if _, err := c.dropTyped(ctx); err != nil {
-			c.agent.logger.Warn("cannot drop typed hunks", "error", err)
+	for _, name := range s.Paths {
+		path, err := snapshot.ResolveName(name)
+		if err != nil {
+			return nil, err
 		}
-		c.editing.Unlock()
+		found := pending.Under(path)
+		if target, err := snapshot.Resolve(name); len(found) == 0 && err == nil {
+			found = pending.Under(target)
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s is neither a hunk's id nor a path with pending hunks; `jarvis diff` shows both", path)
+		}
+		ids = append(ids, found.IDs()...)
 	}
-	c.unload()
+	return pending.Only(draft.Among(ids)), nil
 }

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,6 +41,8 @@ type Request struct {
 	Editor       Editor // that asked, if one did
 	// Attended is open while somebody can answer an approval. If nil, nobody can.
 	Attended <-chan struct{}
+
+	retried []string // the conflicts that the turn works out afresh
 }
 
 // A Turn names a turn that has begun. Its events are those after After.
@@ -75,13 +76,17 @@ func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
 	}
 
 	c, settings := t.conversation, request.Settings
+	c.editing.Lock() // so that the checkpoint is the draft as of the prompt
 	earlier, err := c.eventsAfter(0)
 	if err == nil {
-		err = c.append(event.UserMessage{
+		u := updateOf(event.UserMessage{
 			Content: t.redact(request.Prompt), Origin: origin,
 			Provider: settings.ProviderName, Model: settings.ModelName, Approval: string(settings.Mode),
 		})
+		u.Step, u.StepFiles = c.newStep(Checkpoint), c.stored()
+		t.began, err = u.Step.Number, c.commit(u)
 	}
+	c.editing.Unlock()
 	if err != nil {
 		t.release()
 		return Turn{}, err
@@ -133,8 +138,7 @@ func (a *Agent) choose(t *turn) (*conversation, error) {
 			}
 		}
 	}
-	id := strings.ToLower(rand.Text()[:10])
-	return &conversation{agent: a, id: id, record: Record{ID: id}, loaded: true}, nil
+	return a.newConversation(), nil
 }
 
 // Cancel stops a conversation's turn, or the only running one if id is "". It

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,8 @@ type turn struct {
 	cancel       context.CancelFunc
 	ended        chan struct{}
 	redact       func(string) string
-	fromComment  bool // the prompt is a comment at the focus
+	fromComment  bool  // the prompt is a comment at the focus
+	began        int64 // the number of its checkpoint, which is the same for all that it lands by itself
 
 	// Only the turn's own goroutine uses these.
 	callIDs callIDs
@@ -42,7 +44,7 @@ func (t *turn) run(ctx context.Context, first bool) error {
 			return err
 		}
 		if len(calls) == 0 {
-			return t.removeComment(ctx)
+			return cmp.Or(t.dropRetried(ctx), t.removeComment(ctx))
 		}
 		touched, err := t.runCalls(ctx, calls) // records a result for every call, even when cancelled
 		if err != nil {
@@ -59,7 +61,7 @@ func (t *turn) run(ctx context.Context, first bool) error {
 func (t *turn) live(ctx context.Context, earlier []event.Event) {
 	t.callIDs = usedCallIDs(earlier)
 	var end event.Data
-	switch err := t.contain(func() error { return t.run(ctx, len(earlier) == 0) }); {
+	switch err := t.contain(func() error { return t.run(ctx, len(promptsIn(earlier)) == 0) }); {
 	case err == nil:
 		end = event.Done{Outcome: event.Completed}
 	case errors.Is(err, errStepLimit):
@@ -78,7 +80,7 @@ func (t *turn) live(ctx context.Context, earlier []event.Event) {
 	c.logging.Lock()
 	defer c.logging.Unlock()
 	defer t.release()
-	if err := c.store(end, nil); err != nil {
+	if err := c.store(updateOf(end)); err != nil {
 		c.announce(event.Event{Seq: c.seq + 1, Data: event.Error{Message: err.Error() + "; free some disk space, then run `jarvis stop`"}})
 	}
 }
@@ -92,6 +94,8 @@ func (t *turn) release() {
 	t.agent.changed.fire()
 	t.agent.running.Done()
 }
+
+func (t *turn) caller() Caller { return Caller{t.Editor, t.Settings.Environ} }
 
 // contain turns a panic into an error, so that a bug costs one call or one turn.
 func (t *turn) contain(work func() error) (err error) {
@@ -107,7 +111,7 @@ func (t *turn) contain(work func() error) (err error) {
 // ask sends the history to the model, records the reply and returns its calls.
 func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 	c := t.conversation
-	events, err := c.eventsAfter(0)
+	events, err := c.live()
 	if err != nil {
 		return nil, err
 	}

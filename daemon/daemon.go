@@ -33,9 +33,10 @@ type Options struct {
 	Root     string // the workspace's real path
 	Source   config.Source
 	Version  string
-	IdleExit time.Duration // default 30 minutes
-	Echo     io.Writer     // also receives the log, if set
-	Ready    func()        // called once clients can connect, if set
+	IdleExit time.Duration                // default 30 minutes
+	Echo     io.Writer                    // also receives the log, if set
+	Ready    func()                       // called once clients can connect, if set
+	Fault    func(operation string) error // see agent.Options
 }
 
 type daemon struct {
@@ -86,7 +87,11 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer stored.Close() //nolint:errcheck // every write was committed
-	if d.agent, err = agent.Open(ctx, workspace, stored, d.logger); err != nil {
+	d.agent, err = agent.Open(ctx, agent.Options{
+		Workspace: workspace, Store: stored, Logger: d.logger,
+		JournalDir: d.place.State, MaxUndos: settings.Limits.UndoLandings, MaxExchange: settings.Limits.ExchangeBytes, Fault: d.Fault,
+	})
+	if err != nil {
 		return err
 	}
 	defer d.agent.Close()

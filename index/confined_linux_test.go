@@ -33,7 +33,7 @@ func asUser(t *testing.T, id int) bool {
 	if _, ran := errors.AsType[*exec.ExitError](err); ran {
 		t.Fatalf("%v\n%s", err, out)
 	} else if err != nil || strings.Contains(string(out), "--- SKIP") {
-		t.Skipf("user namespaces are restricted here: %v\n%s", err, out)
+		Unavailable(t, fmt.Sprintf("user namespaces are restricted here: %v\n%s", err, out))
 	}
 	return false
 }
@@ -43,7 +43,7 @@ func TestAnswersStayRightAtTheWatchLimit(t *testing.T) {
 		return
 	}
 	if err := os.WriteFile("/proc/sys/user/max_inotify_watches", []byte("4"), 0); err != nil {
-		t.Skip(err)
+		Unavailable(t, err.Error())
 	}
 	dir := Dir(t, "")
 	w := open(t, dir)

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -54,6 +55,27 @@ func (s *Snapshot) Root() string { return s.workspace.root }
 
 // Resolve is Workspace.Resolve.
 func (s *Snapshot) Resolve(name string) (string, error) { return s.workspace.Resolve(name) }
+
+// ResolveName is Resolve for the name itself: if it is a symbolic link, the link is meant.
+func (s *Snapshot) ResolveName(name string) (string, error) {
+	dir, base := filepath.Split(filepath.Clean(name))
+	if base == "." || base == ".." {
+		return s.Resolve(name)
+	}
+	dir, err := s.Resolve(dir)
+	return filepath.Join(dir, base), err
+}
+
+// Limits is Workspace.Limits.
+func (s *Snapshot) Limits() Limits { return s.workspace.limits }
+
+// Cover returns what stands in for a file on disk, if anything does.
+func (s *Snapshot) Cover(path string) (Cover, bool) {
+	if f := s.covers[path]; f != nil {
+		return *f.cover, true
+	}
+	return Cover{}, false
+}
 
 // Superseded is closed once the workspace has changed.
 func (s *Snapshot) Superseded() <-chan struct{} { return s.superseded }

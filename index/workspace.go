@@ -214,3 +214,6 @@ func (w *Workspace) relative(absolute map[string]struct{}) map[string]bool {
 	}
 	return paths
 }
+
+// Limits returns those in effect.
+func (w *Workspace) Limits() Limits { return w.limits }

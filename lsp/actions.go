@@ -48,6 +48,12 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 		action(protocol.CodeActionKindRefactor, "Write tests with Jarvis", "jarvis.test", here),
 		action(protocol.CodeActionKindRefactor, "Document with Jarvis", "jarvis.document", here),
 	)
+	for _, offer := range s.Agent.Reversible() {
+		if slices.Contains(offer.Paths, path) {
+			verb := map[agent.StepKind]string{agent.Landed: "Undo", agent.Undone: "Redo"}[offer.Kind]
+			actions = append(actions, action(protocol.CodeActionKindRefactor, verb+" Jarvis's last landing", "jarvis."+strings.ToLower(verb), wire.UndoParams{Conversation: offer.Conversation}))
+		}
+	}
 	if only := params.Context.Only; len(only) > 0 {
 		actions = slices.DeleteFunc(actions, func(a protocol.CodeAction) bool { return !slices.Contains(only, *a.Kind) })
 	}
@@ -95,16 +101,23 @@ func turnActions(overview agent.Overview, path string, first, last int) []protoc
 
 func hunkActions(conversation string, pending draft.Draft, here []string) []protocol.CodeAction {
 	var actions []protocol.CodeAction
-	offer := func(title, command string, hunks draft.Draft) {
+	offer := func(title, command string, hunks draft.Draft, force bool) {
 		if len(hunks) > 0 {
-			actions = append(actions, quickFix(title, command, wire.Selection{Conversation: conversation, Hunks: hunks.IDs()}))
+			actions = append(actions, quickFix(title, command, wire.Selection{Conversation: conversation, Hunks: hunks.IDs(), Force: force}))
 		}
 	}
-	clean := pending.Only(draft.NotAmong(pending.Conflicts().IDs()))
-	offer("Accept", "jarvis.accept", clean.Only(draft.Among(here)))
-	offer("Reject", "jarvis.reject", pending.Only(draft.Among(here)))
-	offer("Accept all", "jarvis.accept", clean)
-	offer("Reject all", "jarvis.reject", pending)
+	atCursor := pending.Only(draft.Among(here))
+	offer("Accept", "jarvis.accept", atCursor.Clean(), false)
+	offer("Reject", "jarvis.reject", atCursor.Clean(), false)
+	offer("Keep mine", "jarvis.reject", atCursor.Conflicts(), false)
+	offer("Take Jarvis's", "jarvis.accept", atCursor.Conflicts(), true)
+	offer("Ask Jarvis to redo it", "jarvis.retry", atCursor.Conflicts(), false)
+	if file := pending.Under(atCursor[0].Path); len(atCursor) == 1 && len(pending) > 1 && len(file[0].Hunks) > len(here) {
+		offer("Accept this file", "jarvis.accept", file.Clean(), false)
+		offer("Reject this file", "jarvis.reject", file, false)
+	}
+	offer("Accept all", "jarvis.accept", pending.Clean(), false)
+	offer("Reject all", "jarvis.reject", pending, false)
 	whole := wire.ConversationParams{Conversation: conversation}
 	return append(actions, quickFix("Show the diff", "jarvis.showDiff", whole), quickFix("Show the plan", "jarvis.showPlan", whole))
 }

@@ -29,6 +29,9 @@ var commands = table(
 	request("jarvis.document", asking(prompt.Document, "")),
 	request("jarvis.accept", (*session).accept),
 	request("jarvis.reject", (*session).reject),
+	request("jarvis.retry", (*session).retryAndPresent),
+	request("jarvis.undo", announcing("undid", (*session).undo)),
+	request("jarvis.redo", announcing("redid", (*session).redo)),
 	request("jarvis.approve", deciding(true)),
 	request("jarvis.deny", deciding(false)),
 	request("jarvis.cancel", (*session).cancelTurn),
@@ -81,6 +84,26 @@ func asking(task string, mode guard.Mode) func(*session, context.Context, askArg
 	}
 }
 
+func (s *session) retryAndPresent(ctx context.Context, selection wire.Selection) (wire.Turn, error) {
+	turn, err := s.retry(ctx, wire.RetryParams{Selection: selection, Attended: true})
+	if err == nil {
+		place := s.placeOf(nil)
+		s.running.Go(func() { s.present(turn, place) })
+	}
+	return turn, err
+}
+
+// announcing says what a command changed, since that need not be in the file at hand.
+func announcing(did string, run func(*session, context.Context, wire.UndoParams) (wire.Draft, error)) func(*session, context.Context, wire.UndoParams) (wire.Draft, error) {
+	return func(s *session, ctx context.Context, params wire.UndoParams) (wire.Draft, error) {
+		changed, err := run(s, ctx, params)
+		if err == nil {
+			s.say(protocol.MessageTypeInfo, did+" "+text.Count(len(changed.Hunks), "hunk"))
+		}
+		return changed, err
+	}
+}
+
 func (s *session) focus(arguments askArguments) (*prompt.Focus, error) {
 	if arguments.URI == "" {
 		return nil, nil
@@ -121,13 +144,7 @@ func (s *session) showDiff(ctx context.Context, params wire.ConversationParams) 
 	if err != nil {
 		return "", err
 	}
-	patch := review.Draft.Patch()
-	for _, f := range review.Draft.Conflicts() {
-		for _, h := range f.Hunks {
-			patch += "\n" + f.Path + "\n" + f.Show(h)
-		}
-	}
-	return s.show(ctx, view{"draft.diff", "diff", patch, "nothing is pending"}, s.placeOfTurn(ctx, review.Conversation))
+	return s.show(ctx, view{"draft.diff", "diff", review.Draft.Show(), "nothing is pending"}, s.placeOfTurn(ctx, review.Conversation))
 }
 
 func (s *session) showStatus(ctx context.Context, _ wire.None) (wire.Status, error) {

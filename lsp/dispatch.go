@@ -55,6 +55,13 @@ var handlers = table(
 	method(wire.DraftGet, (*session).getDraft),
 	method(wire.DraftAccept, (*session).accept),
 	method(wire.DraftReject, (*session).reject),
+	method(wire.DraftRetry, (*session).retry),
+	method(wire.LandingUndo, (*session).undo),
+	method(wire.LandingRedo, (*session).redo),
+	method(wire.ConversationPrompts, (*session).prompts),
+	method(wire.ConversationRewind, (*session).rewind),
+	method(wire.DocumentExport, (*session).exportDocument),
+	method(wire.DocumentImport, (*session).importDocument),
 )
 
 func table(routes ...route) map[string]handler {

@@ -32,7 +32,7 @@ func TestChangesKeepTheirOrder(t *testing.T) {
 	for i := range 2000 {
 		e.Type("cart.py", 0, 0, strconv.Itoa(i)+" ")
 	}
-	Equal(t, seen(e, w.Connect(), "cart.py"), buffer(e, "cart.py"))
+	Equal(t, seen(e, w.Connect(), "cart.py"), e.Buffer("cart.py"))
 }
 
 func change(e *Editor, path string, changes ...Object) {
@@ -109,7 +109,7 @@ func TestLandingOnALastLineWithNoNewline(t *testing.T) {
 	e := w.OpenEditor(bare)
 	e.Open("f")
 	Check(t, command(e, "jarvis.accept"))
-	Equal(t, buffer(e, "f"), "first\n😀 new")
+	Equal(t, e.Buffer("f"), "first\n😀 new")
 }
 
 func TestABadMessageCostsOnlyItself(t *testing.T) {

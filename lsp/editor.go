@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.lsp.dev/protocol"
 
+	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/index/text"
 )
@@ -26,15 +28,13 @@ func (s *session) Buffer(path string) (string, bool) {
 	return "", false
 }
 
-var errTyped = errors.New("the buffer changed at that moment")
-
 // Apply implements agent.Editor.
 func (s *session) Apply(ctx context.Context, files draft.Draft) error {
 	params := &protocol.ApplyWorkspaceEditParams{Label: new("Jarvis")}
 	before := make([]*document, len(files))
 	for i, f := range files {
 		if before[i] = s.document(f.Path); before[i] == nil || before[i].text != f.Base.Text {
-			return errTyped
+			return agent.ErrTyped
 		}
 		params.Edit.DocumentChanges = append(params.Edit.DocumentChanges, s.editor().textEdit(before[i], f))
 	}
@@ -53,7 +53,10 @@ func (s *session) Apply(ctx context.Context, files draft.Draft) error {
 	}()
 	select {
 	case err := <-answer:
-		if err != nil {
+		// An editor that checks versions has told us of the typing by now.
+		if err != nil && !slices.EqualFunc(files, before, func(f draft.File, d *document) bool { return s.document(f.Path) == d }) {
+			return agent.ErrTyped
+		} else if err != nil {
 			return err
 		}
 	case <-ctx.Done():
@@ -82,25 +85,25 @@ func (c client) textEdit(d *document, f draft.File) *protocol.TextDocumentEdit {
 }
 
 // Editors report one edit as several changes, and hold the later ones back briefly.
-const changeDelay = time.Second
+const changeDelay = 500 * time.Millisecond
 
 // awaitHunks waits until a document, whose last version was old, shows the file's hunks.
 func (s *session) awaitHunks(ctx context.Context, f draft.File, old *document) error {
+	var late <-chan time.Time
 	for {
 		s.mu.Lock()
 		current, edited := s.documents[f.Path], s.edited
 		s.mu.Unlock()
-		var quiet <-chan time.Time
-		if current != old {
-			if current != nil && len(f.Rebase(draft.Content{Text: current.text}).Hunks) == 0 {
-				return nil
-			}
-			quiet = time.After(changeDelay)
+		if current != old && current != nil && len(f.Rebase(draft.Content{Text: current.text}).Hunks) == 0 {
+			return nil
+		}
+		if current != old && late == nil { // steady typing must not put this off
+			late = time.After(changeDelay)
 		}
 		select {
 		case <-edited:
-		case <-quiet:
-			return errTyped
+		case <-late:
+			return agent.ErrTyped
 		case <-s.life.Done():
 			return errors.New("it was closed")
 		case <-ctx.Done():

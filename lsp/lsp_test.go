@@ -85,8 +85,3 @@ func awaitMarks(e *Editor, path string, want ...string) {
 func awaitMessage(e *Editor, part string) {
 	e.Await("the message "+part, func(s Screen) bool { return strings.Contains(strings.Join(s.Messages, "\n"), part) })
 }
-
-func buffer(e *Editor, path string) (content string) {
-	e.Update(func(s *Screen) { content = s.Buffers[path] })
-	return content
-}

@@ -23,8 +23,7 @@ type mark struct {
 	message      string
 	conversation agent.Summary
 
-	file     draft.File
-	hunk     *draft.Hunk
+	hunk     *draft.Item
 	approval *event.ApprovalRequest
 	note     *note
 }
@@ -49,22 +48,26 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 		if approval := conversation.Approval; approval != nil {
 			atOrigin(mark{message: describeApproval(*approval), conversation: conversation, approval: approval}, s.lastTouched())
 		}
-		for _, f := range conversation.Draft {
-			// This editor's copy may be behind the disk, or behind another editor's buffer.
-			shown := f.Base.Text
-			if d := s.document(f.Path); d != nil {
-				shown = d.text
+		var path string
+		var locate func(draft.Hunk) protocol.Range
+		for _, item := range conversation.Draft.Items() {
+			m := mark{message: describeHunk(item), conversation: conversation, hunk: &item}
+			if conversation.Branch.Left {
+				m.message += " (drafted on branch " + conversation.Branch.Name + ")"
 			}
-			lines, follow := text.Lines(shown), draft.Follow(f.Base.Text, shown)
-			for _, h := range f.Hunks {
-				m := mark{message: describeHunk(f.Path, h), conversation: conversation, file: f, hunk: &h}
-				if f.Base.Absent {
-					atOrigin(m, f.Path)
-					continue
-				}
-				m.span = c.span(lines, follow(h.Start), follow(max(h.Start, h.End-1)))
-				marks[f.Path] = append(marks[f.Path], m)
+			f, h := item.File, item.Hunk
+			if item.From != nil {
+				f, h = *item.From, draft.Hunk{}
 			}
+			if f.Base.Absent {
+				atOrigin(m, f.Path)
+				continue
+			}
+			if f.Path != path {
+				path, locate = f.Path, s.locator(f)
+			}
+			m.span = locate(h)
+			marks[path] = append(marks[path], m)
 		}
 	}
 	if n, d := s.currentNote(); n != nil {
@@ -72,6 +75,18 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 		marks[n.path] = append(marks[n.path], mark{span: c.span(text.Lines(d.text), line, line), message: n.text, note: n})
 	}
 	return marks
+}
+
+// locator finds a file's hunks in this editor's copy, which may be behind the disk, or behind another editor's buffer.
+func (s *session) locator(f draft.File) func(draft.Hunk) protocol.Range {
+	c, shown := s.editor(), f.Base.Text
+	if d := s.document(f.Path); d != nil {
+		shown = d.text
+	}
+	lines, follow := text.Lines(shown), draft.Follow(f.Base.Text, shown)
+	return func(h draft.Hunk) protocol.Range {
+		return c.span(lines, follow(h.Start), follow(max(h.Start, h.End-1)))
+	}
 }
 
 // span covers whole lines, counted from 0. Lines past the end stand for the last one.
@@ -103,10 +118,15 @@ func (m mark) diagnostic() protocol.Diagnostic {
 
 const maxPreview = 80
 
-func describeHunk(path string, h draft.Hunk) string {
-	switch preview := text.Abridge(h.New, maxPreview); {
+func describeHunk(h draft.Item) string {
+	path := h.File.Path
+	switch preview := strings.ToValidUTF8(text.Abridge(h.New, maxPreview), "\uFFFD"); {
 	case h.Conflict:
 		return fmt.Sprintf("Conflict: you changed what Jarvis edits in %s", path)
+	case h.From != nil:
+		return "Rename this file to " + path
+	case h.Kind == draft.Reform, h.Kind == draft.Replace:
+		return "Change " + path + " " + h.Gist()
 	case h.Kind == draft.Create:
 		return fmt.Sprintf("Create %s (%s)", path, text.Count(h.Added(), "line"))
 	case h.Kind == draft.Delete:

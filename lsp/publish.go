@@ -89,7 +89,7 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 	for _, m := range marks {
 		switch {
 		case m.hunk != nil:
-			shown = append(shown, fence("diff", m.file.Show(*m.hunk)))
+			shown = append(shown, fence("diff", strings.ToValidUTF8(m.hunk.Diff(), "\uFFFD")))
 		case m.approval != nil && m.approval.Name == "shell.exec":
 			shown = append(shown, fence("sh", m.approval.Preview))
 		case m.approval != nil:

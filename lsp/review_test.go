@@ -50,9 +50,9 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	})
 
 	Check(t, choose(t, e, 3, "Accept"))
-	Contains(t, buffer(e, "cart.py"), "# jarvis:", "sum(items)")
+	Contains(t, e.Buffer("cart.py"), "# jarvis:", "sum(items)")
 	Check(t, choose(t, e, 1, "Accept all"))
-	Equal(t, buffer(e, "cart.py"), "import math\ndef total(items):\n    return sum(items)\n")
+	Equal(t, e.Buffer("cart.py"), "import math\ndef total(items):\n    return sum(items)\n")
 	Equal(t, Read(t, w.Root, "cart.py"), onDisk)
 	Equal(t, Read(t, w.Root, "other.py")+Read(t, w.Root, "new.py"), "one = 1\ntwo = 22\nx = 1\n")
 	awaitMarks(e, "cart.py")
@@ -138,27 +138,51 @@ func TestTheTerminalLandsInADirtyBuffer(t *testing.T) {
 	t.Parallel()
 	w, e, c := drafted(t)
 	Equal(t, Must(c, wire.DraftAccept, wire.Selection{}).Unsaved, []string{"cart.py"})
-	Equal(t, buffer(e, "cart.py"), "# unsaved\ndef total(items):\n    return sum(items)\n")
+	Equal(t, e.Buffer("cart.py"), "# unsaved\ndef total(items):\n    return sum(items)\n")
 	Contains(t, Read(t, w.Root, "cart.py"), "return 0")
 	Contains(t, Read(t, w.Root, "other.py"), "22")
 }
 
-func TestNothingLandsUnlessTheEditorTakesItsPart(t *testing.T) {
+func TestNothingLandsIfTheEditorRefuses(t *testing.T) {
 	t.Parallel()
-	for want, answer := range map[string]func(context.Context, *Editor) bool{
-		"it refused":     func(context.Context, *Editor) bool { return false },
-		"within 5s":      func(ctx context.Context, _ *Editor) bool { <-ctx.Done(); return false },
-		"buffer changed": func(_ context.Context, e *Editor) bool { e.Type("cart.py", 0, 0, "# raced\n"); return true },
-	} {
-		t.Run(want, func(t *testing.T) {
+	w, e, c := drafted(t)
+	e.Update(func(s *Screen) { s.OnEdit = func(context.Context) bool { return false } })
+	Refused(c, wire.DraftAccept, wire.Selection{}, "Testitor", "it refused", "stay pending")
+	Lacks(t, Read(t, w.Root, "other.py"), "22")
+	Equal(t, len(Must(c, wire.DraftGet, wire.Selection{}).Hunks), 2)
+}
+
+func TestAConflictOffersThreeWaysOut(t *testing.T) {
+	t.Parallel()
+	for choice, want := range map[string]string{"Keep mine": "return 0 + 1", "Take Jarvis's": "return sum(items)", "Ask Jarvis to redo it": "return sum(items) + 1"} {
+		t.Run(choice, func(t *testing.T) {
 			t.Parallel()
-			w, e, c := drafted(t)
-			e.Update(func(s *Screen) { s.OnEdit = func(ctx context.Context) bool { return answer(ctx, e) } })
-			Refused(c, wire.DraftAccept, wire.Selection{}, "Testitor", want, "stay pending")
-			Lacks(t, Read(t, w.Root, "other.py"), "22")
-			Equal(t, len(Must(c, wire.DraftGet, wire.Selection{}).Hunks), 2)
+			w, e, _ := drafted(t)
+			w.Model.Add(mendTotal, Say("Redone."))
+			e.Type("cart.py", 2, 12, " + 1")
+			awaitMarks(e, "cart.py", "2 Conflict: you changed what Jarvis edits in cart.py")
+			Contains(t, hover(t, e, 2), "-    return 0 + 1\n+    return sum(items)\n")
+			Check(t, choose(t, e, 2, choice))
+			if choice == "Ask Jarvis to redo it" {
+				awaitMessage(e, "Redone.")
+				Check(t, choose(t, e, 2, "Accept"))
+			}
+			awaitMarks(e, "cart.py")
+			Equal(t, e.Buffer("cart.py"), "# unsaved\ndef total(items):\n    "+want+"\n")
 		})
 	}
+}
+
+func TestUndoAndRedoAreOfferedInTheFilesThatTheyChange(t *testing.T) {
+	t.Parallel()
+	_, e, _ := drafted(t)
+	before := e.Buffer("cart.py")
+	Lacks(t, titles(actions(t, e, 0)), "Undo")
+	Check(t, choose(t, e, 2, "Accept all"))
+	Check(t, choose(t, e, 0, "Undo Jarvis's last landing"))
+	Equal(t, e.Buffer("cart.py"), before)
+	Check(t, choose(t, e, 0, "Redo Jarvis's last landing"))
+	Contains(t, e.Buffer("cart.py"), "sum(items)")
 }
 
 func TestARunningTurnCanBeCancelledWhereItBegan(t *testing.T) {

@@ -43,12 +43,12 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 	indexed := snapshot.Status()
 	status := wire.Status{
 		Index:    wire.IndexState{IndexProgress: wireProgress(indexed.Files, indexed.Pending), Symbols: indexed.Symbols, Watches: indexed.Watches},
-		Problems: indexed.Problems, Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved(),
+		Problems: append(indexed.Problems, s.Agent.Problems()...), Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved(),
 	}
 	for _, c := range overview.Conversations {
 		conversation := wire.Conversation{
 			ID: c.ID, Title: c.Title, Running: c.Running,
-			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(),
+			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(), Branch: wireBranch(c.Branch),
 		}
 		if c.Approval != nil {
 			conversation.Approval = new(wireApproval(*c.Approval))

@@ -17,19 +17,31 @@ func (s *session) startTurn(ctx context.Context, params wire.TurnParams) (wire.T
 }
 
 func (s *session) start(ctx context.Context, params wire.TurnParams, focus *prompt.Focus) (wire.Turn, error) {
-	settings, err := s.Host.Settings(s.greeting(), params.Overrides)
+	request, err := s.turnRequest(params)
 	if err != nil {
 		return wire.Turn{}, err
 	}
-	request := agent.Request{
-		Prompt: params.Prompt, Conversation: params.Conversation, Continue: params.Continue,
-		Focus: focus, Settings: settings, Editor: s,
+	request.Focus = focus
+	turn, err := s.Agent.Start(ctx, request)
+	return wire.Turn(turn), err
+}
+
+func (s *session) retry(ctx context.Context, params wire.RetryParams) (wire.Turn, error) {
+	request, err := s.turnRequest(wire.TurnParams{Attended: params.Attended})
+	if err != nil {
+		return wire.Turn{}, err
 	}
+	turn, err := s.Agent.Retry(ctx, selectionOf(params.Selection), request)
+	return wire.Turn(turn), err
+}
+
+func (s *session) turnRequest(params wire.TurnParams) (agent.Request, error) {
+	settings, err := s.Host.Settings(s.greeting(), params.Overrides)
+	request := agent.Request{Prompt: params.Prompt, Conversation: params.Conversation, Continue: params.Continue, Settings: settings, Editor: s}
 	if params.Attended {
 		request.Attended = s.life.Done()
 	}
-	turn, err := s.Agent.Start(ctx, request)
-	return wire.Turn(turn), err
+	return request, err
 }
 
 func (s *session) cancelTurn(ctx context.Context, params wire.ConversationParams) (wire.ConversationParams, error) {
@@ -47,33 +59,6 @@ func (s *session) decide(_ context.Context, decision wire.Decision) (wire.Approv
 	return wireApproval(request), err
 }
 
-func (s *session) getDraft(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
-	review, err := s.Agent.Review(ctx, agent.Selection(selection))
-	return wireDraft(review), err
-}
-
-func (s *session) accept(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
-	landing, err := s.Agent.Accept(ctx, agent.Selection(selection), s)
-	landed := wireDraft(landing.Review)
-	landed.Unsaved = landing.Unsaved
-	return landed, err
-}
-
-func (s *session) reject(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
-	review, err := s.Agent.Reject(ctx, agent.Selection(selection))
-	return wireDraft(review), err
-}
-
 func wireApproval(request event.ApprovalRequest) wire.Approval {
 	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview}
-}
-
-func wireDraft(review agent.Review) wire.Draft {
-	result := wire.Draft{Conversation: review.Conversation, Patch: []byte(review.Draft.Patch())}
-	for _, f := range review.Draft {
-		for _, h := range f.Hunks {
-			result.Hunks = append(result.Hunks, wire.Hunk{ID: h.ID, Path: f.Path, Line: h.Start + 1, Diff: f.Show(h), Conflict: h.Conflict})
-		}
-	}
-	return result
 }

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"slices"
+	"sort"
 	"time"
 	"unicode/utf8"
 
@@ -18,14 +19,7 @@ const diffTimeout = time.Second
 
 // diff returns the changes between two lists of lines, in order and never touching.
 func diff(old, next []string) []change {
-	head := 0
-	for head < len(old) && head < len(next) && old[head] == next[head] {
-		head++
-	}
-	tail := 0
-	for tail < len(old)-head && tail < len(next)-head && old[len(old)-1-tail] == next[len(next)-1-tail] {
-		tail++
-	}
+	head, tail := sharedEnds(old, next)
 	var changes []change
 	at := change{start: head, from: head}
 	keep := func(oldLine, newLine int) {
@@ -37,6 +31,17 @@ func diff(old, next []string) []change {
 	common(old[head:len(old)-tail], next[head:len(next)-tail], func(i, j int) { keep(head+i, head+j) })
 	keep(len(old)-tail, len(next)-tail)
 	return slide(changes, old, next)
+}
+
+// sharedEnds counts the items at the start, and then at the end, that are equal in two lists.
+func sharedEnds[T comparable](a, b []T) (head, tail int) {
+	for head < len(a) && head < len(b) && a[head] == b[head] {
+		head++
+	}
+	for tail < len(a)-head && tail < len(b)-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return head, tail
 }
 
 // common calls keep with the positions of each line that the two lists share.
@@ -68,14 +73,12 @@ func common(old, next []string, keep func(i, j int)) {
 	a, aAt := encode(old)
 	b, bAt := encode(next)
 
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // a timeout here would turn on a shortcut that is quadratic on repeated lines
-	var steps []diffmatchpatch.Diff
-	if len(a) < 2 || len(b) < 2 || slices.Equal(a, b) {
-		steps = differ.DiffMainRunes(a, b, false)
-	} else {
-		steps = differ.DiffBisect(string(a), string(b), time.Now().Add(diffTimeout))
-	}
+	head, tail := sharedEnds(a, b)
+	steps := slices.Concat(
+		[]diffmatchpatch.Diff{{Type: diffmatchpatch.DiffEqual, Text: string(a[:head])}},
+		compare(a[head:len(a)-tail], b[head:len(b)-tail]),
+		[]diffmatchpatch.Diff{{Type: diffmatchpatch.DiffEqual, Text: string(a[len(a)-tail:])}},
+	)
 	for _, step := range steps {
 		n := utf8.RuneCountInString(step.Text)
 		if step.Type == diffmatchpatch.DiffEqual {
@@ -90,6 +93,15 @@ func common(old, next []string, keep func(i, j int)) {
 			bAt = bAt[n:]
 		}
 	}
+}
+
+func compare(a, b []rune) []diffmatchpatch.Diff {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // a timeout here would turn on a shortcut that is quadratic on repeated lines
+	if len(a) < 2 || len(b) < 2 {
+		return differ.DiffMainRunes(a, b, false)
+	}
+	return differ.DiffBisect(string(a), string(b), time.Now().Add(diffTimeout))
 }
 
 // slide moves each insertion and deletion as far down as repeated lines allow,
@@ -118,16 +130,14 @@ func Follow(old, current string) func(line int) int {
 		changes = diff(text.Lines(old), text.Lines(current))
 	}
 	return func(line int) int {
-		shift := 0
-		for _, c := range changes {
-			if line < c.start {
-				break
-			}
-			if line < c.end {
-				return c.from + min(line-c.start, max(c.to-c.from-1, 0))
-			}
-			shift = c.to - c.end
+		at := sort.Search(len(changes), func(i int) bool { return line < changes[i].start }) - 1
+		if at < 0 {
+			return line
 		}
-		return line + shift
+		c := changes[at]
+		if line < c.end {
+			return c.from + min(line-c.start, max(c.to-c.from-1, 0))
+		}
+		return line + c.to - c.end
 	}
 }

@@ -156,17 +156,3 @@ func TestGitAppliesThePatch(t *testing.T) {
 		}
 	}
 }
-
-func TestStagingLeavesNoTraceWhenOneFileFails(t *testing.T) {
-	dir := Dir(t, "-- a --\nold\n-- z --\nchanged\n")
-	_, err := draft.Stage(dir, draft.Draft{
-		draft.File{Path: "a", Base: lines("old")}.Propose(lines("new")),
-		draft.File{Path: "deep/er/b", Base: draft.Content{Absent: true}}.Propose(lines("new")),
-		draft.File{Path: "z", Base: lines("old")}.Propose(lines("new")),
-	})
-	Fails(t, err, "cannot write z", "changed on disk")
-	entries, err := os.ReadDir(dir)
-	Check(t, err)
-	Equal(t, fmt.Sprint(entries), "[- a - z]")
-	Equal(t, Read(t, dir, "a"), "old\n")
-}

@@ -5,11 +5,12 @@ import "encoding/json"
 // The stored form of a File. Texts are bytes, because a JSON string would
 // replace whatever is not UTF-8.
 type storedFile struct {
-	Path       string       `json:"path"`
-	Base       []byte       `json:"base"`
-	Absent     bool         `json:"absent,omitempty"`
-	Executable bool         `json:"executable,omitempty"`
-	Hunks      []storedHunk `json:"hunks"`
+	Path   string       `json:"path"`
+	From   string       `json:"from,omitempty"`
+	Base   []byte       `json:"base"`
+	Absent bool         `json:"absent,omitempty"`
+	Form   Form         `json:"form,omitzero"`
+	Hunks  []storedHunk `json:"hunks"`
 }
 
 type storedHunk struct {
@@ -19,14 +20,20 @@ type storedHunk struct {
 	End      int    `json:"end"`
 	Old      []byte `json:"old"`
 	New      []byte `json:"new"`
+	Was      Form   `json:"was,omitzero"`
+	Form     Form   `json:"form,omitzero"`
 	Conflict bool   `json:"conflict,omitempty"`
+	Before   []byte `json:"before,omitempty"`
+	After    []byte `json:"after,omitempty"`
 }
 
 // MarshalJSON returns the stored form.
 func (f File) MarshalJSON() ([]byte, error) {
-	stored := storedFile{Path: f.Path, Base: []byte(f.Base.Text), Absent: f.Base.Absent, Executable: f.Executable}
+	stored := storedFile{Path: f.Path, From: f.From, Base: []byte(f.Base.Text), Absent: f.Base.Absent, Form: f.Base.Form}
 	for _, h := range f.Hunks {
-		stored.Hunks = append(stored.Hunks, storedHunk{h.ID, h.Kind, h.Start, h.End, []byte(h.Old), []byte(h.New), h.Conflict})
+		stored.Hunks = append(stored.Hunks, storedHunk{
+			h.ID, h.Kind, h.Start, h.End, []byte(h.Old), []byte(h.New), h.Was, h.Form, h.Conflict, []byte(h.Before), []byte(h.After),
+		})
 	}
 	return json.Marshal(stored)
 }
@@ -37,9 +44,11 @@ func (f *File) UnmarshalJSON(raw []byte) error {
 	if err := json.Unmarshal(raw, &stored); err != nil {
 		return err
 	}
-	*f = File{Path: stored.Path, Base: Content{string(stored.Base), stored.Absent}, Executable: stored.Executable}
+	*f = File{Path: stored.Path, From: stored.From, Base: Content{string(stored.Base), stored.Absent, stored.Form}}
 	for _, h := range stored.Hunks {
-		f.Hunks = append(f.Hunks, Hunk{h.ID, h.Kind, h.Start, h.End, string(h.Old), string(h.New), h.Conflict})
+		f.Hunks = append(f.Hunks, Hunk{
+			h.ID, h.Kind, h.Start, h.End, string(h.Old), string(h.New), h.Was, h.Form, h.Conflict, string(h.Before), string(h.After),
+		})
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"jarvis/index/text"
@@ -11,78 +12,99 @@ import (
 // has typed out disappears, and one that overlaps another change of theirs is
 // a conflict. Nothing is forgotten: if they undo that change, so is the conflict.
 func (f File) Rebase(current Content) File {
-	if current == f.Base {
+	if current == f.Base && !slices.ContainsFunc(f.Hunks, IsConflict) {
 		return f
 	}
 	lines := text.Lines(current.Text)
-	f, changes := f.withoutTyped(lines)
-	next := File{Path: f.Path, Base: current, Executable: f.Executable}
-	taken := 0
-	for _, h := range f.Hunks {
-		if h.Kind == Edit {
-			h.Start, h.End = move(h.Start, h.End, changes)
-		} else {
+	f, base, changes := f.withoutTyped(lines)
+	hunks := make([]Hunk, len(f.Hunks))
+	for i, h := range f.Hunks {
+		switch {
+		case h.IsWhole():
 			h.Start, h.End = 0, len(lines)
+		case h.Kind == Edit && h.Conflict:
+			h = h.moved(base, changes).narrowed(lines)
+		case h.Kind == Edit:
+			h = h.moved(base, changes)
 		}
-		if h.Conflict {
-			h.Start, h.End = narrow(h, lines)
-		}
-		if f.Base == (Content{}) && current.Text == "\n" { // how Neovim reports an empty file
+		if f.Base.Text == "" && !f.Base.Absent && current.Text == "\n" && h.End == 1 { // how Neovim reports an empty file
 			h.Old = "\n"
 		}
-		found := strings.Join(lines[h.Start:h.End], "")
-		if found == h.New && current.Absent == (h.Kind == Delete) {
+		hunks[i] = h
+	}
+	slices.SortStableFunc(hunks, inOrder)
+
+	f.Base, f.Hunks = current, hunks[:0]
+	taken := 0
+	for _, h := range hunks {
+		var done bool
+		if done, h.Conflict = h.judge(current, lines); done {
 			continue
 		}
-		h.Conflict = found != h.Old || current.Absent != (h.Kind == Create) || h.Start < taken || joinsLines(h, lines)
-		if !h.Conflict {
-			taken = h.End
+		if h.Conflict = h.Conflict || h.Kind == Edit && h.Start < taken; !h.Conflict {
+			taken, h.Before, h.After = max(taken, h.End), "", ""
 		}
-		next.Hunks = append(next.Hunks, h)
+		f.Hunks = append(f.Hunks, h)
 	}
-	return next
+	return f
+}
+
+// judge reports whether a hunk, in its new place, has been carried out already, or else cannot be.
+func (h Hunk) judge(current Content, lines []string) (done, conflict bool) {
+	if h.Kind == Reform {
+		return current.Form == h.Form, current.Absent || current.Form != h.Was
+	}
+	found := join(lines[h.Start:h.End])
+	done = found == h.New && current.Absent == (h.Kind == Delete) && current.IsLink() == h.Form.IsLink()
+	return done, found != h.Old || current.Absent != (h.Kind == Create) || current.IsLink() != h.Was.IsLink() || joinsLines(h, lines)
 }
 
 // withoutTyped advances the base by the hunks that the current lines already
-// hold, and returns the user's other changes.
+// hold. It also returns that base's lines, and the user's other changes.
 //
 // Comparing the user's changes with the hunks would not do: blank lines and
 // braces let two diffs of the same edit line up differently. So the hunks near
 // a change are tried out, and kept if they bring the base closer to the lines.
-func (f File) withoutTyped(lines []string) (File, []change) {
-	changes := diff(text.Lines(f.Base.Text), lines)
+func (f File) withoutTyped(lines []string) (File, []string, []change) {
+	base := text.Lines(f.Base.Text)
+	changes := diff(base, lines)
 	near := f.Only(func(h Hunk) bool {
 		reach := h.Added() + h.Removed()
-		return h.Kind == Edit && !h.Conflict && slices.ContainsFunc(changes, func(c change) bool {
-			return c.start <= h.End+reach && h.Start-reach <= c.end
-		})
+		return h.Kind == Edit && !h.Conflict && len(touching(changes, h.Start-reach, h.End+reach)) > 0
 	})
 	if len(near.Hunks) == 0 {
-		return f, changes
+		return f, base, changes
 	}
 	left := diff(text.Lines(near.Proposed().Text), lines)
 	var typed []string
 	shift := 0
 	for _, h := range near.Hunks {
 		start, end := h.Start+shift, h.Start+shift+h.Added()
-		if !slices.ContainsFunc(left, func(c change) bool { return disturbs(c, start, end) }) {
+		if !slices.ContainsFunc(touching(left, start, end), func(c change) bool { return disturbs(c, start, end) }) {
 			typed = append(typed, h.ID)
 		}
 		shift += h.Added() - h.Removed()
 	}
 	if len(typed) == 0 {
-		return f, changes
+		return f, base, changes
 	}
 	advanced := f.Accept(Among(typed))
-	if left = diff(text.Lines(advanced.Base.Text), lines); size(left) >= size(changes) {
-		return f, changes
+	advancedBase := text.Lines(advanced.Base.Text)
+	if left = diff(advancedBase, lines); size(left) >= size(changes) {
+		return f, base, changes
 	}
-	return advanced, left
+	return advanced, advancedBase, left
+}
+
+// touching returns the changes that overlap or border on some lines.
+func touching(changes []change, start, end int) []change {
+	changes = changes[sort.Search(len(changes), func(i int) bool { return changes[i].end >= start }):]
+	return changes[:sort.Search(len(changes), func(i int) bool { return changes[i].start > end })]
 }
 
 // disturbs reports whether a change alters some lines, or for no lines, puts something in their place.
 func disturbs(c change, start, end int) bool {
-	return overlap(start, end, c.start, c.end) || start == end && c.start <= start && start <= c.end && c.to-c.from > c.end-c.start
+	return overlap(start, end, c.start, c.end) || start == end && c.to-c.from > c.end-c.start
 }
 
 // size counts the lines that are added or removed.
@@ -94,36 +116,38 @@ func size(changes []change) int {
 	return total
 }
 
-// move returns where a range of lines is after the changes, widened to hold those that overlap it.
-func move(start, end int, changes []change) (from, to int) {
-	from, to = start, end
-	first := true
-	for _, c := range changes {
+// moved returns the hunk at its place after changes to base, grown to hold those that overlap it.
+func (h Hunk) moved(base []string, changes []change) Hunk {
+	start, end := h.Start, h.End
+	last := sort.Search(len(changes), func(i int) bool { return changes[i].end >= start }) - 1
+	for _, c := range changes[max(last, 0):] {
 		switch {
+		case c.start > end:
+			return h
 		case overlap(start, end, c.start, c.end):
-			if first && c.start < start {
-				from = c.from
+			if c.start < start {
+				h.Start, h.Before = c.from, join(base[c.start:start])+h.Before
 			}
-			first, to = false, c.to+max(end-c.end, 0)
+			h.End, h.After = c.to+max(end-c.end, 0), h.After+join(base[end:max(end, c.end)])
 		case c.end <= start:
-			from, to = start+c.to-c.end, end+c.to-c.end
+			h.Start, h.End = start+c.to-c.end, end+c.to-c.end
 		}
 	}
-	return from, to
+	return h
 }
 
-// narrow returns the place of a conflict's old text within its widened range, if the user has put it back.
-func narrow(h Hunk, lines []string) (start, end int) {
-	old, found := text.Lines(h.Old), 0
-	for at := h.Start; h.Kind == Edit && len(old) > 0 && at+len(old) <= h.End; at++ {
-		if slices.Equal(lines[at:at+len(old)], old) {
-			start, found = at, found+1
-		}
+// narrowed shrinks a conflict's range by what the user has put back in it.
+func (h Hunk) narrowed(lines []string) Hunk {
+	seen, offset := text.Lines(h.Before+h.Old+h.After), h.Start
+	if len(seen) != countLines(h.Before)+h.Removed()+countLines(h.After) { // a part lacks its final newline
+		return h
 	}
-	if found != 1 {
-		return h.Start, h.End
-	}
-	return start, start + len(old)
+	changes := diff(seen, lines[h.Start:h.End])
+	h.Start = countLines(h.Before)
+	h.End, h.Before, h.After = h.Start+h.Removed(), "", ""
+	h = h.moved(seen, changes)
+	h.Start, h.End = h.Start+offset, h.End+offset
+	return h
 }
 
 // Ranges that only touch do not overlap, but two insertions at one place do: their order is unknown.
@@ -135,4 +159,33 @@ func overlap(start, end, otherStart, otherEnd int) bool {
 func joinsLines(h Hunk, lines []string) bool {
 	return h.New != "" && (h.Start > 0 && !strings.HasSuffix(lines[h.Start-1], "\n") ||
 		h.End < len(lines) && !strings.HasSuffix(h.New, "\n"))
+}
+
+// rebaseAround is Rebase for taking a landing back. Lines that the user has only
+// added among a hunk's are no conflict: they stay, after its new text.
+func (f File) rebaseAround(current Content) File {
+	if f = f.Rebase(current); current.Absent || !current.IsText() {
+		return f
+	}
+	lines := text.Lines(current.Text)
+	f.Hunks = slices.Clone(f.Hunks)
+	for i, h := range f.Hunks {
+		if !h.Conflict || h.Kind != Edit && h.Kind != Delete || h.Before+h.After != "" || joinsLines(h, lines) ||
+			i > 0 && h.Start < f.Hunks[i-1].End || i+1 < len(f.Hunks) && f.Hunks[i+1].Start < h.End {
+			continue
+		}
+		// The hunk's lines must all still be there, in order.
+		found, own, typed := lines[h.Start:h.End], text.Lines(h.Old), ""
+		for _, line := range found {
+			if len(own) > 0 && line == own[0] {
+				own = own[1:]
+			} else {
+				typed += line
+			}
+		}
+		if len(own) == 0 && typed != "" {
+			f.Hunks[i] = Hunk{ID: h.ID, Kind: Edit, Start: h.Start, End: h.End, Old: join(found), New: glue(current.Text, h.New, typed)}
+		}
+	}
+	return f
 }

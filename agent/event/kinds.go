@@ -5,7 +5,7 @@ import "encoding/json"
 var kinds = []Data{
 	UserMessage{}, Context{}, Delta{}, AssistantMessage{}, Usage{},
 	ToolStart{}, ToolProgress{}, ToolEnd{}, PlanUpdate{},
-	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Done{}, Error{},
+	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
 }
 
 // UserMessage begins a turn.
@@ -73,7 +73,7 @@ type ToolEnd struct {
 	Content    string `json:"content"`
 	Error      bool   `json:"error"`
 	DurationMS int64  `json:"duration_ms"`
-	// Seen has a digest of each file whose present content the model now knows.
+	// Seen notes, by path, which text the model has seen of a file. Only Jarvis reads the notes.
 	Seen map[string]string `json:"seen,omitempty"`
 }
 
@@ -125,6 +125,10 @@ type DraftUpdate struct {
 	Hunks   []string `json:"hunks"`   // the ids concerned
 	Paths   []string `json:"paths"`   // their files
 	Pending int      `json:"pending"` // hunks in the draft afterwards
+	// Excerpts has a line for each of the first hunks: where it is, and how it starts.
+	Excerpts []string `json:"excerpts,omitempty"`
+	Reason   string   `json:"reason,omitempty"` // the user's, for rejecting
+	Branch   string   `json:"branch,omitempty"` // that a new draft is made on
 }
 
 // The causes of a DraftUpdate.
@@ -134,7 +138,18 @@ const (
 	Rejected = "rejected"
 	Landed   = "landed" // by the approval mode
 	Typed    = "typed"  // the user made the same change
+	Imported = "imported"
+	Replaced = "replaced" // conflicts that the agent has worked out afresh
+	Undone   = "undone"
+	Redone   = "redone"
 )
+
+// Rewind takes a conversation back to before a prompt. The events from that one to this no longer count.
+type Rewind struct {
+	To      int64    `json:"to"`      // the number of the prompt's event
+	Paths   []string `json:"paths"`   // the files in which landings were taken back
+	Pending int      `json:"pending"` // hunks in the draft afterwards
+}
 
 // Done ends a turn that did not fail.
 type Done struct {
@@ -184,6 +199,9 @@ func (ApprovalDecision) Type() string { return "approval_decision" }
 
 // Type implements Data.
 func (DraftUpdate) Type() string { return "draft_update" }
+
+// Type implements Data.
+func (Rewind) Type() string { return "rewind" }
 
 // Type implements Data.
 func (Done) Type() string { return "done" }

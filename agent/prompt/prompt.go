@@ -22,6 +22,9 @@ const (
 	Document = "Write documentation comments for the selected code, in this project's style. Change no behaviour."
 )
 
+// Retry is the prompt for conflicts, which follow it.
+const Retry = "I changed lines that you had edited, so these edits of yours are set aside. Make them again on my text, keeping what I meant. If one is no longer needed, say so."
+
 // Wrap marks what Jarvis knows as apart from what the user said. It returns "" if there is nothing.
 func Wrap(sections ...string) string {
 	joined := strings.Join(sections, "")

@@ -90,13 +90,15 @@ var codeReferences = define("code.references", guard.Reads,
 		references, err := env.Snapshot.References(ctx, a.Name)
 		candidates := slices.DeleteFunc(slices.Clone(references), func(r index.Reference) bool { return r.Certain })
 		references = append(slices.DeleteFunc(references, func(r index.Reference) bool { return !r.Certain }), candidates...)
-		return list(references, "Nothing uses that name.", "qualify the name, or use code.grep with a path", func(r index.Reference) string {
-			if r.Certain {
-				return quoteLine(r.Path, r.Line, r.Text)
-			}
-			return "? " + quoteLine(r.Path, r.Line, r.Text)
-		}), err
+		return list(references, "Nothing uses that name.", "qualify the name, or use code.grep with a path", referenceLine), err
 	})
+
+func referenceLine(r index.Reference) string {
+	if r.Certain {
+		return quoteLine(r.Path, r.Line, r.Text)
+	}
+	return "? " + quoteLine(r.Path, r.Line, r.Text)
+}
 
 type impactArguments struct {
 	Path string `json:"path,omitempty"`

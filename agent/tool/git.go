@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"jarvis/agent/draft"
 	"jarvis/agent/guard"
 	"jarvis/index/git"
 )
@@ -23,11 +22,8 @@ var gitStatus = define("git.status", guard.Reads,
 		if unsaved := env.Snapshot.Unsaved(); len(unsaved) > 0 {
 			status += "\nUnsaved in the editor: " + strings.Join(unsaved, ", ") + "\n"
 		}
-		if len(env.Draft) > 0 {
-			status += "\nIn your draft, not landed yet:\n"
-		}
-		for _, f := range env.Draft.Only(draft.NotAmong(env.Draft.Conflicts().IDs())) {
-			status += f.Summary() + "\n"
+		if pending := env.Draft.Clean(); len(pending) > 0 {
+			status += "\nIn your draft, not landed yet:\n" + pending.Summary()
 		}
 		return Result{Text: excerptOf(status, env.Limits.OutputChars)}, err
 	})
@@ -49,13 +45,7 @@ var gitDiff = define("git.diff", guard.Reads,
 			against = "--cached"
 		}
 		changes, err := runGit(ctx, env, path, append([]string{"diff", against}, plainDiff...))
-		var pending draft.Draft
-		for _, f := range env.Draft {
-			if path == "" || strings.HasPrefix(f.Path+"/", path+"/") {
-				pending = append(pending, f)
-			}
-		}
-		if len(pending) > 0 {
+		if pending := env.Draft.Under(path); len(pending) > 0 {
 			changes += "\nIn your draft, not landed yet:\n" + pending.Patch()
 		}
 		return Result{Text: excerptOf(cmp.Or(changes, "No changes."), env.Limits.OutputChars)}, err

@@ -3,17 +3,15 @@ package tool
 import (
 	"bufio"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/propose"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -43,43 +41,49 @@ var fsRead = define("fs.read", guard.Reads,
 		if a.Limit <= 0 {
 			a.Limit = defaultReadLines
 		}
-		page, err := readPage(content, max(a.Offset, 1), a.Limit, env.Limits.ReadChars)
+		p, err := readPage(content, max(a.Offset, 1), a.Limit, env.Limits.ReadChars)
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", name, err)
 		}
-		return Result{Text: page, Touched: []string{name}, Seen: map[string]string{name: digest(whole)}}, nil
+		return Result{
+			Text: p.text, Touched: []string{name},
+			Read: map[string]string{name: whole}, Seen: map[string]string{name: seenAfter(env.Seen[name], whole, p)},
+		}, nil
 	})
 
-func digest(content string) string {
-	sum := sha256.Sum256([]byte(content))
-	return hex.EncodeToString(sum[:8])
+// A page is some numbered lines of a file.
+type page struct {
+	text        string
+	first, last int  // of the lines that it has whole
+	final       bool // the file ends there
 }
 
 // readPage numbers count lines from line first. It holds no more than maxChars of the file at once.
-func readPage(content io.Reader, first, count, maxChars int) (string, error) {
+func readPage(content io.Reader, first, count, maxChars int) (page, error) {
 	lines := bufio.NewReaderSize(content, maxChars)
-	var page strings.Builder
+	var out strings.Builder
 	for number := 1; ; number++ {
+		upTo := func(note string) page { return page{out.String() + note, first, number - 1, note == ""} }
 		line, partial, err := lines.ReadLine()
 		switch {
 		case errors.Is(err, io.EOF) && number == 1:
-			return "(the file is empty)", nil
+			return page{text: "(the file is empty)", final: true}, nil
 		case errors.Is(err, io.EOF) && number <= first:
-			return "", fmt.Errorf("it has only %d lines; use a smaller offset", number-1)
+			return page{}, fmt.Errorf("it has only %d lines; use a smaller offset", number-1)
 		case errors.Is(err, io.EOF):
-			return page.String(), nil
+			return upTo(""), nil
 		case err != nil:
-			return "", err
+			return page{}, err
 		case text.IsBinary(line):
-			return "", errors.New("it is a binary file, and only text can be read")
+			return page{}, errors.New("it is a binary file, and only text can be read")
 		case number-first >= count:
-			return page.String() + fmt.Sprintf("[more lines follow; go on with offset %d]\n", number), nil
-		case number > first && page.Len()+len(line) > maxChars:
-			return page.String() + fmt.Sprintf("[cut at [limits].read_chars; go on with offset %d]\n", number), nil
+			return upTo(fmt.Sprintf("[more lines follow; go on with offset %d]\n", number)), nil
+		case number > first && out.Len()+len(line) > maxChars:
+			return upTo(fmt.Sprintf("[cut at [limits].read_chars; go on with offset %d]\n", number)), nil
 		case number >= first && partial:
-			return fmt.Sprintf("%d\t%s\n[this line is cut at [limits].read_chars; go on with offset %d]\n", number, line, number+1), nil
+			return upTo(fmt.Sprintf("%d\t%s\n[this line is cut at [limits].read_chars; go on with offset %d]\n", number, line, number+1)), nil
 		case number >= first:
-			fmt.Fprintf(&page, "%d\t%s\n", number, line)
+			fmt.Fprintf(&out, "%d\t%s\n", number, line)
 		}
 		for partial && err == nil {
 			_, partial, err = lines.ReadLine()
@@ -89,14 +93,10 @@ func readPage(content io.Reader, first, count, maxChars int) (string, error) {
 
 // suggestPath adds the likeliest remedy to an error about a missing file.
 func suggestPath(snapshot *index.Snapshot, name string, err error) error {
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if errors.Is(err, fs.ErrNotExist) {
+		return propose.Missing(snapshot, name)
 	}
-	namesakes := slices.DeleteFunc(snapshot.Paths(""), func(p string) bool { return !strings.EqualFold(path.Base(p), path.Base(name)) })
-	if len(namesakes) == 0 {
-		return fmt.Errorf("%s does not exist; find the right path with fs.list", name)
-	}
-	return fmt.Errorf("%s does not exist; did you mean %s?", name, strings.Join(namesakes[:min(len(namesakes), 5)], " or "))
+	return err
 }
 
 type listArguments struct {

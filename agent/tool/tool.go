@@ -48,7 +48,7 @@ type Action func(ctx context.Context, env Env) (Result, error)
 type Env struct {
 	Snapshot *index.Snapshot // with the draft on top
 	Draft    draft.Draft
-	Seen     map[string]string // by path, the digest of what the model last knew
+	Seen     map[string]string // by path, a note of what the model has seen
 	Limits   Limits
 	Environ  []string // for commands
 	ReadsGit bool
@@ -66,13 +66,14 @@ type Limits struct {
 
 // A Result is what a call gave.
 type Result struct {
-	Text       string
-	Failed     bool                     // a command ran, and did not succeed
-	Changes    map[string]draft.Content // by path
-	Executable []string                 // the new files among them that are programs
-	Seen       map[string]string        // adds to Env.Seen
-	Plan       *event.PlanUpdate
-	Touched    []string // the files that the model has now seen or changed
+	Text    string
+	Failed  bool              // a command ran, and did not succeed
+	Changes draft.Changes     // what an editing tool proposes
+	Edit    draft.Draft       // the same, as hunks on Env.Snapshot
+	Read    map[string]string // by path, the whole text of which the model was shown some
+	Seen    map[string]string // adds to Env.Seen
+	Plan    *event.PlanUpdate
+	Touched []string // the files that the model has now seen or changed
 }
 
 type schema struct {

@@ -40,7 +40,7 @@ func TestEveryReadSeesTheDraft(t *testing.T) {
 		Use("git.diff", Args{"path": "a.go"}),
 	)
 	Equal(t, got[:8], []string{
-		"a.go +1 -1\ngone.txt +0 -1 (deleted)\nsub/b.go +2 -0 (new file)\nThe edit is in the draft, for the user to review.",
+		"a.go +1 -1\ngone.txt +0 -1 (deleted)\nsub/b.go +2 -0 (new file)\nThe edit is in the draft, for the user to review.\n",
 		"3\tfunc New() {}\n",
 		"a.go\nsub/\n",
 		"a.go\nsub/b.go\n",
@@ -130,20 +130,4 @@ func TestCommands(t *testing.T) {
 	AwaitExit(t, pid)
 	Contains(t, got[5], "stopped after 300ms", "timeout_ms")
 	Contains(t, got[6], "[limits].command_timeout_ms")
-}
-
-func TestAPatchKeepsProgramsExecutableAndSparesTheTargetsOfLinks(t *testing.T) {
-	t.Parallel()
-	w := Start(t, "-- target --\nkept\n")
-	Check(t, os.WriteFile(filepath.Join(w.Root, "run.sh"), []byte("true\n"), 0o755))
-	Check(t, os.Symlink("target", filepath.Join(w.Root, "link")))
-	got := results(w, "auto",
-		Use("fs.patch", Args{"diff": "diff --git a/run.sh b/go.sh\nsimilarity index 100%\nrename from run.sh\nrename to go.sh\n"}),
-		Use("fs.patch", Args{"diff": "--- a/link\n+++ /dev/null\n"}),
-	)
-	info, err := os.Stat(filepath.Join(w.Root, "go.sh"))
-	Check(t, err)
-	Equal(t, info.Mode()&0o100, 0o100)
-	Contains(t, got[1], "is a symbolic link")
-	Equal(t, Read(t, w.Root, "target"), "kept\n")
 }

@@ -26,7 +26,7 @@ func (a *app) decideCommand(use, short, done string, decision *wire.Decision) *c
 			}
 			return request(cmd.Context(), a, wire.ApprovalDecide, *decision, func(approval wire.Approval) {
 				a.out.printf("%s %s:\n", done, clean(approval.Name))
-				a.out.patch(clean(approval.Preview))
+				a.out.diff(approval.Preview)
 			})
 		},
 	}

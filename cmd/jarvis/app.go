@@ -58,9 +58,11 @@ func (a *app) clientOptions() (client.Options, error) {
 	program, err := os.Executable()
 	return client.Options{
 		Workspace: root, Environ: source.Environ, ConfigFile: source.File, Program: program, Version: version,
-		Notice: func(message string) { a.err.printf("%s %s\n", a.err.warn("note:"), clean(message)) },
+		Notice: a.note,
 	}, err
 }
+
+func (a *app) note(message string) { a.err.printf("%s %s\n", a.err.warn("note:"), clean(message)) }
 
 // connected runs work with a connection to the daemon.
 func (a *app) connected(ctx context.Context, work func(*client.Client) error) error {

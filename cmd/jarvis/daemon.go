@@ -12,6 +12,9 @@ import (
 	"jarvis/daemon/forward"
 )
 
+// landingFault is set only by tests, which kill the daemon in mid-landing.
+var landingFault func(operation string) error
+
 func (a *app) daemonCommand() *cobra.Command {
 	var detached bool
 	cmd := &cobra.Command{
@@ -21,7 +24,7 @@ func (a *app) daemonCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options := daemon.Options{Root: root, Source: source, Version: version, Echo: os.Stderr}
+			options := daemon.Options{Root: root, Source: source, Version: version, Echo: os.Stderr, Fault: landingFault}
 			if detached {
 				// The client that started us waits for our standard error to close. Standard output is /dev/null.
 				options.Echo, options.Ready = nil, func() { _ = unix.Dup2(unix.Stdout, unix.Stderr) }

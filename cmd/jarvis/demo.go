@@ -60,9 +60,12 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 		{"def Total", func() error {
 			return show(ctx, a, c, wire.IndexDefinitions, wire.NameParams{Name: "Total"}, a.drawSymbols)
 		}},
-		{`run "` + demo.Task + `"`, func() error { _, err := a.runTurn(ctx, c, wire.TurnParams{Prompt: demo.Task}); return err }},
+		{`run "` + demo.Task + `"`, func() error {
+			_, err := runTurn(ctx, a, c, wire.TurnStart, wire.TurnParams{Prompt: demo.Task})
+			return err
+		}},
 		{"diff", func() error { return a.showDiff(ctx, c, wire.Selection{}) }},
-		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.Selection{}, a.drawLanding) }},
+		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.Selection{}, a.drawing("Accepted")) }},
 	} {
 		a.out.printf("\n%s\n", a.out.strong("$ jarvis "+s.command))
 		if err := s.run(); err != nil {

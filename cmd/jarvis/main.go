@@ -77,7 +77,9 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Work", a.runCommand(), a.diffCommand(), a.acceptCommand(), a.rejectCommand(), a.approveCommand(), a.denyCommand(), a.cancelCommand())
+	group("Work", a.runCommand(), a.approveCommand(), a.denyCommand(), a.cancelCommand())
+	group("Review", a.diffCommand(), a.acceptCommand(), a.rejectCommand(), a.retryCommand(), a.undoCommand(), a.redoCommand(), a.rewindCommand(),
+		a.exportCommand(), a.importCommand())
 	group("Look", a.statusCommand(), a.workspaceCommand(), a.defCommand(), a.refsCommand(), a.outlineCommand(), a.symbolsCommand(), a.grepCommand(),
 		a.impactCommand(), a.locateCommand(), a.mapCommand())
 	group("Set up", a.demoCommand(), a.lspCommand(), a.trustCommand(), a.daemonCommand(), a.stopCommand(), a.logsCommand(), a.versionCommand())

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -26,44 +26,21 @@ func TestMain(m *testing.M) {
 		if pretended := os.Getenv("TEST_VERSION"); pretended != "" {
 			version = pretended
 		}
+		if n, err := strconv.Atoi(os.Getenv("TEST_KILL_AT")); err == nil {
+			landingFault = func(string) error {
+				if n--; n == 0 {
+					_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+					select {}
+				}
+				return nil
+			}
+		}
 		main()
 	}})
 }
 
 // A race-enabled process otherwise waits a second before it exits.
 const quickExit = "GORACE=atexit_sleep_ms=0"
-
-// Each script runs in $WORK/project. It has two more commands: `model FILE`
-// starts a model that gives the replies in FILE, and `exits N ARGS...` runs jarvis and checks its exit code.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "../../testdata/scripts",
-		Setup: func(env *testscript.Env) error {
-			env.Cd = filepath.Join(env.WorkDir, "project")
-			env.Vars = append(env.Vars, "HOME="+filepath.Join(env.WorkDir, "home"), "GOCACHE="+os.Getenv("GOCACHE"), quickExit)
-			options := client.Options{Workspace: env.Cd, Environ: slices.Clone(env.Vars)}
-			env.Defer(func() { stopDaemon(t, options) })
-			return os.MkdirAll(env.Cd, 0o777)
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"model": func(ts *testscript.TestScript, _ bool, args []string) {
-				var script []modeltest.Step
-				ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &script))
-				server := modeltest.Serve(script...)
-				ts.Defer(server.Close)
-				for _, variable := range server.Env() {
-					name, value, _ := strings.Cut(variable, "=")
-					ts.Setenv(name, value)
-				}
-			},
-			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
-				if err := ts.Exec("jarvis", args[1:]...); strconv.Itoa(exitCode(err)) != args[0] {
-					ts.Fatalf("got %v, want exit code %s", err, args[0])
-				}
-			},
-		},
-	})
-}
 
 func exitCode(err error) int {
 	if exit, ok := err.(*exec.ExitError); ok { //nolint:errorlint // exec does not wrap it
@@ -74,7 +51,7 @@ func exitCode(err error) int {
 	return 0
 }
 
-func stopDaemon(t *testing.T, options client.Options) {
+func stopDaemon(t testing.TB, options client.Options) {
 	if _, err := client.Stop(context.Background(), options); err != nil {
 		t.Error(err)
 	}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,23 +14,46 @@ import (
 	"jarvis/lsp/wire"
 )
 
-// reviewCommand makes a command that takes hunk ids and --conversation.
-func reviewCommand(use, short string, run func(context.Context, wire.Selection) error) *cobra.Command {
-	var conversation string
+var hunkID = regexp.MustCompile(`^[0-9a-f]{8}$`)
+
+// reviewCommand makes a command that takes hunk ids, paths and --conversation, and adds them to selection.
+func (a *app) reviewCommand(name, short string, selection *wire.Selection, run func(context.Context, *client.Client) error) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: use, Short: short,
-		Long: short + ".\nIt works on the draft that an agent changed last, and on all of its hunks unless you give ids.\n`jarvis diff` prints the ids after each @@.",
-		RunE: func(cmd *cobra.Command, ids []string) error {
-			return run(cmd.Context(), wire.Selection{Conversation: conversation, Hunks: ids})
+		Use: name + " [ID|PATH...]", Short: short,
+		Long: short + ".\nIt works on the draft that an agent changed last, and on all of its hunks unless you give ids, files or folders.\n`jarvis diff` prints the ids after each @@.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := addToSelection(selection, args); err != nil {
+				return err
+			}
+			return a.connected(cmd.Context(), func(c *client.Client) error { return run(cmd.Context(), c) })
 		},
 	}
-	cmd.Flags().StringVar(&conversation, "conversation", "", "use the draft of conversation `ID`")
+	cmd.Flags().StringVar(&selection.Conversation, "conversation", "", "use the draft of conversation `ID`")
 	return cmd
 }
 
+func addToSelection(selection *wire.Selection, args []string) error {
+	for _, arg := range args {
+		if hunkID.MatchString(arg) {
+			selection.Hunks = append(selection.Hunks, arg)
+			continue
+		}
+		if arg == "" { // an unset variable in a script would otherwise mean every hunk
+			return usage("an argument is empty; give a hunk's id or a path")
+		}
+		path, err := filepath.Abs(arg)
+		if err != nil {
+			return err
+		}
+		selection.Paths = append(selection.Paths, path)
+	}
+	return nil
+}
+
 func (a *app) diffCommand() *cobra.Command {
-	return reviewCommand("diff [ID...]", "Print the pending hunks as a patch", func(ctx context.Context, selection wire.Selection) error {
-		return a.connected(ctx, func(c *client.Client) error { return a.showDiff(ctx, c, selection) })
+	var selection wire.Selection
+	return a.reviewCommand("diff", "Show the pending hunks; in a pipe, as a patch", &selection, func(ctx context.Context, c *client.Client) error {
+		return a.showDiff(ctx, c, selection)
 	})
 }
 
@@ -37,18 +62,39 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 	if err != nil {
 		return err
 	}
-	if err := a.result(pending.Hunks, func() { a.out.patch(string(pending.Patch)) }); err != nil {
+	err = a.result(pending.Hunks, func() {
+		if a.out.isScreen {
+			a.out.hunks(pending.Hunks)
+		} else {
+			a.out.printf("%s", pending.Patch)
+		}
+	})
+	if err != nil {
 		return err
+	} else if len(pending.Hunks) == 0 {
+		return a.listOtherDrafts(ctx, c)
 	}
-	for _, h := range pending.Hunks {
-		if h.Conflict && !a.json {
+	a.noteBranch(pending.Branch)
+	conflicts := slices.DeleteFunc(pending.Hunks, func(h wire.Hunk) bool { return !h.Conflict || a.json })
+	for _, h := range conflicts {
+		if !a.out.isScreen {
 			a.err.printf("%s hunk %s overlaps your own change to %s, and is not in the patch:\n", a.err.warn("conflict:"), h.ID, clean(h.Path))
-			a.err.patch(h.Diff)
+			a.err.diff(h.Diff)
 		}
 	}
-	if len(pending.Hunks) > 0 {
-		return nil
+	if len(conflicts) > 0 {
+		a.err.printf("For a conflict: keep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`.\n")
 	}
+	return nil
+}
+
+func (a *app) noteBranch(branch *wire.Branch) {
+	if branch != nil && branch.Left {
+		a.note("this draft was made on branch " + branch.Name + ", which you have left")
+	}
+}
+
+func (a *app) listOtherDrafts(ctx context.Context, c *client.Client) error {
 	status, err := client.Call(ctx, c, wire.DaemonStatus, wire.None{})
 	a.err.printf("Nothing is pending in that draft.\n")
 	for _, other := range status.Conversations {
@@ -60,30 +106,61 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 }
 
 func (a *app) acceptCommand() *cobra.Command {
-	return reviewCommand("accept [ID...]", "Land hunks in your files", func(ctx context.Context, selection wire.Selection) error {
-		return request(ctx, a, wire.DraftAccept, selection, a.drawLanding)
+	var selection wire.Selection
+	var oneByOne bool
+	cmd := a.reviewCommand("accept", "Land hunks in your files", &selection, func(ctx context.Context, c *client.Client) error {
+		if oneByOne {
+			return a.walk(ctx, c, selection)
+		}
+		return show(ctx, a, c, wire.DraftAccept, selection, a.drawing("Accepted"))
 	})
-}
-
-func (a *app) drawLanding(landed wire.Draft) {
-	a.out.printf("%s %s\n", a.out.good("Accepted"), summarise(landed.Hunks))
-	if len(landed.Unsaved) > 0 {
-		a.out.printf("Changed in the editor, and not saved: %s\n", clean(strings.Join(landed.Unsaved, ", ")))
-	}
+	cmd.Flags().BoolVarP(&oneByOne, "patch", "p", false, "decide on each hunk in turn")
+	cmd.Flags().BoolVar(&selection.Force, "force", false, "let a conflict replace your lines; jarvis undo brings them back")
+	cmd.MarkFlagsMutuallyExclusive("patch", "force")
+	return cmd
 }
 
 func (a *app) rejectCommand() *cobra.Command {
-	return reviewCommand("reject [ID...]", "Drop hunks from the draft", func(ctx context.Context, selection wire.Selection) error {
-		return request(ctx, a, wire.DraftReject, selection, func(rejected wire.Draft) {
-			a.out.printf("%s %s\n", a.out.bad("Rejected"), summarise(rejected.Hunks))
-		})
+	var selection wire.Selection
+	cmd := a.reviewCommand("reject", "Drop hunks from the draft", &selection, func(ctx context.Context, c *client.Client) error {
+		return show(ctx, a, c, wire.DraftReject, selection, a.drawing("Rejected"))
+	})
+	cmd.Flags().StringVar(&selection.Reason, "reason", "", "tell the model why, in `TEXT`")
+	return cmd
+}
+
+func (a *app) retryCommand() *cobra.Command {
+	var selection wire.Selection
+	return a.reviewCommand("retry", "Have Jarvis redo conflicting hunks on your text", &selection, func(ctx context.Context, c *client.Client) error {
+		return a.retry(ctx, c, selection)
 	})
 }
 
-func summarise(hunks []wire.Hunk) string {
-	var paths []string
-	for _, h := range hunks {
-		paths = append(paths, clean(h.Path))
+func (a *app) retry(ctx context.Context, c *client.Client, selection wire.Selection) error {
+	return a.remindOfReview(runTurn(ctx, a, c, wire.DraftRetry, wire.RetryParams{Selection: selection}))
+}
+
+// drawing returns a function that says what was done to some hunks.
+func (a *app) drawing(done string) func(wire.Draft) {
+	return func(d wire.Draft) {
+		var paths []string
+		for _, h := range d.Hunks {
+			paths = append(paths, clean(h.Path))
+		}
+		const maxPaths = 10
+		if paths = slices.Compact(paths); len(paths) > maxPaths {
+			paths = []string{text.Count(len(paths), "file")}
+		}
+		if len(d.Hunks) == 0 {
+			a.out.printf("No file needed changing.\n")
+		} else {
+			a.out.printf("%s %s in %s\n", a.out.strong(done), text.Count(len(d.Hunks), "hunk"), strings.Join(paths, ", "))
+		}
+		if len(d.Unsaved) > 0 {
+			a.out.printf("Changed in the editor, and not saved: %s\n", clean(strings.Join(d.Unsaved, ", ")))
+		}
+		for _, note := range d.Notes {
+			a.note(note)
+		}
 	}
-	return text.Count(len(hunks), "hunk") + " in " + strings.Join(slices.Compact(paths), ", ")
 }

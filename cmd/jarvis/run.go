@@ -37,11 +37,7 @@ func (a *app) runCommand() *cobra.Command {
 				return err
 			}
 			return a.connected(cmd.Context(), func(c *client.Client) error {
-				pending, err := a.runTurn(cmd.Context(), c, params)
-				if pending > 0 && !a.json {
-					a.err.printf("%s Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n", a.err.strong(text.Count(pending, "hunk")+" pending."))
-				}
-				return err
+				return a.remindOfReview(runTurn(cmd.Context(), a, c, wire.TurnStart, params))
 			})
 		},
 	}
@@ -58,6 +54,13 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&overrides.AllowFSWrite, "allow-fs-write", false, "offer fs.write even if the settings turn it off")
 	cmd.MarkFlagsMutuallyExclusive("continue", "conversation")
 	return cmd
+}
+
+func (a *app) remindOfReview(pending int, err error) error {
+	if pending > 0 && !a.json {
+		a.err.printf("%s Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n", a.err.strong(text.Count(pending, "hunk")+" pending."))
+	}
+	return err
 }
 
 func readPrompt(args []string) (string, error) {
@@ -79,9 +82,9 @@ func readPrompt(args []string) (string, error) {
 }
 
 // runTurn shows a turn to its end, and returns how many hunks are then pending. Ctrl-C cancels the turn.
-func (a *app) runTurn(ctx context.Context, c *client.Client, params wire.TurnParams) (int, error) {
+func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Method[P, wire.Turn], params P) (int, error) {
 	lasting := context.WithoutCancel(ctx)
-	turn, err := client.Call(lasting, c, wire.TurnStart, params)
+	turn, err := client.Call(lasting, c, start, params)
 	if err != nil {
 		return 0, err
 	}

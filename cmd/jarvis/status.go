@@ -100,6 +100,9 @@ func (a *app) drawConversation(c wire.Conversation) {
 		if c.Conflicts > 0 {
 			state += a.out.warn(" (" + text.Count(c.Conflicts, "conflict") + ")")
 		}
+		if c.Branch != nil && c.Branch.Left {
+			state += a.out.warn(", made on branch " + clean(c.Branch.Name))
+		}
 		step(state, "diff|accept|reject")
 	}
 }

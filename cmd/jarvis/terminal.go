@@ -17,13 +17,13 @@ type terminal struct {
 	to       io.Writer
 	isScreen bool
 
-	strong, faint, good, bad, warn, accent func(...any) string
+	strong, faint, good, bad, warn, accent, goodWord, badWord func(...any) string
 }
 
 func newTerminal(file *os.File) *terminal {
 	t := &terminal{to: file, isScreen: term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
-	style := func(attribute color.Attribute) func(...any) string {
-		c := color.New(attribute)
+	style := func(attributes ...color.Attribute) func(...any) string {
+		c := color.New(attributes...)
 		if c.DisableColor(); t.isScreen && os.Getenv("NO_COLOR") == "" {
 			c.EnableColor()
 		}
@@ -31,6 +31,7 @@ func newTerminal(file *os.File) *terminal {
 	}
 	t.strong, t.faint, t.accent = style(color.Bold), style(color.Faint), style(color.FgCyan)
 	t.good, t.bad, t.warn = style(color.FgGreen), style(color.FgRed), style(color.FgYellow)
+	t.goodWord, t.badWord = style(color.FgGreen, color.ReverseVideo), style(color.FgRed, color.ReverseVideo)
 	return t
 }
 
@@ -69,22 +70,4 @@ func clean(text string) string {
 		}
 		return unicode.ReplacementChar
 	}, text)
-}
-
-// patch prints a diff, in colour on a screen.
-func (t *terminal) patch(patch string) {
-	for line := range strings.Lines(t.data(patch)) {
-		content := strings.TrimSuffix(line, "\n")
-		switch {
-		case strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "):
-			content = t.strong(content)
-		case strings.HasPrefix(line, "@@"):
-			content = t.accent(content)
-		case strings.HasPrefix(line, "+"):
-			content = t.good(content)
-		case strings.HasPrefix(line, "-"):
-			content = t.bad(content)
-		}
-		t.printf("%s\n", content)
-	}
 }

@@ -53,6 +53,8 @@ type Config struct {
 		ParsedFileBytes   int `toml:"parsed_file_bytes"`
 		SearchedFileBytes int `toml:"searched_file_bytes"`
 		Files             int `toml:"files"`
+		UndoLandings      int `toml:"undo_landings"`
+		ExchangeBytes     int `toml:"exchange_bytes"`
 	} `toml:"limits"`
 
 	// Untrusted is the workspace's own file, if it has one that is not in effect.
@@ -80,6 +82,8 @@ func defaults() Config {
 	c.Limits.ParsedFileBytes = index.DefaultLimits.ParsedBytes
 	c.Limits.SearchedFileBytes = index.DefaultLimits.SearchedBytes
 	c.Limits.Files = index.DefaultLimits.Files
+	c.Limits.UndoLandings = 200
+	c.Limits.ExchangeBytes = 32 << 20
 	return c
 }
 

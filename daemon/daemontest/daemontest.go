@@ -19,7 +19,7 @@ import (
 
 // A World is a workspace, a home folder, a model and the daemon that joins them.
 type World struct {
-	T     *testing.T
+	T     testing.TB
 	Root  string
 	Home  string
 	Env   []string
@@ -79,7 +79,7 @@ func (w *World) StartDaemon() {
 // A Client is a connection that ends the test when a request fails.
 type Client struct {
 	*client.Client
-	t *testing.T
+	t testing.TB
 }
 
 // Connect connects with the world's environment and some more variables.

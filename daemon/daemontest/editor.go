@@ -22,7 +22,7 @@ import (
 // Object is a JSON object.
 type Object = map[string]any
 
-// An Editor is a minimal LSP client on the real socket. It counts in UTF-16,
+// An Editor is a minimal LSP client on the real socket. It counts in UTF-16 unless UTF-8 was agreed,
 // and waits for what it is sent, never for time.
 type Editor struct {
 	Conn    jsonrpc2.Conn
@@ -45,6 +45,10 @@ type Screen struct {
 	Shown       []string // the paths that it was asked to open
 	// OnEdit, if set, answers workspace/applyEdit in place of applying it.
 	OnEdit func(context.Context) (applied bool)
+	// BeforeEdit, if set, is called once, just before the next edit is applied.
+	BeforeEdit func()
+	// Strict makes it refuse an edit for an old version, as VS Code does. Otherwise it skips it silently, as Neovim does.
+	Strict bool
 }
 
 // OpenEditor connects an editor with the given capabilities.
@@ -54,8 +58,9 @@ func (w *World) OpenEditor(capabilities Object) *Editor {
 	testkit.Check(w.T, err)
 	e := &Editor{Conn: wire.NewConn(stream), world: w, changed: make(chan struct{})}
 	e.screen = Screen{Buffers: map[string]string{}, Versions: map[string]int32{}, Diagnostics: map[string][]protocol.Diagnostic{}}
-	e.Conn.Go(w.T.Context(), e.handle)
-	e.Close = func() { _ = stream.Close(); <-e.Conn.Done() }
+	life, end := context.WithCancel(w.T.Context())
+	e.Conn.Go(life, e.handle)
+	e.Close = func() { end(); _ = stream.Close(); <-e.Conn.Done() }
 	w.T.Cleanup(e.Close)
 	var result protocol.InitializeResult
 	testkit.Check(w.T, e.Call("initialize", Object{
@@ -92,6 +97,24 @@ func (e *Editor) Open(path string) {
 	e.Notify("textDocument/didOpen", Object{"textDocument": Object{"uri": e.URI(path), "version": 1, "languageId": "", "text": content}})
 }
 
+// Buffer returns its text of a file.
+func (e *Editor) Buffer(path string) (content string) {
+	e.Update(func(s *Screen) { content = s.Buffers[path] })
+	return content
+}
+
+// Save writes a buffer to its file.
+func (e *Editor) Save(path string) {
+	testkit.Write(e.world.T, e.world.Root, path, e.Buffer(path))
+	e.Notify("textDocument/didSave", Object{"textDocument": Object{"uri": e.URI(path)}})
+}
+
+// Shut closes a file without saving it.
+func (e *Editor) Shut(path string) {
+	e.Update(func(s *Screen) { delete(s.Buffers, path) })
+	e.Notify("textDocument/didClose", Object{"textDocument": Object{"uri": e.URI(path)}})
+}
+
 // Type inserts text at a line and column, from 0.
 func (e *Editor) Type(path string, line, column uint32, text string) {
 	at := protocol.Position{Line: line, Character: column}
@@ -103,7 +126,7 @@ func (e *Editor) edit(path string, edits []protocol.TextEdit) {
 		// Like Neovim, it reports the parts of one edit separately.
 		for _, edit := range slices.Backward(edits) {
 			content := s.Buffers[path]
-			s.Buffers[path] = content[:offset(content, edit.Range.Start)] + edit.NewText + content[offset(content, edit.Range.End):]
+			s.Buffers[path] = content[:e.offset(content, edit.Range.Start)] + edit.NewText + content[e.offset(content, edit.Range.End):]
 			s.Versions[path]++
 			changes := []Object{{"range": edit.Range, "text": edit.NewText}}
 			e.Notify("textDocument/didChange", Object{"textDocument": Object{"uri": e.URI(path), "version": s.Versions[path]}, "contentChanges": changes})
@@ -111,8 +134,11 @@ func (e *Editor) edit(path string, edits []protocol.TextEdit) {
 	})
 }
 
-func offset(content string, at protocol.Position) int {
+func (e *Editor) offset(content string, at protocol.Position) int {
 	lines := strings.SplitAfter(content, "\n")
+	if e.Offered.PositionEncoding == protocol.PositionEncodingKindUTF8 {
+		return len(strings.Join(lines[:at.Line], "")) + int(at.Character)
+	}
 	before := utf16.Encode([]rune(lines[at.Line]))[:at.Character]
 	return len(strings.Join(lines[:at.Line], "")) + len(string(utf16.Decode(before)))
 }
@@ -153,8 +179,11 @@ func (e *Editor) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 		Value   json.RawMessage
 		Edit    struct {
 			DocumentChanges []struct {
-				TextDocument struct{ URI uri.URI }
-				Edits        []protocol.TextEdit
+				TextDocument struct {
+					URI     uri.URI
+					Version int32
+				}
+				Edits []protocol.TextEdit
 			}
 		}
 	}
@@ -176,13 +205,20 @@ func (e *Editor) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 		e.Update(func(s *Screen) { s.Shown = append(s.Shown, params.URI.FsPath()) })
 		return Object{"success": true}, nil
 	case "workspace/applyEdit":
-		var onEdit func(context.Context) bool
-		if e.Update(func(s *Screen) { onEdit = s.OnEdit }); onEdit != nil {
+		var screen Screen
+		if e.Update(func(s *Screen) { screen, s.BeforeEdit = *s, nil }); screen.OnEdit != nil {
 			jsonrpc2.Async(ctx)
-			return Object{"applied": onEdit(ctx)}, nil
+			return Object{"applied": screen.OnEdit(ctx)}, nil
+		} else if screen.BeforeEdit != nil {
+			screen.BeforeEdit()
 		}
 		for _, change := range params.Edit.DocumentChanges {
-			e.edit(pathOf(change.TextDocument.URI), change.Edits)
+			path, current := pathOf(change.TextDocument.URI), false
+			if e.Update(func(s *Screen) { current = s.Versions[path] == change.TextDocument.Version }); current {
+				e.edit(path, change.Edits)
+			} else if screen.Strict {
+				return Object{"applied": false}, nil
+			}
 		}
 		return Object{"applied": true}, nil
 	}

@@ -1,6 +1,6 @@
-// Package store keeps conversations and pending drafts in SQLite.
+// Package store keeps conversations, pending drafts and the history of landings in SQLite.
 //
-// Each event is one transaction, together with the draft files that it changes.
+// Each event is one transaction, together with all that it changes.
 // The schema moves only forward, through the numbered files in migrations.
 package store
 
@@ -96,7 +96,7 @@ func migrate(ctx context.Context, db *sql.DB) error {
 func (s *Store) Close() error { return s.db.Close() }
 
 // Append implements agent.Store.
-func (s *Store) Append(ctx context.Context, r agent.Record, e event.Event, files []draft.File) error {
+func (s *Store) Append(ctx context.Context, r agent.Record, u agent.Update) error {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -114,16 +114,22 @@ func (s *Store) Append(ctx context.Context, r agent.Record, e event.Event, files
 		return string(encoded)
 	}
 
-	exec(`INSERT INTO conversations (id, workspace, title, origin_path, origin_line, prompted, drafted) VALUES (?, ?, ?, ?, ?, ?, ?)
+	exec(`INSERT INTO conversations (id, workspace, title, origin_path, origin_line, prompted, drafted, branch) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET origin_path = excluded.origin_path, origin_line = excluded.origin_line,
-			prompted = excluded.prompted, drafted = excluded.drafted`,
-		r.ID, s.workspace, r.Title, r.Origin.Path, r.Origin.Line, nanoseconds(r.Prompted), nanoseconds(r.Drafted))
-	exec(`INSERT INTO events (conversation, seq, event) VALUES (?, ?, ?)`, r.ID, e.Seq, encode(e))
-	for _, f := range files {
+			prompted = excluded.prompted, drafted = excluded.drafted, branch = excluded.branch`,
+		r.ID, s.workspace, r.Title, r.Origin.Path, r.Origin.Line, nanoseconds(r.Prompted), nanoseconds(r.Drafted), r.Branch)
+	exec(`INSERT INTO events (conversation, seq, event) VALUES (?, ?, ?)`, r.ID, u.Event.Seq, encode(u.Event))
+	for _, f := range u.Files {
 		exec(`DELETE FROM draft_files WHERE conversation = ? AND path = ?`, r.ID, f.Path)
 		if len(f.Hunks) > 0 {
 			exec(`INSERT INTO draft_files (conversation, path, file) VALUES (?, ?, ?)`, r.ID, f.Path, encode(f))
 		}
+	}
+	if u.Step != nil {
+		exec(`INSERT INTO steps (workspace, number, conversation, step, files) VALUES (?, ?, ?, ?, ?)`, s.workspace, u.Step.Number, r.ID, encode(u.Step), encode(u.StepFiles))
+	}
+	for _, number := range u.Forget {
+		exec(`DELETE FROM steps WHERE workspace = ? AND number = ?`, s.workspace, number)
 	}
 	if err != nil {
 		return err
@@ -147,8 +153,8 @@ func (s *Store) Records(ctx context.Context) ([]agent.Record, error) {
 	var records []agent.Record
 	var r agent.Record
 	var prompted, drafted int64
-	err := s.each(ctx, `SELECT id, title, origin_path, origin_line, prompted, drafted FROM conversations WHERE workspace = ?`, s.workspace,
-		[]any{&r.ID, &r.Title, &r.Origin.Path, &r.Origin.Line, &prompted, &drafted}, func() error {
+	err := s.each(ctx, `SELECT id, title, origin_path, origin_line, prompted, drafted, branch FROM conversations WHERE workspace = ?`, s.workspace,
+		[]any{&r.ID, &r.Title, &r.Origin.Path, &r.Origin.Line, &prompted, &drafted, &r.Branch}, func() error {
 			r.Prompted, r.Drafted = moment(prompted), moment(drafted)
 			records = append(records, r)
 			return nil
@@ -165,10 +171,34 @@ func (s *Store) Drafts(ctx context.Context) (map[string]draft.Draft, error) {
 		[]any{&id, &raw}, func() error {
 			var f draft.File
 			err := json.Unmarshal(raw, &f)
-			drafts[id] = drafts[id].With(f)
+			drafts[id] = append(drafts[id], f)
 			return err
 		})
+	for id, files := range drafts {
+		drafts[id] = draft.Draft{}.With(files...)
+	}
 	return drafts, err
+}
+
+// Steps implements agent.Store.
+func (s *Store) Steps(ctx context.Context) ([]agent.Step, error) {
+	var steps []agent.Step
+	var raw []byte
+	err := s.each(ctx, `SELECT step FROM steps WHERE workspace = ? ORDER BY number`, s.workspace, []any{&raw}, func() error {
+		steps = append(steps, agent.Step{})
+		return json.Unmarshal(raw, &steps[len(steps)-1])
+	})
+	return steps, err
+}
+
+// StepFiles implements agent.Store.
+func (s *Store) StepFiles(ctx context.Context, number int64) (files draft.Draft, err error) {
+	var raw []byte
+	if err := s.db.QueryRowContext(ctx, `SELECT files FROM steps WHERE workspace = ? AND number = ?`, s.workspace, number).Scan(&raw); err != nil {
+		return nil, fmt.Errorf("cannot read step %d of the history: %w", number, err)
+	}
+	err = json.Unmarshal(raw, &files)
+	return files, err
 }
 
 // each scans every row of a query into columns, and calls visit after each.

@@ -26,10 +26,10 @@ func TestAnAppendIsAllOrNoneAndBelongsToItsWorkspace(t *testing.T) {
 	record := agent.Record{ID: "c", Title: "'); DROP TABLE events; --", Prompted: now, Origin: event.Place{Path: "f", Line: 3}}
 	first := event.Event{Seq: 1, Time: now, Data: event.UserMessage{Content: "hi"}}
 	file := draft.File{Path: "f"}.Propose(draft.Content{Text: "new\n"})
-	Check(t, open(t, path, "/w").Append(t.Context(), record, first, []draft.File{file}))
+	Check(t, open(t, path, "/w").Append(t.Context(), record, agent.Update{Event: first, Files: []draft.File{file}}))
 
 	s := open(t, path, "/w")
-	Fails(t, s.Append(t.Context(), agent.Record{ID: "c"}, first, []draft.File{{Path: "f"}}), "UNIQUE")
+	Fails(t, s.Append(t.Context(), agent.Record{ID: "c"}, agent.Update{Event: first, Files: []draft.File{{Path: "f"}}}), "UNIQUE")
 	events, err := s.Events(t.Context(), "c")
 	Check(t, err)
 	Equal(t, events, []event.Event{first})

@@ -33,6 +33,25 @@ func WorkTree(dir string) (string, bool) {
 	}
 }
 
+// Branch returns the branch that dir's work tree is on, or "". It starts no process, so it can be asked at every keystroke.
+func Branch(dir string) string {
+	top, ok := WorkTree(dir)
+	if !ok {
+		return ""
+	}
+	gitDir := filepath.Join(top, ".git")
+	if pointer, err := os.ReadFile(gitDir); err == nil { // a linked work tree or a submodule
+		if gitDir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(gitDir) {
+			gitDir = filepath.Join(top, gitDir)
+		}
+	}
+	head, _ := os.ReadFile(filepath.Join(gitDir, "HEAD"))
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && branch != ".invalid" { // as under reftable
+		return branch
+	}
+	return ""
+}
+
 // ErrNoRepository is returned for a folder outside any work tree.
 var ErrNoRepository = errors.New("the workspace is not in a git repository")
 

@@ -59,11 +59,7 @@ type local struct {
 	from               uint32 // where it becomes visible
 }
 
-// newOutline readies source for the parser. C is changed in place, so it must be the condensed copy.
 func newOutline(l *Language, source []byte) *outline {
-	if l.Family == "c" {
-		tameMacros(source)
-	}
 	return &outline{language: l, source: source, names: map[string]uint32{"": 0}, spellings: []string{""}}
 }
 

@@ -99,22 +99,29 @@ type Import struct {
 // Lua's scanner keeps its state in C globals.
 var luaScanner sync.Mutex
 
+// ready returns source as the grammar reads it best, with its lines where they were. The caller calls done once it is parsed.
+func (l *Language) ready(source []byte) (short condensed, done func()) {
+	short, done = condensed{source: source}, func() {}
+	switch {
+	case l.Name == "lua":
+		luaScanner.Lock()
+		// The grammar parses --- comments as annotations, and loses the code after those it does not know.
+		short.source, done = bytes.ReplaceAll(source, []byte("---"), []byte("-- ")), luaScanner.Unlock
+	case l.comment == "//":
+		if short = condense(source); l.Family == "c" {
+			tameMacros(short.source) // a copy
+		}
+	}
+	return short, done
+}
+
 // Parse returns the facts of a source. Syntax errors cost only what they cover.
 func (l *Language) Parse(source []byte) (*Facts, error) {
 	q := l.compiled()
-	short := condensed{source: source}
-	if l.comment == "//" {
-		short = condense(source)
-		source = short.source
-	}
-	file := newOutline(l, source)
-	if l.Name == "lua" {
-		luaScanner.Lock()
-		defer luaScanner.Unlock()
-		// The grammar parses --- comments as annotations, and loses the code after those it does not know.
-		source = bytes.ReplaceAll(source, []byte("---"), []byte("-- "))
-	}
-	if err := captureAll(q.grammar, q.compiled, source, func(captures []capture) { file.collect(q, captures) }); err != nil {
+	short, done := l.ready(source)
+	defer done()
+	file := newOutline(l, short.source)
+	if err := captureAll(q.grammar, q.compiled, short.source, func(captures []capture) { file.collect(q, captures) }); err != nil {
 		return nil, err
 	}
 	file.settleDefinitions()

@@ -98,6 +98,15 @@ func Commit(t testing.TB, dir string) {
 	Git(t, dir, "commit", "-q", "-m", "Add the files")
 }
 
+// Unavailable skips a test that this machine cannot run. In CI it fails instead.
+func Unavailable(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
 // Check ends the test on an error.
 func Check(t testing.TB, err error) {
 	t.Helper()

@@ -6,7 +6,6 @@ package text
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -32,28 +31,39 @@ func NewReader(raw io.Reader) io.Reader {
 	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
 }
 
-// Encode returns the bytes that store text in the encoding of the file original.
-// It fails if the part of the file that text leaves alone would not survive.
-func Encode(text string, original []byte) ([]byte, error) {
-	encoded := encodeLike([]byte(text), original)
-	if !bytes.Equal(encodeLike(Decode(original), original), original) {
-		return nil, errors.New("it is damaged UTF-16, and writing it would change other bytes; repair it in an editor first")
+// An Encoding is what a file's byte-order mark says.
+type Encoding string
+
+// The encodings. With no mark, the text is the bytes.
+const (
+	Unmarked Encoding = ""
+	UTF8     Encoding = "utf-8-bom"
+	UTF16LE  Encoding = "utf-16le"
+	UTF16BE  Encoding = "utf-16be"
+)
+
+// EncodingOf returns the encoding that Decode reads raw in.
+func EncodingOf(raw []byte) Encoding {
+	for _, e := range []Encoding{UTF8, UTF16LE, UTF16BE} {
+		if bytes.HasPrefix(raw, e.Encode("")) {
+			return e
+		}
 	}
-	return encoded, nil
+	return Unmarked
 }
 
-func encodeLike(text, original []byte) []byte {
-	const utf8Mark = "\xef\xbb\xbf"
+// Encode returns the bytes that store text, its mark included.
+func (e Encoding) Encode(text string) []byte {
 	order := unicode.LittleEndian
-	switch {
-	case bytes.HasPrefix(original, []byte(utf8Mark)):
-		return append([]byte(utf8Mark), text...)
-	case bytes.HasPrefix(original, []byte("\xfe\xff")):
+	switch e {
+	case Unmarked:
+		return []byte(text)
+	case UTF8:
+		return []byte("\ufeff" + text)
+	case UTF16BE:
 		order = unicode.BigEndian
-	case !bytes.HasPrefix(original, []byte("\xff\xfe")):
-		return text
 	}
-	encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes(append([]byte("\ufeff"), text...))
+	encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes([]byte("\ufeff" + text)) // it replaces; it never fails
 	return encoded
 }
 

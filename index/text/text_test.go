@@ -17,16 +17,9 @@ func TestAnEditKeepsTheEncoding(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			Equal(t, string(text.Decode([]byte(c.raw))), c.text)
-			encoded, err := text.Encode(c.text+"x", []byte(c.raw))
-			Check(t, err)
-			Equal(t, string(encoded), c.withX)
+			Equal(t, string(text.EncodingOf([]byte(c.raw)).Encode(c.text+"x")), c.withX)
 		})
 	}
-}
-
-func TestDamagedUTF16IsNotWritten(t *testing.T) {
-	_, err := text.Encode("a", []byte("\xff\xfe\x00\xd8a\x00"))
-	Fails(t, err, "damaged UTF-16")
 }
 
 func TestAbridge(t *testing.T) {

@@ -47,6 +47,7 @@ type Conversation struct {
 	Hunks     int       `json:"hunks"`
 	Conflicts int       `json:"conflicts"`
 	Paths     []string  `json:"paths"`
+	Branch    *Branch   `json:"branch,omitzero"`
 }
 
 // An Approval is a call that needs the user's consent.
@@ -62,27 +63,4 @@ type Decision struct {
 	ID           string `json:"id,omitzero"`
 	Approve      bool   `json:"approve"`
 	Reason       string `json:"reason,omitzero"`
-}
-
-// A Selection picks hunks. It defaults to all of the draft that an agent changed last.
-type Selection struct {
-	Conversation string   `json:"conversation,omitzero"`
-	Hunks        []string `json:"hunks,omitzero"`
-}
-
-// A Draft is the hunks that a request was about.
-type Draft struct {
-	Conversation string   `json:"conversation"`
-	Hunks        []Hunk   `json:"hunks"`
-	Patch        []byte   `json:"patch"`   // for git apply, without conflicts; base64, since files need not be UTF-8
-	Unsaved      []string `json:"unsaved"` // after accepting: the files that changed only in a buffer
-}
-
-// A Hunk is one difference between the user's text and the proposed one.
-type Hunk struct {
-	ID       string `json:"id"`
-	Path     string `json:"path"`
-	Line     int    `json:"line"` // the first changed line in the current text
-	Diff     string `json:"diff"`
-	Conflict bool   `json:"conflict"`
 }

@@ -31,7 +31,16 @@ const (
 	EventsRead     Method[Turn, []Event]                          = "jarvis/events/read"
 	ApprovalDecide Method[Decision, Approval]                     = "jarvis/approval/decide"
 
-	DraftGet    Method[Selection, Draft] = "jarvis/draft/get"
-	DraftAccept Method[Selection, Draft] = "jarvis/draft/accept"
-	DraftReject Method[Selection, Draft] = "jarvis/draft/reject"
+	ConversationPrompts Method[ConversationParams, Prompts] = "jarvis/conversation/prompts"
+	ConversationRewind  Method[RewindParams, Rewound]       = "jarvis/conversation/rewind"
+
+	DraftGet    Method[Selection, Draft]  = "jarvis/draft/get"
+	DraftAccept Method[Selection, Draft]  = "jarvis/draft/accept"
+	DraftReject Method[Selection, Draft]  = "jarvis/draft/reject"
+	DraftRetry  Method[RetryParams, Turn] = "jarvis/draft/retry"
+	LandingUndo Method[UndoParams, Draft] = "jarvis/landing/undo"
+	LandingRedo Method[UndoParams, Draft] = "jarvis/landing/redo"
+
+	DocumentExport Method[ExportParams, Document] = "jarvis/document/export"
+	DocumentImport Method[Document, Draft]        = "jarvis/document/import"
 )

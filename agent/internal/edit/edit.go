@@ -1,99 +1,92 @@
 // Package edit applies a model's edits to a file's text.
 //
-// An edit splices: bytes outside it stay as they were, and new lines take the
-// file's line ending. An edit that could mean two places is refused.
+// An edit quotes the text that it changes. One matcher finds the quote: as it
+// stands if it can, and else forgiving line endings, trailing space, indentation
+// and typographic punctuation, in that order. It never forgives a changed word,
+// and an edit that could mean two places is refused.
+//
+// An edit splices. What the model did not mean to change keeps the file's own
+// bytes, whatever their encoding, and new lines take the file's indentation and
+// line ending.
+//
+// A patch that git made is first tried by git's rules, so it gives the bytes that
+// git apply would. Only if git would refuse it does it go to the matcher.
 package edit
 
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"jarvis/index/text"
 )
 
+// A Result is a file's text after an edit.
+type Result struct {
+	Text string
+	// Forgiven names the ways in which the edit's text was not the file's: "trailing
+	// space", "indentation" and "typographic punctuation". Line endings go unsaid.
+	Forgiven []string
+}
+
 // Replace replaces old with replacement in content: its one occurrence, or all of them.
-func Replace(content, old, replacement string, all bool) (string, error) {
+func Replace(content, old, replacement string, all bool) (Result, error) {
 	switch old {
 	case "":
-		return "", errors.New("old_string is empty; quote the text to replace, or use fs.write to create a file")
+		return Result{}, errors.New("old_string is empty; quote the text to replace, or use fs.write to create a file")
 	case replacement:
-		return "", errors.New("old_string and new_string are the same, so nothing would change")
+		return Result{}, errors.New("old_string and new_string are the same, so nothing would change")
 	}
-	pattern, err := regexp.Compile(strings.ReplaceAll(regexp.QuoteMeta(withEnding(old, "\n")), "\n", `\r?\n`))
+	d, q := newDocument(content), newQuote(old, replacement)
+	matches, err := d.targets(q, all)
 	if err != nil {
-		return "", fmt.Errorf("old_string is too long; quote less, or use fs.write: %w", err)
+		return Result{}, fmt.Errorf("old_string %w", err)
 	}
-	places := pattern.FindAllStringIndex(content, -1)
-	if len(places) == 1 { // a second match may overlap the first
-		from := places[0][0] + 1
-		if strings.HasPrefix(content[from-1:], "\r\n") {
-			from++
+	changes := changesBetween(fragmentLines(old, "\n"), fragmentLines(replacement, "\n"))
+	var out strings.Builder
+	var forgiven looseness
+	copied := 0
+	for _, m := range matches {
+		if m.start < copied {
+			continue
 		}
-		if again := pattern.FindStringIndex(content[from:]); again != nil {
-			places = append(places, []int{from + again[0]})
-		}
+		adapted, loose := d.adapt(q, m, changes)
+		out.WriteString(d.text[copied:m.start])
+		out.WriteString(withoutEnding(splice(d.fragment(m), adapted)))
+		copied, forgiven = m.end, forgiven|loose
 	}
-	switch {
-	case len(places) == 0:
-		return "", errors.New("old_string is not in the file; read the file again, and quote its current text exactly, without line numbers")
-	case len(places) > 1 && !all:
-		lines := make([]int, len(places))
-		for i, place := range places {
-			lines[i] = strings.Count(content[:place[0]], "\n")
-		}
-		return "", fmt.Errorf("old_string matches lines %s; add surrounding lines, or set replace_all", listLines(lines))
-	}
-	return pattern.ReplaceAllLiteralString(content, withEnding(replacement, text.Ending(content))), nil
+	out.WriteString(d.text[copied:])
+	return Result{withFinalNewline(out.String(), d.finalNewline), forgiven.names()}, nil
 }
 
-// Overwrite returns replacement with the line ending of the content that it replaces.
-func Overwrite(content, replacement string) string {
-	if !strings.Contains(content, "\n") {
-		return replacement
+// targets returns the places that an edit means.
+func (d *document) targets(q quote, all bool) ([]match, error) {
+	matches, err := d.find(q, 0)
+	if err != nil {
+		return nil, err
 	}
-	return withEnding(replacement, text.Ending(content))
+	matches = prefer(matches, func(m match) bool { return d.finalNewline || m.end < len(d.text) })
+	if all { // the model cannot see line endings, so "all" covers both kinds
+		return matches, nil
+	}
+	if matches = d.preferIdentical(q, matches); len(matches) > 1 {
+		return nil, fmt.Errorf("matches %s; add surrounding lines, or set replace_all", d.listLines(matches))
+	}
+	// "limit := 10" is in "limit := 100", but the number has changed. Scripts that
+	// put no spaces between words are exempt, and so is a piece of one name.
+	cuts := func(at int) bool {
+		return d.splitsWord(at) && d.text[at-1] < utf8.RuneSelf && d.text[at] < utf8.RuneSelf
+	}
+	if m := matches[0]; (cuts(m.start) || cuts(m.end)) && len(tokens(q.text)) > 1 {
+		return nil, d.withNearest(q, "starts or ends inside a longer word or number")
+	}
+	return matches, nil
 }
 
-// CheckEncoding refuses an edit that would mix UTF-8 into a file of another encoding.
-func CheckEncoding(before, after string) error {
-	if utf8.ValidString(before) {
-		return nil
+// prefer narrows matches to the good ones, if there are any.
+func prefer(matches []match, good func(match) bool) []match {
+	if !slices.ContainsFunc(matches, good) {
+		return matches
 	}
-	balance := 0
-	for _, r := range after {
-		if r >= utf8.RuneSelf && r != utf8.RuneError {
-			balance++
-		}
-	}
-	for _, r := range before {
-		if r >= utf8.RuneSelf && r != utf8.RuneError {
-			balance--
-		}
-	}
-	if balance > 0 || strings.Count(after, "\uFFFD") > strings.Count(before, "\uFFFD") {
-		return errors.New("the file is not UTF-8 and its encoding is unknown, so only ASCII can be added; leave its non-ASCII lines alone, or ask the user to convert it")
-	}
-	return nil
-}
-
-func withEnding(s, ending string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\n", ending)
-}
-
-// listLines writes line indexes as "12, 30 and 48".
-func listLines(indexes []int) string {
-	const maxListed = 10
-	var numbers []string
-	for _, index := range indexes[:min(len(indexes), maxListed)] {
-		numbers = append(numbers, strconv.Itoa(index+1))
-	}
-	if len(indexes) > maxListed {
-		numbers = append(numbers, fmt.Sprintf("%d more", len(indexes)-maxListed))
-	}
-	last := len(numbers) - 1
-	return strings.Join(numbers[:last], ", ") + " and " + numbers[last]
+	return slices.DeleteFunc(matches, func(m match) bool { return !good(m) })
 }

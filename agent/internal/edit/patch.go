@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,83 +11,85 @@ import (
 
 // A Patch changes one file. From is "" if it creates the file, and To is "" if it deletes it.
 type Patch struct {
-	From, To   string
-	Executable bool // the file that it creates is
-	Hunks      []Hunk
+	From, To string
+	Mode     int  // git's mode for the new file, if a header states one
+	Copy     bool // From stays
+	Hunks    []Hunk
+
+	link    bool
+	fromGit bool // it has an index line, and every count is right
 }
 
-// A Hunk is found by its text. Its line number only decides between equal matches.
-type Hunk struct {
-	Line  int // of its first old line, from 1; 0 if the patch does not say
-	Lines []Line
-}
+// IsLink reports whether the file is a symbolic link, whose content is its target.
+func (p Patch) IsLink() bool { return p.link }
 
-// A Line of a hunk is context (' '), removed ('-') or added ('+').
-type Line struct {
-	Sign      byte
-	Text      string
-	NoNewline bool
+// HasMark reports whether a line of the patch starts with a byte-order mark.
+// The content that it applies to should then have its own, as ordinary text.
+func (p Patch) HasMark() bool {
+	return slices.ContainsFunc(p.Hunks, func(h Hunk) bool {
+		return strings.Contains("\n"+h.old+"\n"+h.next, "\n\uFEFF")
+	})
 }
 
 // Apply returns content with every hunk applied, or says which one does not fit.
-func (p Patch) Apply(content string) (string, error) {
-	lines, ending := text.Lines(content), text.Ending(content)
-	var out []string
-	copied, drift := 0, 0
-	for i, h := range p.Hunks {
-		at, err := h.find(lines, copied, drift)
-		if err != nil {
-			return "", fmt.Errorf("hunk %d %w", i+1, err)
-		}
-		if h.Line > 0 {
-			drift = at - (h.Line - 1)
-		}
-		out = append(out, lines[copied:at]...)
-		for _, line := range h.Lines {
-			switch {
-			case line.Sign == '+' && line.NoNewline:
-				out = append(out, line.Text)
-			case line.Sign == '+':
-				out = append(out, line.Text+ending)
-			case line.Sign == ' ':
-				out = append(out, lines[at])
-				at++
-			default:
-				at++
-			}
-		}
-		copied = at
-	}
-	out = append(out, lines[copied:]...)
-	for i := range len(out) - 1 {
-		if !strings.HasSuffix(out[i], "\n") {
-			out[i] += ending
+func (p Patch) Apply(content string) (Result, error) {
+	if p.fromGit {
+		if patched, ok := applyAsGit(content, p.Hunks); ok {
+			return Result{Text: patched}, nil
 		}
 	}
-	return strings.Join(out, ""), nil
+	return applyByText(content, p.Hunks)
 }
 
-// find returns the index, at or after from, at which the hunk's old lines stand.
-func (h Hunk) find(lines []string, from, drift int) (int, error) {
-	var old []string
-	for _, line := range h.Lines {
-		if line.Sign != '+' {
-			old = append(old, line.Text)
+// applyByText looks for each hunk in content as it was, so their order does not matter.
+func applyByText(content string, hunks []Hunk) (Result, error) {
+	d := newDocument(content)
+	finder := locator{document: d}
+	var placed []placedChange
+	var forgiven looseness
+	finalNewline := d.finalNewline
+	for i, h := range hunks {
+		q := h.quote()
+		m, err := finder.locate(h, q)
+		if err != nil {
+			return Result{}, fmt.Errorf("hunk %d %w", i+1, err)
+		}
+		changes := h.changes
+		if !h.isVerbatim(content[min(m.start, len(content)):min(m.end, len(content))]) {
+			var loose looseness
+			changes, loose = d.adapt(q, m, changes)
+			forgiven |= loose
+		}
+		first := d.lineAt(m.start)
+		for _, c := range changes {
+			placed = append(placed, placedChange{change{first + c.start, first + c.end, c.added}, i + 1})
+		}
+		if m.end == len(d.text) && isUnended(h.old) != isUnended(h.next) {
+			finalNewline = isUnended(h.old)
 		}
 	}
-	var places []int
-	for at := from; at+len(old) <= len(lines); at++ {
-		if slices.EqualFunc(old, lines[at:at+len(old)], func(want, have string) bool { return want == text.TrimEnding(have) }) {
-			places = append(places, at)
+	changes, err := inOrder(placed)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{withFinalNewline(splice(text.Lines(d.text), changes), finalNewline), forgiven.names()}, nil
+}
+
+// A placedChange is a change to the file, with the number of the hunk that makes it.
+type placedChange struct {
+	change
+	hunk int
+}
+
+// inOrder sorts changes, and refuses any that overlap. Their hunks may still share context.
+func inOrder(placed []placedChange) ([]change, error) {
+	slices.SortStableFunc(placed, func(a, b placedChange) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	changes := make([]change, len(placed))
+	for i, c := range placed {
+		if i > 0 && c.start < placed[i-1].end {
+			return nil, fmt.Errorf("hunks %d and %d both change line %d; join them into one", placed[i-1].hunk, c.hunk, c.start+1)
 		}
+		changes[i] = c.change
 	}
-	switch stated := h.Line - 1 + drift; {
-	case len(places) == 1:
-		return places[0], nil
-	case len(places) == 0:
-		return 0, fmt.Errorf("does not match the file at or after line %d; read the file again, and quote its current lines exactly", from+1)
-	case h.Line > 0 && slices.Contains(places, stated):
-		return stated, nil
-	}
-	return 0, fmt.Errorf("matches lines %s; add context lines", listLines(places))
+	return changes, nil
 }

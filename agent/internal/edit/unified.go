@@ -1,207 +1,180 @@
 package edit
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sourcegraph/go-diff/diff"
-
-	"jarvis/index/text"
 )
 
-// ParsePatch reads a unified diff as models write it: counts may be wrong or
-// missing, blank context may lack its space, and a fence or prose may surround it.
-func ParsePatch(patch string) ([]Patch, error) {
-	sections, err := split(patch)
-	if err != nil {
-		return nil, err
-	}
-	if len(sections) == 0 {
-		return nil, errors.New("the diff names no file; start each file with --- a/PATH and +++ b/PATH, and each hunk with @@")
-	}
-	patches := make([]Patch, len(sections))
-	for i, s := range sections {
-		if patches[i], err = s.parse(); err != nil {
+var (
+	sentence         = regexp.MustCompile(`^\pL+ .*[.:]$|^\p{Lu}\pL+:$`)
+	logEntry         = regexp.MustCompile(`^commit [0-9a-f]{7,}`)
+	submoduleSummary = regexp.MustCompile(`^Submodule (.+) [0-9a-f]+\.{2,3}[0-9a-f]+`) // from git diff --submodule
+)
+
+// parseUnified reads a unified diff as models write it: counts may be wrong or missing, and
+// blank context may lack its space. go-diff drops text from such a diff without
+// an error, so it is given only names and ranges.
+func parseUnified(s *scanner) ([]Patch, error) {
+	r := unifiedReader{scanner: s, inProse: true}
+	for !s.done() {
+		if err := r.step(); err != nil {
 			return nil, err
 		}
+	}
+	var patches []Patch
+	for _, file := range r.files {
+		p, err := file.patch()
+		if err != nil {
+			return nil, err
+		}
+		// Git copies a file as it was before the diff changed it.
+		at := len(patches)
+		if p.Copy {
+			if source := slices.IndexFunc(patches, func(earlier Patch) bool { return earlier.From == p.From && !earlier.Copy }); source >= 0 {
+				at = source
+			}
+		}
+		patches = slices.Insert(patches, at, p)
 	}
 	return patches, nil
 }
 
-// A section is one file's part of a diff. Given a whole untidy diff, go-diff
-// drops text without an error, so it is given one tidy piece at a time.
-type section struct {
-	header []string
-	hunks  []*hunkText
+type unifiedReader struct {
+	*scanner
+	files   []*section
+	inProse bool // the diff has not begun or has plainly ended, so a dash may be a bullet
 }
 
-type hunkText struct {
-	line       int
-	old, added int // lines that its header says are still to come
-	body       []string
-}
-
-var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@`)
-
-func split(patch string) ([]*section, error) {
-	lines := text.Lines(patch)
-	for i := range lines {
-		lines[i] = text.TrimEnding(lines[i])
-	}
-	var sections []*section
+// step reads a header, a hunk, or a line of prose.
+func (r *unifiedReader) step() error {
 	var file *section
-	var hunk *hunkText
-	for i := 0; i < len(lines); i++ {
-		switch line := lines[i]; {
-		case strings.HasPrefix(line, "diff --git "):
-			file, hunk = &section{header: []string{line}}, nil
-			sections = append(sections, file)
-		case namesFile(lines[i:]) && !hunk.endsWith(lines[i:]):
-			if file == nil || len(file.hunks) > 0 || slices.ContainsFunc(file.header, isOldName) {
-				file = &section{}
-				sections = append(sections, file)
-			}
-			file.header, hunk = append(file.header, line, lines[i+1]), nil
-			i++
-		case strings.HasPrefix(line, "@@"):
-			if file == nil {
-				return nil, fmt.Errorf("line %d of the diff starts a hunk, but no file is named; put --- a/PATH and +++ b/PATH before it", i+1)
-			}
-			hunk = startHunk(line)
-			file.hunks = append(file.hunks, hunk)
-		case hunk != nil && (line == "" || strings.ContainsRune(` +-\`, rune(line[0]))):
-			hunk.add(line)
-		case hunk != nil && changesFollow(lines[i:]):
-			return nil, fmt.Errorf("line %d of the diff is inside a hunk but starts with none of space, + and -; give every line its prefix", i+1)
-		case file != nil && len(file.hunks) == 0 && (strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-")):
-			return nil, fmt.Errorf("line %d of the diff is a change outside any hunk; put a line with @@ before it", i+1)
-		case file != nil && len(file.hunks) == 0 && line != "":
-			file.header = append(file.header, line)
-		default:
-			hunk = nil
-		}
+	if len(r.files) > 0 {
+		file = r.files[len(r.files)-1]
 	}
-	return sections, nil
+	switch line := r.peek(0); {
+	case strings.HasPrefix(line, gitHeader):
+		r.files, r.inProse = append(r.files, &section{gitLine: line}), false
+		r.at++
+	case r.atNames(0):
+		if file == nil || !file.takesNames(line, r.peek(1)) {
+			file = &section{}
+			r.files = append(r.files, file)
+		}
+		file.oldLine, file.newLine, r.inProse = line, r.peek(1), false
+		r.at += 2
+	case hasAnyPrefix(line, "@@@ ", "diff --cc ", "diff --combined "):
+		return r.errorf("starts the combined diff of a merge; send a diff against one parent")
+	case strings.HasPrefix(line, "@@") && file == nil:
+		return r.errorf("starts a hunk, but no file is named; put --- a/PATH and +++ b/PATH before it")
+	case strings.HasPrefix(line, "@@"):
+		return r.readHunk(file)
+	case file != nil && file.isOpen() && isGitDetail(line):
+		file.details = append(file.details, line)
+		r.at++
+	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
+		return binaryError(strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ"))
+	case submoduleSummary.MatchString(line):
+		return submoduleError(submoduleSummary.FindStringSubmatch(line)[1])
+	case opensEnvelope(line) && line[0] == '*':
+		return r.errorf("starts another form of patch; use one form for all the files")
+	default:
+		return r.skipLine(file)
+	}
+	return nil
 }
 
-func isOldName(line string) bool { return strings.HasPrefix(line, "--- ") }
-
-func namesFile(lines []string) bool {
-	return len(lines) > 1 && isOldName(lines[0]) && strings.HasPrefix(lines[1], "+++ ")
+func (r *unifiedReader) skipLine(file *section) error {
+	r.inProse = r.inProse || r.atFence() || logEntry.MatchString(r.peek(0))
+	switch {
+	case r.skipProse(r.inProse):
+		return nil
+	case r.inProse || file == nil || len(file.hunks) == 0:
+		return r.errorf("is a change outside any hunk; put the file's name and a line with @@ before it")
+	}
+	r.at = file.end
+	return r.errorf("is inside a hunk but starts with none of space, + and -; give every line its prefix")
 }
 
-// endsWith reports whether two lines that look like a file's header belong to
-// the hunk instead, as when "-- x" becomes "++ y".
-func (h *hunkText) endsWith(lines []string) bool {
-	if h == nil || strings.HasPrefix(lines[0], "--- a/") || strings.HasPrefix(lines[1], "+++ b/") || lines[0][4:] == lines[1][4:] {
+// atNames reports whether a "---" and a "+++" line are so far ahead.
+func (r *unifiedReader) atNames(ahead int) bool {
+	return strings.HasPrefix(r.peek(ahead), "--- ") && strings.HasPrefix(r.peek(ahead+1), "+++ ")
+}
+
+// atPlainNames reports whether such lines can only be a header, and not "-- x" becoming "++ y".
+func (r *unifiedReader) atPlainNames(ahead int) bool {
+	if !r.atNames(ahead) {
 		return false
 	}
-	return h.old == 1 && h.added == 1 || len(lines) < 3 || !strings.HasPrefix(lines[2], "@@")
+	old, next := r.peek(ahead)[4:], r.peek(ahead + 1)[4:]
+	return old == next || hasAnyPrefix(old, "a/", noFile) || hasAnyPrefix(next, "b/", noFile)
 }
 
-// changesFollow reports whether changed lines come before the next header or closing fence.
-func changesFollow(lines []string) bool {
-	for i, line := range lines {
-		switch {
-		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "@@"), strings.HasPrefix(line, "diff "), namesFile(lines[i:]):
-			return false
-		case strings.HasPrefix(line, "+"), strings.HasPrefix(line, "-"):
-			return true
+func (r *unifiedReader) readHunk(file *section) error {
+	ranges := parseRanges(r.peek(0))
+	r.at++
+	indexed := file.detail("index ") != ""
+	length, counted := r.countedLength(ranges, indexed)
+	if !counted {
+		length = r.apparentLength()
+	}
+	body := r.lines[r.at : r.at+length]
+	r.at += length
+	file.end, file.binary = r.at, file.binary || hasNUL(body)
+	r.inProse = counted && r.peek(0) == "" && sentence.MatchString(r.peek(1))
+	if !counted {
+		body = withoutTrailingBlanks(body)
+	}
+	if len(body) == 0 {
+		return nil
+	}
+	h, err := parseHunk(ranges, body, strings.HasPrefix(file.oldLine, "--- "+noFile))
+	if err != nil {
+		return fmt.Errorf("before line %d of the diff, %w", r.at+1, err)
+	}
+	h.counted = counted
+	file.hunks = append(file.hunks, h)
+	return nil
+}
+
+// countedLength returns the length of a body by its header's counts, if they are right.
+func (r *unifiedReader) countedLength(ranges *diff.Hunk, indexed bool) (int, bool) {
+	if ranges == nil {
+		return 0, false
+	}
+	n := 0
+	for old, next := ranges.OrigLines, ranges.NewLines; old != 0 || next != 0 || isNewlineNote(r.peek(n)); n++ {
+		line := r.peek(n)
+		if r.at+n == len(r.lines) || !isHunkLine(line) || old < 0 || next < 0 || !indexed && r.atPlainNames(n) && strings.HasPrefix(r.peek(n+2), "@@") {
+			return 0, false
+		}
+		if !hasAnyPrefix(line, "+", `\`) {
+			old--
+		}
+		if !hasAnyPrefix(line, "-", `\`) {
+			next--
 		}
 	}
-	return false
+	after := n
+	for r.at+after < len(r.lines) && r.peek(after) == "" {
+		after++
+	}
+	// A blank line at the end may only set the hunk apart, and be counted by mistake.
+	return n, n > 0 && (indexed || r.peek(n-1) != "") && (r.at+after == len(r.lines) || !isHunkLine(r.peek(after)) || r.atNextFile(after))
 }
 
-func startHunk(header string) *hunkText {
-	numbers := hunkHeader.FindStringSubmatch(header)
-	if numbers == nil {
-		return &hunkText{}
+// apparentLength returns the length of a body by the look of its lines.
+func (r *unifiedReader) apparentLength() int {
+	n := 0
+	for r.at+n < len(r.lines) && isHunkLine(r.peek(n)) && !r.atNextFile(n) {
+		n++
 	}
-	number := func(s string) int {
-		if n, err := strconv.Atoi(s); err == nil {
-			return n
-		}
-		return 1
-	}
-	h := &hunkText{line: number(numbers[1]), old: number(numbers[2]), added: number(numbers[3])}
-	if h.old == 0 {
-		h.line++ // an empty range is numbered by the line before it
-	}
-	return h
+	return n
 }
 
-func (h *hunkText) add(line string) {
-	h.body = append(h.body, line)
-	if !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, `\`) {
-		h.old--
-	}
-	if !strings.HasPrefix(line, "-") && !strings.HasPrefix(line, `\`) {
-		h.added--
-	}
-}
-
-func (s *section) parse() (Patch, error) {
-	header := strings.Join(s.header, "\n") + "\n"
-	if strings.Contains(header, "\nGIT binary patch") || strings.Contains(header, "\nBinary files ") {
-		return Patch{}, fmt.Errorf("%q is a binary patch, and only text can be patched", s.header[0])
-	}
-	names, err := diff.ParseMultiFileDiff([]byte(header))
-	if err != nil || len(names) != 1 {
-		return Patch{}, fmt.Errorf("cannot tell which file %q changes; name it with --- a/PATH and +++ b/PATH", s.header[0])
-	}
-	patch := Patch{From: fileName(names[0].OrigName, "a/"), To: fileName(names[0].NewName, "b/")}
-	if strings.Contains(header, "\nnew mode ") || strings.Contains(header, " mode 120000") {
-		return Patch{}, fmt.Errorf("%q changes a mode or a symbolic link, which a patch here cannot; use shell.exec for that", s.header[0])
-	}
-	patch.Executable = strings.Contains(header, "\nnew file mode 100755")
-	for _, h := range s.hunks {
-		hunk, err := h.parse()
-		if err != nil {
-			return Patch{}, fmt.Errorf("%s: %w", s.header[0], err)
-		}
-		patch.Hunks = append(patch.Hunks, hunk)
-	}
-	return patch, nil
-}
-
-func fileName(name, side string) string {
-	if name == "/dev/null" {
-		return ""
-	}
-	return strings.TrimPrefix(name, side)
-}
-
-func (h *hunkText) parse() (Hunk, error) {
-	body := h.body
-	for len(body) > 0 && body[len(body)-1] == "" {
-		body = body[:len(body)-1]
-	}
-	tidy, count := "", 0
-	for _, line := range body {
-		if line == "" {
-			line = " "
-		} else if line[0] == '\\' {
-			line = `\ No newline at end of file`
-			count--
-		}
-		tidy, count = tidy+line+"\n", count+1
-	}
-	parsed, err := diff.ParseHunksOptions([]byte("@@ -1 +1 @@\n"+tidy), diff.ParseOptions{KeepCR: true})
-	if err != nil || len(parsed) != 1 {
-		return Hunk{}, errors.New("a hunk is malformed; start each of its lines with a space, + or -")
-	}
-	hunk := Hunk{Line: h.line}
-	for line := range bytes.Lines(parsed[0].Body) {
-		content, ended := bytes.CutSuffix(line[1:], []byte("\n"))
-		hunk.Lines = append(hunk.Lines, Line{line[0], string(content), !ended})
-	}
-	if len(hunk.Lines) != count {
-		return Hunk{}, errors.New("part of a hunk could not be read; make this change with fs.edit")
-	}
-	return hunk, nil
+func (r *unifiedReader) atNextFile(ahead int) bool {
+	return r.atPlainNames(ahead) || r.atNames(ahead) && strings.HasPrefix(r.peek(ahead+2), "@@")
 }

@@ -6,7 +6,8 @@ CREATE TABLE conversations (
     origin_path TEXT NOT NULL,
     origin_line INTEGER NOT NULL,
     prompted    BIGINT NOT NULL, -- Unix nanoseconds
-    drafted     BIGINT NOT NULL  -- Unix nanoseconds, or 0
+    drafted     BIGINT NOT NULL, -- Unix nanoseconds, or 0
+    branch      TEXT NOT NULL
 );
 CREATE INDEX conversations_by_workspace ON conversations (workspace);
 
@@ -22,4 +23,13 @@ CREATE TABLE draft_files (
     path         TEXT NOT NULL,
     file         TEXT NOT NULL, -- JSON: the base and the hunks
     PRIMARY KEY (conversation, path)
+);
+
+CREATE TABLE steps (
+    workspace    TEXT NOT NULL,
+    number       BIGINT NOT NULL,
+    conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+    step         TEXT NOT NULL, -- JSON
+    files        TEXT NOT NULL, -- JSON: a list of what draft_files holds; last, so that listing steps does not read it
+    PRIMARY KEY (workspace, number)
 );

@@ -1,0 +1,110 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"jarvis/agent/draft"
+)
+
+// An Editor holds buffers that hunks can land in.
+type Editor interface {
+	// ID is what it calls itself to the index.
+	ID() string
+	// Name is what the user calls it.
+	Name() string
+	// Buffer returns its text of a file, if it has the file open.
+	Buffer(path string) (text string, open bool)
+	// Apply applies all hunks of the files to its buffers, provided that those
+	// still hold the bases. It returns once the buffers show the change.
+	Apply(ctx context.Context, files draft.Draft) error
+}
+
+// ErrTyped is what Editor.Apply returns if the user typed first. It may have applied some of the files.
+var ErrTyped = errors.New("you were typing there")
+
+// A suspended editor must not hold a landing up for longer than this.
+const editorTimeout = 5 * time.Second
+
+// Attach makes an editor's dirty buffers reachable for landings, until detach is called.
+func (a *Agent) Attach(editor Editor) (detach func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.editors[editor.ID()] = editor
+	return func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		delete(a.editors, editor.ID())
+	}
+}
+
+// Editors returns the names of the attached editors, in order.
+func (a *Agent) Editors() []string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	names := []string{}
+	for _, editor := range a.editors {
+		names = append(names, editor.Name())
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (a *Agent) editor(id string) Editor {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.editors[id]
+}
+
+// A delivery is the part of a landing that goes to one editor's buffers.
+type delivery struct {
+	editor Editor
+	files  draft.Draft
+}
+
+func (d delivery) read(path string) (draft.Content, error) {
+	if buffer, open := d.editor.Buffer(path); open {
+		return draft.Content{Text: buffer}, nil
+	}
+	return draft.Content{}, errors.New("it was closed")
+}
+
+// send merges the edit again for as long as typing overtakes it.
+func (d delivery) send(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, editorTimeout)
+	defer cancel()
+	const attempts = 8
+	err, left := d.editor.Apply(ctx, d.files), d.files
+	for attempt := 1; errors.Is(err, ErrTyped) && attempt < attempts; attempt++ {
+		if left = left.Rebase(d.read); len(left) == 0 {
+			return nil
+		} else if len(left.Conflicts()) > 0 {
+			break
+		}
+		err = d.editor.Apply(ctx, left)
+	}
+	switch paths := strings.Join(left.Paths(), ", "); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s did not apply the edit to %s within %s; if it is suspended or busy, bring it back", d.editor.Name(), paths, editorTimeout)
+	case err != nil:
+		return fmt.Errorf("%s did not apply the edit to %s: %w", d.editor.Name(), paths, err)
+	}
+	return nil
+}
+
+// recall takes the edit back from the buffers that show it.
+func (d delivery) recall(ctx context.Context) error {
+	missing := d.files.Rebase(d.read)
+	arrived := slices.DeleteFunc(slices.Clone(d.files), func(f draft.File) bool {
+		_, isMissing := missing.File(f.Path)
+		return isMissing
+	})
+	if d.files = arrived.Reverse(d.read).Clean(); len(d.files) == 0 {
+		return nil
+	}
+	return d.send(ctx)
+}

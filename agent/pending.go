@@ -1,0 +1,141 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+	"jarvis/agent/internal/journal"
+	"jarvis/index"
+	"jarvis/index/git"
+	"jarvis/index/text"
+)
+
+// view returns the user's files as they are now, and the draft rebased onto them.
+func (c *conversation) view(ctx context.Context) (*index.Snapshot, draft.Draft, error) {
+	// The draft is read first: a landing changes the files, then the draft, and
+	// only an old draft on new files still gives the right picture.
+	stored := c.stored()
+	snapshot, err := c.agent.workspace.Sync(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return snapshot, stored.Rebase(draft.In(snapshot)), nil
+}
+
+func (c *conversation) stored() draft.Draft {
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	return c.draft
+}
+
+// holding returns the stored files that have any of the hunks.
+func (c *conversation) holding(ids []string) draft.Draft {
+	among := draft.Among(ids)
+	return slices.DeleteFunc(slices.Clone(c.stored()), func(f draft.File) bool { return !slices.ContainsFunc(f.Hunks, among) })
+}
+
+// without returns the stored files that hold the hunks, less those hunks.
+func (c *conversation) without(hunks draft.Draft) []draft.File {
+	files, others := c.holding(hunks.IDs()), draft.NotAmong(hunks.IDs())
+	for i, f := range files {
+		files[i] = f.Only(others)
+	}
+	return files
+}
+
+const maxExcerpts, maxExcerpt = 30, 80
+
+// update describes a change to some hunks, which replaces some files of the draft. The caller holds c.editing until it is stored.
+func (c *conversation) update(data event.DraftUpdate, concerned draft.Draft, files []draft.File, by Caller) Update {
+	redact, items := guard.Redactor(by.Environ), concerned.Items()
+	data.Hunks, data.Paths, data.Pending = concerned.IDs(), concerned.Paths(), len(c.stored().With(files...).IDs())
+	for _, item := range items[:min(len(items), maxExcerpts)] {
+		gist := text.Abridge(strings.ToValidUTF8(redact(item.Gist()), "\uFFFD"), maxExcerpt)
+		data.Excerpts = append(data.Excerpts, fmt.Sprintf("%s:%d: %s", item.File.Path, item.Start+1, gist))
+	}
+	if data.Reason = redact(data.Reason); data.Cause == event.Proposed || data.Cause == event.Imported {
+		data.Branch = git.Branch(c.agent.workspace.Root())
+	}
+	return Update{Event: event.Event{Data: data}, Files: files}
+}
+
+// drop takes hunks out of the draft, for a cause that needs no excerpts.
+func (c *conversation) drop(cause string, hunks draft.Draft) error {
+	if len(hunks) == 0 {
+		return nil
+	}
+	files := c.without(hunks)
+	data := event.DraftUpdate{Cause: cause, Hunks: hunks.IDs(), Paths: hunks.Paths(), Pending: len(c.stored().With(files...).IDs())}
+	return c.commit(Update{Event: event.Event{Data: data}, Files: files})
+}
+
+// dropTyped forgets the hunks that the user has typed out, which until then are
+// only hidden: a file that is being rewritten can look like that for a moment.
+// It is otherwise view. The caller holds c.editing.
+func (c *conversation) dropTyped(ctx context.Context) (*index.Snapshot, draft.Draft, error) {
+	snapshot, pending, err := c.view(ctx)
+	if err == nil {
+		err = c.drop(event.Typed, c.stored().Only(draft.NotAmong(pending.IDs())))
+	}
+	return snapshot, pending, err
+}
+
+// tidy frees what an idle conversation no longer needs.
+func (c *conversation) tidy(ctx context.Context) {
+	if len(c.stored()) > 0 && c.editing.TryLock() {
+		if _, _, err := c.dropTyped(ctx); err != nil {
+			c.agent.logger.Warn("cannot drop typed hunks", "error", err)
+		}
+		c.editing.Unlock()
+	}
+	c.unload()
+}
+
+// An acceptance moves hunks from the draft into the user's files.
+type acceptance struct {
+	cause  string
+	hunks  []string
+	forced []string // the conflicts among them that may replace the user's lines
+	group  int64    // of landings that are undone as one, or 0
+	by     Caller
+}
+
+// accept lands hunks. The caller holds c.editing.
+func (c *conversation) accept(ctx context.Context, a acceptance) (Landing, error) {
+	stored, chosen := c.holding(a.hunks), draft.Among(a.hunks)
+	return c.land(ctx, stored, a.by.Editor, func(read draft.Reader) (plan, error) {
+		rebased := stored.Rebase(read)
+		landing := rebased.Only(chosen)
+		if conflicts := landing.Conflicts().Only(draft.NotAmong(a.forced)); len(conflicts) > 0 {
+			return plan{}, fmt.Errorf("your own changes conflict with %s\nKeep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`", places(conflicts))
+		}
+		remaining := make([]draft.File, len(stored))
+		for i, f := range stored {
+			now, _ := rebased.File(f.Path)
+			remaining[i] = now.Force(chosen)
+			if remaining[i].Path = f.Path; slices.ContainsFunc(now.Only(chosen).Hunks, draft.IsConflict) {
+				landing = landing.With(draft.Change(f.Path, now.Base, remaining[i].Base))
+			}
+		}
+		p := plan{Update: c.update(event.DraftUpdate{Cause: a.cause}, rebased.Only(chosen), remaining, a.by)}
+		if p.Step, p.StepFiles = c.newStep(Landed), landing; a.group != 0 {
+			p.Step.Group = a.group
+		}
+		p.prune = journal.Folders(landing.Only(func(h draft.Hunk) bool { return h.Kind == draft.Delete }))
+		return p, nil
+	})
+}
+
+// places lists hunks for an error message.
+func places(hunks draft.Draft) string {
+	list := text.Count(len(hunks.IDs()), "hunk") + ":"
+	for _, item := range hunks.Items() {
+		list += fmt.Sprintf("\n  %s  %s:%d", item.ID, item.File.Path, item.Start+1)
+	}
+	return list
+}

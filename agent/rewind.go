@@ -1,0 +1,106 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+	"jarvis/index/text"
+)
+
+// A Prompt is one that a conversation can be rewound to.
+type Prompt struct {
+	Content string
+	Time    time.Time
+	seq     int64
+}
+
+// Prompts returns a conversation's id and its prompts, in order. If id is "", it is the one prompted last.
+func (a *Agent) Prompts(id string) (string, []Prompt, error) {
+	c, err := a.named(id)
+	if err != nil {
+		return "", nil, err
+	}
+	events, err := c.eventsAfter(0)
+	return c.id, promptsIn(events), err
+}
+
+// Rewind takes a conversation back to just before one of its prompts, counted from 1: what the
+// model remembers, what has landed since, and the draft. It also returns that prompt.
+func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Prompt, error) {
+	c, err := a.named(r.Conversation)
+	if err != nil {
+		return Landing{}, Prompt{}, err
+	}
+	c.editing.Lock()
+	defer c.editing.Unlock()
+	prompt, since, err := c.since(number)
+	if err != nil {
+		return Landing{}, Prompt{}, err
+	}
+	checkpoint, err := a.store.StepFiles(ctx, since[0].Number)
+	if err != nil {
+		return Landing{}, Prompt{}, err
+	}
+	landing, err := c.reverse(ctx, r, since.where(func(s Step) bool { return s.Kind == Landed }), func(reversed draft.Draft) Update {
+		u := updateOf(event.Rewind{To: prompt.seq, Paths: reversed.Paths(), Pending: len(checkpoint.IDs())})
+		u.Step, u.Forget, u.Files = c.newStep(Undone), since.numbers(), slices.Clone(checkpoint)
+		for _, f := range c.stored() {
+			if _, restored := checkpoint.File(f.Path); !restored {
+				u.Files = append(u.Files, draft.File{Path: f.Path})
+			}
+		}
+		return u
+	})
+	c.known.clear()
+	return landing, prompt, explain("nothing was rewound", err)
+}
+
+// since returns a prompt, and the conversation's steps from its checkpoint on.
+func (c *conversation) since(number int) (Prompt, steps, error) {
+	c.agent.mu.Lock()
+	running := isRunning(c)
+	c.agent.mu.Unlock()
+	events, err := c.eventsAfter(0)
+	prompts := promptsIn(events)
+	switch {
+	case err != nil:
+		return Prompt{}, nil, err
+	case running:
+		return Prompt{}, nil, errors.New("turn in progress; wait for it, or stop it with `jarvis cancel`")
+	case number < 1 || number > len(prompts):
+		return Prompt{}, nil, fmt.Errorf("conversation %s has %s; `jarvis rewind` lists them", c.id, text.Count(len(prompts), "prompt"))
+	}
+	prompt := prompts[number-1]
+	since := c.agent.history().where(func(s Step) bool { return s.Conversation == c.id && s.Seq >= prompt.seq })
+	if len(since) == 0 || since[0].Seq != prompt.seq {
+		return Prompt{}, nil, fmt.Errorf("prompt %d is too far back: Jarvis remembers the last %d landings and prompts ([limits].undo_landings); choose a later one", number, c.agent.maxUndos)
+	}
+	return prompt, since, nil
+}
+
+func promptsIn(events []event.Event) []Prompt {
+	var prompts []Prompt
+	for _, e := range withoutRewound(events) {
+		if message, ok := e.Data.(event.UserMessage); ok {
+			prompts = append(prompts, Prompt{message.Content, e.Time, e.Seq})
+		}
+	}
+	return prompts
+}
+
+func withoutRewound(events []event.Event) []event.Event {
+	live := make([]event.Event, 0, len(events))
+	for _, e := range events {
+		if rewind, ok := e.Data.(event.Rewind); ok {
+			live = slices.DeleteFunc(live, func(earlier event.Event) bool { return earlier.Seq >= rewind.To })
+		} else {
+			live = append(live, e)
+		}
+	}
+	return live
+}

@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Step is one entry of a workspace's history. Its files are in the store.
+type Step struct {
+	Number       int64    `json:"number"` // rises across the workspace
+	Kind         StepKind `json:"kind"`
+	Conversation string   `json:"conversation"`
+	Seq          int64    `json:"seq"`   // of the event that first made its change; undo and redo keep it
+	Group        int64    `json:"group"` // shared by the steps that are undone as one
+	Paths        []string `json:"paths,omitempty"`
+	Folders      []string `json:"folders,omitempty"` // the ones that it made
+}
+
+// A StepKind says what a step's files are.
+type StepKind string
+
+// The kinds of step.
+const (
+	Landed     StepKind = "landed"     // what a landing changed; undo reverses it
+	Undone     StepKind = "undone"     // what an undo changed; redo reverses it
+	Checkpoint StepKind = "checkpoint" // the draft as it was at a prompt
+)
+
+func (c *conversation) newStep(kind StepKind) *Step {
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	c.agent.lastStep++
+	return &Step{Number: c.agent.lastStep, Kind: kind, Conversation: c.id, Group: c.agent.lastStep}
+}
+
+// steps are a history, oldest first. Its methods return new values.
+type steps []Step
+
+func (a *Agent) history() steps {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.steps
+}
+
+func (s steps) where(test func(Step) bool) steps {
+	return slices.DeleteFunc(slices.Clone(s), func(step Step) bool { return !test(step) })
+}
+
+func (s steps) after(u Update) steps {
+	if u.Step != nil {
+		s = append(slices.Clip(s), *u.Step)
+	}
+	s = s.where(func(step Step) bool { return !slices.Contains(u.Forget, step.Number) })
+	slices.SortFunc(s, func(a, b Step) int { return cmp.Compare(a.Number, b.Number) })
+	return s
+}
+
+// latest returns the last group of one kind, of one conversation unless that is "".
+func (s steps) latest(kind StepKind, conversation string) steps {
+	s = s.where(func(step Step) bool {
+		return step.Kind == kind && (conversation == "" || step.Conversation == conversation)
+	})
+	return s.where(func(step Step) bool { return step.Group == s[len(s)-1].Group })
+}
+
+func (s steps) numbers() []int64 {
+	numbers := make([]int64, len(s))
+	for i, step := range s {
+		numbers[i] = step.Number
+	}
+	return numbers
+}
+
+// outgrown returns the steps beyond the newest groups and checkpoints, of which limit each are kept.
+// A checkpoint goes too once a later landing has, since a rewind could no longer take that back.
+func (s steps) outgrown(limit int) []int64 {
+	var dropped []int64
+	groups, checkpoints, full := map[int64]bool{}, 0, false
+	for _, step := range slices.Backward(s) {
+		switch {
+		case step.Kind == Checkpoint && !full && checkpoints < limit:
+			checkpoints++
+		case step.Kind != Checkpoint && (groups[step.Group] || len(groups) < limit):
+			groups[step.Group] = true
+		default:
+			dropped, full = append(dropped, step.Number), full || step.Kind != Checkpoint
+		}
+	}
+	return dropped
+}

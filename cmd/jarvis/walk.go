@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"jarvis/daemon/client"
+	"jarvis/lsp/wire"
+)
+
+const (
+	hunkHelp = `y         accept this hunk
+n         leave it pending
+r [WHY]   reject it, and tell the model why
+a         accept it and the rest of this file
+d         leave it and the rest of this file pending
+k         go back to the hunk before
+q         stop here, and carry out the answers so far
+`
+	conflictHelp = `m [WHY]   keep mine
+t         take Jarvis's
+r         ask Jarvis to redo it
+n         leave it pending
+k         go back to the hunk before
+q         stop here, and carry out the answers so far
+`
+)
+
+// A verdict is what becomes of a hunk. The zero value leaves it pending.
+type verdict struct {
+	action action
+	reason string
+}
+
+type action int
+
+const (
+	accepted action = iota + 1
+	rejected
+	forced
+	retried
+)
+
+// walk asks about each hunk, as `git add -p` does. Nothing happens until the end, so Ctrl-C abandons it all.
+func (a *app) walk(ctx context.Context, c *client.Client, selection wire.Selection) error {
+	if a.json {
+		return usage("--patch asks questions, so it has no --json; name the hunks instead")
+	}
+	pending, err := client.Call(ctx, c, wire.DraftGet, selection)
+	if err != nil {
+		return err
+	} else if len(pending.Hunks) == 0 {
+		return a.listOtherDrafts(ctx, c)
+	}
+	a.noteBranch(pending.Branch)
+	answers := make(chan []verdict, 1)
+	go func() { answers <- a.interview(pending.Hunks, bufio.NewScanner(os.Stdin)) }() // reading cannot be interrupted
+	select {
+	case verdicts := <-answers:
+		return a.carryOut(ctx, c, pending, verdicts)
+	case <-ctx.Done():
+		a.err.printf("\nNothing was decided.\n")
+		return ctx.Err()
+	}
+}
+
+func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {
+	verdicts := make([]verdict, len(hunks))
+	for at := 0; at < len(hunks); {
+		h := hunks[at]
+		a.out.printf("\n")
+		a.out.hunks([]wire.Hunk{h})
+		key, reason := a.ask(h, at, len(hunks), input)
+		switch {
+		case key == "q":
+			return verdicts
+		case key == "k":
+			at = max(at-1, 0)
+		case key == "a" || key == "d":
+			for ; at < len(hunks) && hunks[at].Path == h.Path && !hunks[at].Conflict; at++ {
+				verdicts[at] = verdict{action: map[string]action{"a": accepted}[key]}
+			}
+		case h.Conflict:
+			verdicts[at], at = verdict{map[string]action{"m": rejected, "t": forced, "r": retried}[key], reason}, at+1
+		default:
+			verdicts[at], at = verdict{map[string]action{"y": accepted, "r": rejected}[key], reason}, at+1
+		}
+	}
+	return verdicts
+}
+
+// ask repeats its question until the answer is a key that it offers. The end of input quits.
+func (a *app) ask(h wire.Hunk, at, total int, input *bufio.Scanner) (key, reason string) {
+	question, keys, help := "Accept this hunk", "y,n,r,a,d,k,q", hunkHelp
+	if h.Conflict {
+		question, keys, help = "Keep mine, take Jarvis's or redo it", "m,t,r,n,k,q", conflictHelp
+	}
+	for {
+		a.err.printf("%s ", a.err.accent(fmt.Sprintf("(%d/%d) %s [%s,?]?", at+1, total, question, keys)))
+		if !input.Scan() {
+			a.err.printf("\n")
+			return "q", ""
+		}
+		key, reason, _ = strings.Cut(strings.TrimSpace(input.Text()), " ")
+		if key = strings.ToLower(key); key == "yes" || key == "no" {
+			key = key[:1]
+		}
+		if slices.Contains(strings.Split(keys, ","), key) {
+			if rejects := key == "m" || key == "r" && !h.Conflict; !rejects {
+				reason = ""
+			}
+			return key, reason
+		}
+		a.err.printf("%s", help)
+	}
+}
+
+func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft, verdicts []verdict) error {
+	with := func(v verdict) wire.Selection {
+		selection := wire.Selection{Conversation: pending.Conversation, Force: v.action == forced, Reason: v.reason}
+		for i, h := range pending.Hunks {
+			if verdicts[i] == v {
+				selection.Hunks = append(selection.Hunks, h.ID)
+			}
+		}
+		return selection
+	}
+	var failures []error
+	for i, v := range verdicts {
+		switch {
+		case slices.Index(verdicts, v) < i:
+		case v.action == accepted || v.action == forced:
+			failures = append(failures, show(ctx, a, c, wire.DraftAccept, with(v), a.drawing("Accepted")))
+		case v.action == rejected:
+			failures = append(failures, show(ctx, a, c, wire.DraftReject, with(v), a.drawing("Rejected")))
+		}
+	}
+	if redo := with(verdict{action: retried}); len(redo.Hunks) > 0 { // last, so that the model hears of the rest
+		failures = append(failures, a.retry(ctx, c, redo))
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,102 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"jarvis/agent"
+	"jarvis/lsp/wire"
+)
+
+func (s *session) caller() agent.Caller {
+	return agent.Caller{Editor: s, Environ: s.greeting().Environ}
+}
+
+func selectionOf(s wire.Selection) agent.Selection {
+	return agent.Selection{Conversation: s.Conversation, Hunks: s.Hunks, Paths: s.Paths}
+}
+
+func (s *session) getDraft(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
+	review, err := s.Agent.Review(ctx, selectionOf(selection))
+	return wireDraft(review), err
+}
+
+func (s *session) accept(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
+	return wireLanding(s.Agent.Accept(ctx, selectionOf(selection), selection.Force, s.caller()))
+}
+
+func (s *session) reject(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
+	review, err := s.Agent.Reject(ctx, selectionOf(selection), selection.Reason, s.caller())
+	return wireDraft(review), err
+}
+
+func (s *session) reversal(params wire.UndoParams) agent.Reversal {
+	return agent.Reversal{Conversation: params.Conversation, Partial: params.Partial, By: s.caller()}
+}
+
+func (s *session) undo(ctx context.Context, params wire.UndoParams) (wire.Draft, error) {
+	return wireLanding(s.Agent.Undo(ctx, s.reversal(params)))
+}
+
+func (s *session) redo(ctx context.Context, params wire.UndoParams) (wire.Draft, error) {
+	return wireLanding(s.Agent.Redo(ctx, s.reversal(params)))
+}
+
+func (s *session) prompts(_ context.Context, params wire.ConversationParams) (wire.Prompts, error) {
+	id, prompts, err := s.Agent.Prompts(params.Conversation)
+	result := wire.Prompts{Conversation: id}
+	for i, p := range prompts {
+		result.Prompts = append(result.Prompts, wire.Prompt{Number: i + 1, Content: p.Content, Time: p.Time})
+	}
+	return result, err
+}
+
+func (s *session) rewind(ctx context.Context, params wire.RewindParams) (wire.Rewound, error) {
+	landing, prompt, err := s.Agent.Rewind(ctx, params.Prompt, s.reversal(params.UndoParams))
+	taken, err := wireLanding(landing, err)
+	return wire.Rewound{Draft: taken, Prompt: prompt.Content}, err
+}
+
+func (s *session) exportDocument(ctx context.Context, params wire.ExportParams) (wire.Document, error) {
+	content, conflicts, err := s.Agent.Export(ctx, params.What, selectionOf(params.Selection))
+	document := wire.Document{Content: content}
+	for _, item := range conflicts.Items() {
+		document.Notes = append(document.Notes, fmt.Sprintf("hunk %s is left out, since it conflicts with your own change to %s", item.ID, item.File.Path))
+	}
+	return document, err
+}
+
+func (s *session) importDocument(ctx context.Context, document wire.Document) (wire.Draft, error) {
+	review, notes, err := s.Agent.Import(ctx, document.Name, document.Content, s.caller())
+	imported := wireDraft(review)
+	imported.Notes = notes
+	return imported, err
+}
+
+func wireLanding(landing agent.Landing, err error) (wire.Draft, error) {
+	if err != nil {
+		return wire.Draft{}, err
+	}
+	landed := wireDraft(landing.Review)
+	if landed.Unsaved = landing.Unsaved; len(landing.Kept) > 0 {
+		landed.Notes = []string{"lines that had changed since were left as they are in " + strings.Join(landing.Kept, ", ")}
+	}
+	return landed, nil
+}
+
+func wireDraft(review agent.Review) wire.Draft {
+	result := wire.Draft{Conversation: review.Conversation, Patch: []byte(review.Draft.Patch()), Branch: wireBranch(review.Branch)}
+	for _, item := range review.Draft.Items() {
+		diff := strings.ToValidUTF8(item.Diff(), "\uFFFD")
+		result.Hunks = append(result.Hunks, wire.Hunk{ID: item.ID, Path: item.File.Path, Line: item.Start + 1, Diff: diff, Conflict: item.Conflict})
+	}
+	return result
+}
+
+func wireBranch(branch agent.Branch) *wire.Branch {
+	if branch.Name == "" {
+		return nil
+	}
+	return new(wire.Branch(branch))
+}

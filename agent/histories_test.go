@@ -261,8 +261,9 @@ func (h *history) undoEverything() {
 		err := try(h, wire.LandingUndo, wire.UndoParams{})
 		if err != nil && strings.Contains(err.Error(), "nothing to undo") {
 			break
-		} else if err != nil && !h.midLine {
-			h.T.Fatal(err)
+		}
+		if !h.midLine {
+			Check(h.T, err)
 		} else if err != nil { // the user typed in a line that had landed
 			whole = false
 			Check(h.T, try(h, wire.LandingUndo, wire.UndoParams{Partial: true}))

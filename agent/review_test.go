@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
@@ -34,6 +35,25 @@ func TestHunksFollowTheUserAndLandOneByOne(t *testing.T) {
 	Must(c, wire.DraftReject, wire.Selection{})
 	Contains(t, Read(t, w.Root, "cart.py"), "return -1")
 	Refused(c, wire.DraftAccept, wire.Selection{}, "nothing is pending")
+}
+
+func TestReviewWorksWhileTheTurnRuns(t *testing.T) {
+	t.Parallel()
+	release, thinking := make(chan struct{}), readCart
+	thinking.Text, thinking.Hold = "thinking", release
+	w := Start(t, cart, mendTotal, mendCount, thinking, Say("done"))
+	c := w.Connect()
+	turn := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "mend both"})
+	Equal(t, Await[event.Delta](c, &turn).Content, "thinking")
+	shown := pending(c)
+	Must(c, wire.DraftAccept, only(shown[0]))
+	Must(c, wire.DraftReject, wire.Selection{Reason: "count is meant to fail"})
+	Contains(t, Read(t, w.Root, "cart.py"), "return sum(items)", "return -1")
+
+	close(release)
+	Equal(t, c.Finish(turn).End(), event.Data(event.Done{Outcome: event.Completed}))
+	Contains(t, w.Model.Last().Text(), "accepted 1 hunk", "rejected 1 hunk", "count is meant to fail")
+	Equal(t, len(pending(c)), 0)
 }
 
 func TestAnOutOfDateIDIsRefused(t *testing.T) {

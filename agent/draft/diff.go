@@ -48,30 +48,41 @@ func sharedEnds[T comparable](a, b []T) (head, tail int) {
 func common(old, next []string, keep func(i, j int)) {
 	// The library compares runes, so each line becomes one. Lines that only one
 	// side has are left out first, which makes a rewrite as quick as a small edit.
-	const surrogates, surrogateCount = 0xD800, 0x800
-	codes := make(map[string]rune, len(old))
-	for _, line := range old {
-		codes[line] = 0
+	first := make(map[string]int32, len(old)) // where each line first is in old
+	oldFirst, nextFirst := make([]int32, len(old)), make([]int32, len(next))
+	for i, line := range old {
+		at, seen := first[line]
+		if !seen {
+			at = int32(i)
+			first[line] = at
+		}
+		oldFirst[i] = at
 	}
-	code := rune(0)
-	for _, line := range next {
-		if known, ok := codes[line]; ok && known == 0 && code < utf8.MaxRune {
+	const surrogates, surrogateCount = 0xD800, 0x800
+	codes, code := make([]rune, len(old)+1), rune(0) // by that place; the last is for lines that old lacks
+	for j, line := range next {
+		at, shared := first[line]
+		if !shared {
+			at = int32(len(old))
+		} else if codes[at] == 0 && code < utf8.MaxRune {
 			if code++; code == surrogates {
 				code += surrogateCount
 			}
-			codes[line] = code
+			codes[at] = code
 		}
+		nextFirst[j] = at
 	}
-	encode := func(lines []string) (runes []rune, positions []int) {
-		for i, line := range lines {
-			if code := codes[line]; code != 0 {
-				runes, positions = append(runes, code), append(positions, i)
+	encode := func(firsts []int32) (runes []rune, positions []int) {
+		runes, positions = make([]rune, 0, len(firsts)), make([]int, 0, len(firsts))
+		for i, at := range firsts {
+			if codes[at] != 0 {
+				runes, positions = append(runes, codes[at]), append(positions, i)
 			}
 		}
 		return runes, positions
 	}
-	a, aAt := encode(old)
-	b, bAt := encode(next)
+	a, aAt := encode(oldFirst)
+	b, bAt := encode(nextFirst)
 
 	head, tail := sharedEnds(a, b)
 	steps := slices.Concat(

@@ -197,14 +197,14 @@ func (f File) Force(chosen func(Hunk) bool) File {
 
 // glue joins parts of a file, so that no line runs into the next.
 func glue(like string, parts ...string) string {
-	joined := ""
+	var joined strings.Builder
 	for _, part := range parts {
-		if part != "" && joined != "" && !strings.HasSuffix(joined, "\n") {
-			joined += text.Ending(like)
+		if part != "" && joined.Len() > 0 && !strings.HasSuffix(joined.String(), "\n") {
+			joined.WriteString(text.Ending(like))
 		}
-		joined += part
+		joined.WriteString(part)
 	}
-	return joined
+	return joined.String()
 }
 
 // Only returns the file with just the chosen hunks.

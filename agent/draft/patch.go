@@ -70,6 +70,8 @@ func (s section) print(out *strings.Builder, gitHeader bool) {
 		header = fmt.Sprintf("deleted file mode %o\n", was)
 	case was != mode:
 		header = fmt.Sprintf("old mode %o\nnew mode %o\n", was, mode)
+	case mode == gitLink && len(hunks) > 0: // only this line tells a link's target from the text behind it; git needs no real ids
+		header = fmt.Sprintf("index 0000000..0000000 %o\n", mode)
 	}
 	if s.from != s.to {
 		header += fmt.Sprintf("rename from %s\nrename to %s\n", quote(s.from), quote(s.to))

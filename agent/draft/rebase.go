@@ -71,7 +71,7 @@ func (f File) withoutTyped(lines []string) (File, []string, []change) {
 	near := f.Only(func(h Hunk) bool {
 		reach := h.Added() + h.Removed()
 		return h.Kind == Edit && !h.Conflict && len(touching(changes, h.Start-reach, h.End+reach)) > 0
-	})
+	}).foundIn(lines)
 	if len(near.Hunks) == 0 {
 		return f, base, changes
 	}
@@ -94,6 +94,22 @@ func (f File) withoutTyped(lines []string) (File, []string, []change) {
 		return f, base, changes
 	}
 	return advanced, advancedBase, left
+}
+
+// foundIn keeps the hunks whose new lines are all somewhere in lines, which mostly spares a second diff.
+func (f File) foundIn(lines []string) File {
+	missing := map[string]bool{}
+	for _, h := range f.Hunks {
+		for line := range strings.Lines(h.New) {
+			missing[line] = true
+		}
+	}
+	for _, line := range lines {
+		delete(missing, line)
+	}
+	return f.Only(func(h Hunk) bool {
+		return !slices.ContainsFunc(text.Lines(h.New), func(line string) bool { return missing[line] })
+	})
 }
 
 // touching returns the changes that overlap or border on some lines.
@@ -159,33 +175,4 @@ func overlap(start, end, otherStart, otherEnd int) bool {
 func joinsLines(h Hunk, lines []string) bool {
 	return h.New != "" && (h.Start > 0 && !strings.HasSuffix(lines[h.Start-1], "\n") ||
 		h.End < len(lines) && !strings.HasSuffix(h.New, "\n"))
-}
-
-// rebaseAround is Rebase for taking a landing back. Lines that the user has only
-// added among a hunk's are no conflict: they stay, after its new text.
-func (f File) rebaseAround(current Content) File {
-	if f = f.Rebase(current); current.Absent || !current.IsText() {
-		return f
-	}
-	lines := text.Lines(current.Text)
-	f.Hunks = slices.Clone(f.Hunks)
-	for i, h := range f.Hunks {
-		if !h.Conflict || h.Kind != Edit && h.Kind != Delete || h.Before+h.After != "" || joinsLines(h, lines) ||
-			i > 0 && h.Start < f.Hunks[i-1].End || i+1 < len(f.Hunks) && f.Hunks[i+1].Start < h.End {
-			continue
-		}
-		// The hunk's lines must all still be there, in order.
-		found, own, typed := lines[h.Start:h.End], text.Lines(h.Old), ""
-		for _, line := range found {
-			if len(own) > 0 && line == own[0] {
-				own = own[1:]
-			} else {
-				typed += line
-			}
-		}
-		if len(own) == 0 && typed != "" {
-			f.Hunks[i] = Hunk{ID: h.ID, Kind: Edit, Start: h.Start, End: h.End, Old: join(found), New: glue(current.Text, h.New, typed)}
-		}
-	}
-	return f
 }

@@ -2,27 +2,43 @@ package main
 
 import (
 	"io"
+	"regexp"
 	"testing"
 
 	"github.com/creack/pty"
 
+	. "jarvis/agent/model/modeltest"
 	. "jarvis/index/testkit"
 )
+
+// onScreen runs jarvis on a pseudo-terminal, and returns what that was sent.
+func (s shell) onScreen(args ...string) string {
+	cmd := s.command("jarvis", args...)
+	screen, err := pty.Start(cmd)
+	Check(s.T, err)
+	shown, _ := io.ReadAll(screen) // ends in an error when the process closes its side
+	Check(s.T, cmd.Wait())
+	Check(s.T, screen.Close())
+	return string(shown)
+}
 
 func TestColourFollowsTheTerminalAndNoColor(t *testing.T) {
 	t.Parallel()
 	s := newShell(t, "-- a.txt --\nfound \x1b]0;title\x07\n")
-	onScreen := func(env ...string) string {
-		cmd := s.command("jarvis", "grep", "found")
-		cmd.Env = append(cmd.Env, env...)
-		screen, err := pty.Start(cmd)
-		Check(t, err)
-		shown, _ := io.ReadAll(screen) // ends in an error when the process closes its side
-		Check(t, cmd.Wait())
-		Check(t, screen.Close())
-		return string(shown)
-	}
-	Contains(t, onScreen(), "\x1b[36ma.txt", "found ␛]0;title␇")
-	Equal(t, onScreen("NO_COLOR=1"), "a.txt:1:found ␛]0;title␇\r\n")
+	Contains(t, s.onScreen("grep", "found"), "\x1b[36ma.txt", "found ␛]0;title␇")
 	Equal(t, s.jarvis("grep", "found"), "a.txt:1:found \x1b]0;title\x07\n")
+	s.Env = append(s.Env, "NO_COLOR=1")
+	Equal(t, s.onScreen("grep", "found"), "a.txt:1:found ␛]0;title␇\r\n")
+}
+
+func TestADiffMarksTheChangedWordsOnAScreen(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- a.py --\ntotal = price * count\n", Use("fs.edit", Args{"path": "a.py", "old_string": "count", "new_string": "amount"}), Say("done"))
+	s.jarvis("run", "rename it")
+	var marked []string
+	for _, reversed := range regexp.MustCompile(`\x1b\[3[12];7m([^\x1b]+)`).FindAllStringSubmatch(s.onScreen("diff"), -1) {
+		marked = append(marked, reversed[1])
+	}
+	Equal(t, marked, []string{"count", "amount"})
+	Contains(t, s.jarvis("diff"), "\n-total = price * count\n+total = price * amount\n")
 }

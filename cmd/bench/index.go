@@ -34,10 +34,10 @@ connection to be closed after a short grace period, the tracked set of active co
 nil. Instead it returns the error of the context. This happens with and without TLS, on both HTTP versions, and the race detector
 reports nothing. A fix should come with a regression test.`
 
-// figures are those that measureGrowth compares with.
+// figures are those that later rows compare with.
 type figures struct {
-	complete, change time.Duration
-	idle             int64
+	r, complete, change time.Duration
+	idle                int64
 }
 
 func measureIndex(s *site, table *report) figures {
@@ -48,6 +48,7 @@ func measureIndex(s *site, table *report) figures {
 	firstAnswer := func() { s.jarvis(itsFile, "def", rareName) }
 	table.time("Cold start to the first right `def`", median(5, func(int) time.Duration { s.forget(); return timed(firstAnswer) }), "C / 2", c/2)
 	base, peak := complete(s, 3)
+	base.r = r
 	table.time("Cold start to a complete index", base.complete, "5 C", 5*c)
 	table.size("Peak memory", peak, 500<<20)
 	table.size("Idle memory", base.idle, 150<<20)

@@ -63,6 +63,7 @@ func run(ctx context.Context, program string, copies int) (met bool, err error) 
 	single := newSite(ctx, program, filepath.Join(scratch, "single"), source, 1)
 	defer single.stop()
 	base := measureIndex(single, table)
+	measureDrafts(single, table, base.r)
 	if copies > 1 {
 		single.stop()
 		large := newSite(ctx, program, filepath.Join(scratch, "large"), source, copies)

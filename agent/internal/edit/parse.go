@@ -15,6 +15,9 @@ import (
 // and a file may have several. A changed line that fits in none of them is an error.
 func ParsePatch(patch string) ([]Patch, error) {
 	lines := cleanLines(strings.TrimPrefix(patch, "\uFEFF"))
+	if len(lines) == 1 && strings.Contains(patch, "\r@@") {
+		return nil, errors.New("its lines end in a bare carriage return; save it with LF or CRLF")
+	}
 	first := slices.IndexFunc(lines, isHeader)
 	if first >= 0 && opensEnvelope(lines[first]) && !slices.ContainsFunc(lines[:first], mailStart.MatchString) {
 		return parseEnvelope(&scanner{lines: lines})

@@ -159,7 +159,7 @@ func (r *unifiedReader) countedLength(ranges *diff.Hunk, indexed bool) (int, boo
 		}
 	}
 	after := n
-	for r.at+after < len(r.lines) && r.peek(after) == "" {
+	for r.at+after < len(r.lines) && strings.TrimSpace(r.peek(after)) == "" {
 		after++
 	}
 	// A blank line at the end may only set the hunk apart, and be counted by mistake.

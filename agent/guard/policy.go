@@ -1,0 +1,32 @@
+package guard
+
+// A Layer is one of the guard's tests. Each decision names the one that made it.
+type Layer string
+
+// The layers.
+const (
+	Boundary  Layer = "boundary"
+	Sensitive Layer = "sensitive_files"
+	BlockList Layer = "block_list"
+	AllowList Layer = "allow_list"
+	Arguments Layer = "arguments"
+	Quota     Layer = "quota"
+	Settings  Layer = "settings" // the approval mode, or a tool that is turned off
+)
+
+// A Refusal is a layer's no.
+type Refusal struct {
+	Layer  Layer
+	Reason string // for the model, with what to do instead
+}
+
+func (r Refusal) Error() string { return "tool denied: " + r.Reason }
+
+// A Policy is what the user's settings add to the built-in lists.
+type Policy struct {
+	Root  string   // the workspace's real path
+	Home  string   // the user's home folder
+	Allow []string // rules for commands that need no prompt
+	Deny  []string // rules for commands that never run
+	Open  []string // globs of sensitive files that are open all the same
+}

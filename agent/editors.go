@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"jarvis/agent/draft"
@@ -19,12 +18,12 @@ type Editor interface {
 	Name() string
 	// Buffer returns its text of a file, if it has the file open.
 	Buffer(path string) (text string, open bool)
-	// Apply applies all hunks of the files to its buffers, provided that those
-	// still hold the bases. It returns once the buffers show the change.
-	Apply(ctx context.Context, files draft.Draft) error
+	// Apply applies all hunks of a file to its buffer, provided that this still
+	// holds the base. It returns once the buffer has shown the change.
+	Apply(ctx context.Context, f draft.File) error
 }
 
-// ErrTyped is what Editor.Apply returns if the user typed first. It may have applied some of the files.
+// ErrTyped is what Editor.Apply returns if the user typed first.
 var ErrTyped = errors.New("you were typing there")
 
 // A suspended editor must not hold a landing up for longer than this.
@@ -60,10 +59,10 @@ func (a *Agent) editor(id string) Editor {
 	return a.editors[id]
 }
 
-// A delivery is the part of a landing that goes to one editor's buffers.
+// A delivery is the part of a landing that goes to one buffer.
 type delivery struct {
 	editor Editor
-	files  draft.Draft
+	file   draft.File
 }
 
 func (d delivery) read(path string) (draft.Content, error) {
@@ -77,34 +76,33 @@ func (d delivery) read(path string) (draft.Content, error) {
 func (d delivery) send(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, editorTimeout)
 	defer cancel()
-	const attempts = 8
-	err, left := d.editor.Apply(ctx, d.files), d.files
+	const attempts = 20
+	err, left := d.editor.Apply(ctx, d.file), draft.Draft{d.file}
 	for attempt := 1; errors.Is(err, ErrTyped) && attempt < attempts; attempt++ {
 		if left = left.Rebase(d.read); len(left) == 0 {
 			return nil
 		} else if len(left.Conflicts()) > 0 {
 			break
 		}
-		err = d.editor.Apply(ctx, left)
+		err = d.editor.Apply(ctx, left[0])
 	}
-	switch paths := strings.Join(left.Paths(), ", "); {
+	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("%s did not apply the edit to %s within %s; if it is suspended or busy, bring it back", d.editor.Name(), paths, editorTimeout)
+		return fmt.Errorf("%s did not apply the edit to %s within %s; if it is suspended or busy, bring it back", d.editor.Name(), d.file.Path, editorTimeout)
 	case err != nil:
-		return fmt.Errorf("%s did not apply the edit to %s: %w", d.editor.Name(), paths, err)
+		return fmt.Errorf("%s did not apply the edit to %s: %w", d.editor.Name(), d.file.Path, err)
 	}
 	return nil
 }
 
-// recall takes the edit back from the buffers that show it.
+// recall takes back an edit that the buffer has shown.
 func (d delivery) recall(ctx context.Context) error {
-	missing := d.files.Rebase(d.read)
-	arrived := slices.DeleteFunc(slices.Clone(d.files), func(f draft.File) bool {
-		_, isMissing := missing.File(f.Path)
-		return isMissing
-	})
-	if d.files = arrived.Reverse(d.read).Clean(); len(d.files) == 0 {
+	switch reversed := (draft.Draft{d.file}).Reverse(d.read); {
+	case len(reversed) == 0:
 		return nil
+	case len(reversed.Conflicts()) > 0:
+		return fmt.Errorf("the edit stays in %s, since you have typed in it", d.file.Path)
+	default:
+		return delivery{d.editor, reversed[0]}.send(ctx)
 	}
-	return d.send(ctx)
 }

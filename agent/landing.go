@@ -16,17 +16,20 @@ type Landing struct {
 	Review
 	Unsaved []string // the files that changed only in a buffer
 	Kept    []string // the files in which a partial undo left some lines alone
+
+	Dropped, Restored int // the hunks that a rewind took out of the draft, and put back
 }
 
 // A plan is a landing that is worked out on the present text.
 type plan struct {
-	Update          // stored once its StepFiles have landed
-	prune  []string // folders to remove, if the landing empties them
+	Update             // stored once the files have landed
+	files  draft.Draft // mostly its StepFiles
+	prune  []string    // folders to remove, if the landing empties them
 }
 
 // land is the only way into the user's files. It asks for a plan on the present
 // content of some files, and carries all of that out or none. The caller holds c.editing.
-func (c *conversation) land(ctx context.Context, concerned []draft.File, asker Editor, devise func(draft.Reader) (plan, error)) (Landing, error) {
+func (c *conversation) land(ctx context.Context, concerned []draft.File, asker Editor, devise func(site) (plan, error)) (Landing, error) {
 	a := c.agent
 	a.landing.Lock()
 	defer a.landing.Unlock()
@@ -41,22 +44,21 @@ func (c *conversation) land(ctx context.Context, concerned []draft.File, asker E
 	if err != nil {
 		return Landing{}, err
 	}
-	p, err := devise(site.read)
+	p, err := devise(site)
 	if err != nil {
 		return Landing{}, err
 	}
-	onDisk, deliveries, err := site.route(p.StepFiles)
+	onDisk, deliveries, err := site.route(p.files)
 	if err != nil {
 		return Landing{}, err
 	}
 	if p.Step.Paths, p.Step.Folders = p.StepFiles.Paths(), a.journal.NewFolders(onDisk); len(p.StepFiles) == 0 {
 		p.Step = nil
 	}
-	landing := Landing{Review: Review{Conversation: c.id, Draft: p.StepFiles}, Unsaved: []string{}}
+	landing := Landing{Review: Review{Conversation: c.id, Draft: p.files}, Unsaved: []string{}}
 	for _, d := range deliveries {
-		landing.Unsaved = append(landing.Unsaved, d.files.Paths()...)
+		landing.Unsaved = append(landing.Unsaved, d.file.Path)
 	}
-	slices.Sort(landing.Unsaved)
 
 	// After a crash nobody knows whether an editor took its part, so those hunks stay in the draft. If it did, they count as typed.
 	unsure := p.Update
@@ -73,8 +75,10 @@ func (c *conversation) land(ctx context.Context, concerned []draft.File, asker E
 func (c *conversation) carryOut(ctx context.Context, files *journal.Landing, deliveries []delivery, u Update) error {
 	a, sent := c.agent, 0
 	err := files.Stage()
-	for ; err == nil && sent < len(deliveries); sent++ {
-		err = deliveries[sent].send(ctx)
+	for err == nil && sent < len(deliveries) {
+		if err = deliveries[sent].send(ctx); err == nil {
+			sent++
+		}
 	}
 	if err == nil {
 		err = files.Land()
@@ -145,7 +149,7 @@ func (a *Agent) settle() (err error) {
 // complete finishes a landing that the journal holds, and reports false if it is to be taken back instead.
 func (a *Agent) complete(found *journal.Landing) (bool, error) {
 	var u Update
-	if json.Unmarshal(found.Note, &u) != nil { // the record was cut short
+	if json.Unmarshal(found.Note, &u) != nil || u.Step == nil { // the record was cut short, or has no files
 		return false, nil
 	}
 	a.mu.Lock()

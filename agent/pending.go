@@ -108,8 +108,8 @@ type acceptance struct {
 // accept lands hunks. The caller holds c.editing.
 func (c *conversation) accept(ctx context.Context, a acceptance) (Landing, error) {
 	stored, chosen := c.holding(a.hunks), draft.Among(a.hunks)
-	return c.land(ctx, stored, a.by.Editor, func(read draft.Reader) (plan, error) {
-		rebased := stored.Rebase(read)
+	return c.land(ctx, stored, a.by.Editor, func(at site) (plan, error) {
+		rebased := stored.Rebase(at.read)
 		landing := rebased.Only(chosen)
 		if conflicts := landing.Conflicts().Only(draft.NotAmong(a.forced)); len(conflicts) > 0 {
 			return plan{}, fmt.Errorf("your own changes conflict with %s\nKeep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`", places(conflicts))
@@ -122,7 +122,7 @@ func (c *conversation) accept(ctx context.Context, a acceptance) (Landing, error
 				landing = landing.With(draft.Change(f.Path, now.Base, remaining[i].Base))
 			}
 		}
-		p := plan{Update: c.update(event.DraftUpdate{Cause: a.cause}, rebased.Only(chosen), remaining, a.by)}
+		p := plan{Update: c.update(event.DraftUpdate{Cause: a.cause}, rebased.Only(chosen), remaining, a.by), files: landing}
 		if p.Step, p.StepFiles = c.newStep(Landed), landing; a.group != 0 {
 			p.Step.Group = a.group
 		}

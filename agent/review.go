@@ -57,15 +57,11 @@ func (a *Agent) Review(ctx context.Context, selection Selection) (Review, error)
 	return Review{c.id, pending, a.branchOf(c.summary())}, err
 }
 
-// Accept lands the selected hunks, all or none. With force, a conflict replaces the user's lines; undo brings them back.
-func (a *Agent) Accept(ctx context.Context, selection Selection, force bool, by Caller) (Landing, error) {
+// Accept lands the selected hunks, all or none. A conflict that is forced replaces the user's lines; undo brings them back.
+func (a *Agent) Accept(ctx context.Context, selection Selection, forced func(draft.Hunk) bool, by Caller) (Landing, error) {
 	var landing Landing
 	err := a.decideOn(ctx, selection, func(c *conversation, chosen draft.Draft) (err error) {
-		var forced []string
-		if force {
-			forced = chosen.Conflicts().IDs()
-		}
-		landing, err = c.accept(ctx, acceptance{cause: event.Accepted, hunks: chosen.IDs(), forced: forced, by: by})
+		landing, err = c.accept(ctx, acceptance{cause: event.Accepted, hunks: chosen.IDs(), forced: chosen.Conflicts().Only(forced).IDs(), by: by})
 		return explain("nothing landed, and the hunks stay pending", err)
 	})
 	return landing, err

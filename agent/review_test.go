@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
 	. "jarvis/daemon/daemontest"
@@ -133,6 +135,20 @@ func TestLandingKeepsTheFilesBytes(t *testing.T) {
 			Equal(t, info.Mode(), 0o750)
 		})
 	}
+}
+
+func TestLandingKeepsExtendedAttributes(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, mendTotal, Say("done"))
+	path, value := filepath.Join(w.Root, "cart.py"), make([]byte, 4)
+	if err := unix.Setxattr(path, "user.tag", []byte("blue"), 0); err != nil {
+		Unavailable(t, "the temporary folder has no extended attributes")
+	}
+	w.Connect().Run(mode("auto"))
+	Contains(t, Read(t, "", path), "sum(items)")
+	_, err := unix.Getxattr(path, "user.tag", value)
+	Check(t, err)
+	Equal(t, string(value), "blue")
 }
 
 func TestAPassingStateOfAFileCostsNoHunk(t *testing.T) {

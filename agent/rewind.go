@@ -46,6 +46,7 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 	if err != nil {
 		return Landing{}, Prompt{}, err
 	}
+	was := c.stored()
 	landing, err := c.reverse(ctx, r, since.where(func(s Step) bool { return s.Kind == Landed }), func(reversed draft.Draft) Update {
 		u := updateOf(event.Rewind{To: prompt.seq, Paths: reversed.Paths(), Pending: len(checkpoint.IDs())})
 		u.Step, u.Forget, u.Files = c.newStep(Undone), since.numbers(), slices.Clone(checkpoint)
@@ -56,6 +57,7 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 		}
 		return u
 	})
+	landing.Dropped, landing.Restored = len(was.Only(draft.NotAmong(checkpoint.IDs())).IDs()), len(checkpoint.Only(draft.NotAmong(was.IDs())).IDs())
 	c.known.clear()
 	return landing, prompt, explain("nothing was rewound", err)
 }

@@ -67,14 +67,23 @@ func (s site) route(files draft.Draft) (onDisk draft.Draft, deliveries []deliver
 		if proposed.Mode != f.Base.Mode {
 			onDisk = append(onDisk, draft.Change(f.Path, saved, draft.Content{Text: saved.Text, Form: proposed.Form}))
 		}
-		if f = f.Only(func(h draft.Hunk) bool { return h.Kind != draft.Reform }); len(f.Hunks) == 0 {
-			continue
+		if f = f.Only(func(h draft.Hunk) bool { return h.Kind != draft.Reform }); len(f.Hunks) > 0 {
+			deliveries = append(deliveries, delivery{editor, f})
 		}
-		at := slices.IndexFunc(deliveries, func(d delivery) bool { return d.editor == editor })
-		if at < 0 {
-			at, deliveries = len(deliveries), append(deliveries, delivery{editor: editor})
-		}
-		deliveries[at].files = append(deliveries[at].files, f)
 	}
 	return onDisk, deliveries, nil
+}
+
+// checkBuffersSaw refuses to reverse landings that are on disk, under a buffer which does not have them.
+func (s site) checkBuffersSaw(landings []draft.Draft, reversed draft.Draft) error {
+	if len(s.editors) == 0 {
+		return nil
+	}
+	saved, _ := draft.ReverseAll(landings, draft.OnDisk(s.snapshot))
+	for _, f := range saved {
+		if _, changes := reversed.File(f.Path); !changes && s.editors[f.Path] != nil {
+			return fmt.Errorf("%s has that change on disk, but not in %s; save or reload it there", f.Path, s.editors[f.Path].Name())
+		}
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -96,14 +97,17 @@ func (c *conversation) reverse(ctx context.Context, r Reversal, taken steps, rec
 	}
 	slices.Sort(folders)
 	var kept draft.Draft
-	landing, err := c.land(ctx, slices.Concat(landings...), r.By.Editor, func(read draft.Reader) (plan, error) {
-		reversed, conflicts := draft.ReverseAll(landings, read)
+	landing, err := c.land(ctx, slices.Concat(landings...), r.By.Editor, func(at site) (plan, error) {
+		reversed, conflicts := draft.ReverseAll(landings, at.read)
 		if kept = conflicts; len(conflicts) > 0 && !r.Partial {
-			return plan{}, fmt.Errorf("these lines have changed since (- as they are, + as they would become):\n%sPass --partial to leave them as they are, and change the rest", conflicts.Show())
+			shown := strings.ReplaceAll(conflicts.Show(), draft.ConflictSides, "- as it is, + as it would become")
+			return plan{}, fmt.Errorf("these lines have changed since:\n%sTo leave them as they are and change the rest, run that `jarvis` command with --partial", shown)
 		}
-		p := plan{record(reversed), folders}
-		p.StepFiles = reversed
-		return p, nil
+		p := plan{record(reversed), reversed, folders}
+		if p.StepFiles = reversed; len(reversed)+len(conflicts) == 0 { // the user has done it by hand, and may still want it back
+			p.StepFiles, _ = draft.ReverseAll(landings, draft.Draft{}.With(slices.Concat(landings...)...).Reader(at.read))
+		}
+		return p, at.checkBuffersSaw(landings, reversed.With(conflicts...))
 	})
 	landing.Kept = kept.Paths()
 	return landing, err

@@ -65,17 +65,20 @@ func (s *session) didChange(params didChangeParams) {
 	if old == nil {
 		return
 	}
-	c, content := s.editor(), old.text
-	for _, change := range params.ContentChanges {
-		if change.Range == nil {
-			content = change.Text
-			continue
-		}
-		start := c.offset(content, change.Range.Start)
-		content = content[:start] + change.Text + content[max(start, c.offset(content, change.Range.End)):]
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	c, content := s.client, old.text
+	for _, change := range params.ContentChanges {
+		start, end := 0, len(content)
+		if change.Range != nil {
+			start, end = c.offset(content, change.Range.Start), c.offset(content, change.Range.End)
+		}
+		content = content[:start] + change.Text + content[max(start, end):]
+		if expected := s.arrivals[path]; expected != nil && !expected.shown {
+			// An editor may add a final newline, even to an empty file.
+			expected.shown = content == expected.text || content == expected.text+text.Ending(content)
+		}
+	}
 	if content != old.text {
 		s.Workspace.EditBuffer(s.id, path, content)
 	}

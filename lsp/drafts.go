@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"jarvis/agent"
+	"jarvis/agent/draft"
+	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
 
@@ -23,7 +25,11 @@ func (s *session) getDraft(ctx context.Context, selection wire.Selection) (wire.
 }
 
 func (s *session) accept(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
-	return wireLanding(s.Agent.Accept(ctx, selectionOf(selection), selection.Force, s.caller()))
+	forced := draft.Among(selection.Forced)
+	if selection.Force {
+		forced = draft.All
+	}
+	return wireLanding(s.Agent.Accept(ctx, selectionOf(selection), forced, s.caller()))
 }
 
 func (s *session) reject(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
@@ -81,6 +87,12 @@ func wireLanding(landing agent.Landing, err error) (wire.Draft, error) {
 	landed := wireDraft(landing.Review)
 	if landed.Unsaved = landing.Unsaved; len(landing.Kept) > 0 {
 		landed.Notes = []string{"lines that had changed since were left as they are in " + strings.Join(landing.Kept, ", ")}
+	}
+	if landing.Dropped > 0 {
+		landed.Notes = append(landed.Notes, "dropped "+text.Count(landing.Dropped, "pending hunk")+" from the draft")
+	}
+	if landing.Restored > 0 {
+		landed.Notes = append(landed.Notes, "put "+text.Count(landing.Restored, "hunk")+" from earlier prompts back in the draft")
 	}
 	return landed, nil
 }

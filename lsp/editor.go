@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -28,17 +29,43 @@ func (s *session) Buffer(path string) (string, bool) {
 	return "", false
 }
 
-// Apply implements agent.Editor.
-func (s *session) Apply(ctx context.Context, files draft.Draft) error {
-	params := &protocol.ApplyWorkspaceEditParams{Label: new("Jarvis")}
-	before := make([]*document, len(files))
-	for i, f := range files {
-		if before[i] = s.document(f.Path); before[i] == nil || before[i].text != f.Base.Text {
-			return agent.ErrTyped
-		}
-		params.Edit.DocumentChanges = append(params.Edit.DocumentChanges, s.editor().textEdit(before[i], f))
-	}
+// An arrival is an edit that a document is expected to show. Each change is compared with it, since the user may type on at once.
+type arrival struct {
+	text  string
+	shown bool
+}
 
+// Apply implements agent.Editor. An edit has one file, since Neovim checks the version of no other.
+func (s *session) Apply(ctx context.Context, f draft.File) error {
+	s.mu.Lock()
+	before, c, expected := s.documents[f.Path], s.client, &arrival{text: f.Proposed().Text}
+	s.arrivals[f.Path] = expected
+	s.mu.Unlock()
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.arrivals, f.Path)
+	}()
+	if before == nil || before.text != f.Base.Text {
+		return agent.ErrTyped
+	}
+	edit, err := c.textEdit(before, f)
+	if err != nil {
+		return err
+	}
+	// An editor that checks versions has told us of the typing before it refuses.
+	if err := s.sendEdit(ctx, edit); err != nil && ctx.Err() == nil && s.document(f.Path) != before {
+		return agent.ErrTyped
+	} else if err != nil {
+		return err
+	}
+	// Neovim answers "applied" even for an edit that it skipped as out of date.
+	return s.await(ctx, f, before, expected)
+}
+
+func (s *session) sendEdit(ctx context.Context, edit *protocol.TextDocumentEdit) error {
+	params := &protocol.ApplyWorkspaceEditParams{Label: new("Jarvis")}
+	params.Edit.DocumentChanges = append(params.Edit.DocumentChanges, edit)
 	// Writing to an editor that has stopped reading blocks, whatever ctx says.
 	answer := make(chan error, 1)
 	go func() {
@@ -53,49 +80,57 @@ func (s *session) Apply(ctx context.Context, files draft.Draft) error {
 	}()
 	select {
 	case err := <-answer:
-		// An editor that checks versions has told us of the typing by now.
-		if err != nil && !slices.EqualFunc(files, before, func(f draft.File, d *document) bool { return s.document(f.Path) == d }) {
-			return agent.ErrTyped
-		} else if err != nil {
-			return err
-		}
+		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	// Neovim answers "applied" even for an edit that it skipped as out of date.
-	for i, f := range files {
-		if err := s.awaitHunks(ctx, f, before[i]); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-func (c client) textEdit(d *document, f draft.File) *protocol.TextDocumentEdit {
+func (c client) isNeovim() bool { return c.name == "Neovim" }
+
+func (c client) textEdit(d *document, f draft.File) (*protocol.TextDocumentEdit, error) {
 	edit := &protocol.TextDocumentEdit{}
 	edit.TextDocument.URI, edit.TextDocument.Version = d.uri, new(d.version)
+	if c.isNeovim() && d.version == 0 { // it takes 0 for "any version", and its first change goes past 1
+		edit.TextDocument.Version = new(int32(1))
+	}
 	lines := text.Lines(d.text)
 	for _, h := range f.Hunks {
-		edit.Edits = append(edit.Edits, &protocol.TextEdit{
-			Range:   protocol.Range{Start: c.startOf(lines, h.Start), End: c.startOf(lines, h.End)},
-			NewText: h.New,
-		})
+		change := &protocol.TextEdit{Range: protocol.Range{Start: c.startOf(lines, h.Start), End: c.startOf(lines, h.End)}, NewText: h.New}
+		// Neovim gives new lines the buffer's ending, which is LF if the file has both.
+		if strings.HasSuffix(h.Old, "\r\n") && strings.HasSuffix(h.New, "\r\n") {
+			change.Range.End, change.NewText = c.endOf(lines, h.End-1), text.TrimEnding(h.New)
+		}
+		if c.isNeovim() && strings.Contains(change.NewText, "\r") && strings.Count(d.text, "\r\n") < strings.Count(d.text, "\n") {
+			return nil, errors.New("the file has mixed line endings, which it would not keep; save the file, and use the terminal")
+		}
+		edit.Edits = append(edit.Edits, change)
 	}
-	return edit
+	return edit, nil
 }
 
 // Editors report one edit as several changes, and hold the later ones back briefly.
 const changeDelay = 500 * time.Millisecond
 
-// awaitHunks waits until a document, whose last version was old, shows the file's hunks.
-func (s *session) awaitHunks(ctx context.Context, f draft.File, old *document) error {
+// await waits until a document, whose last version was old, has shown the file's hunks.
+func (s *session) await(ctx context.Context, f draft.File, old *document, expected *arrival) error {
 	var late <-chan time.Time
 	for {
 		s.mu.Lock()
-		current, edited := s.documents[f.Path], s.edited
+		current, edited, shown := s.documents[f.Path], s.edited, expected.shown
 		s.mu.Unlock()
-		if current != old && current != nil && len(f.Rebase(draft.Content{Text: current.text}).Hunks) == 0 {
+		if shown {
 			return nil
+		}
+		if current != old && current != nil {
+			left := f.Rebase(draft.Content{Text: current.text}).Hunks
+			if len(left) == 0 {
+				return nil
+			}
+			// Typing came first, so Neovim has skipped the edit. Another editor may have applied it all the same.
+			if s.editor().isNeovim() && current.text != old.text && len(left) == len(f.Hunks) && !slices.ContainsFunc(left, draft.IsConflict) {
+				return agent.ErrTyped
+			}
 		}
 		if current != old && late == nil { // steady typing must not put this off
 			late = time.After(changeDelay)

@@ -56,6 +56,7 @@ type session struct {
 	hello     wire.Hello
 	client    client
 	documents map[string]*document // by path
+	arrivals  map[string]*arrival  // by path
 	edited    chan struct{}        // closed at the next change to a document
 	lastPath  string               // the document that was touched last
 	note      *note
@@ -65,7 +66,7 @@ type session struct {
 func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	c := &session{
 		Server: s, id: rand.Text(), redraw: make(chan struct{}, 1),
-		documents: map[string]*document{}, edited: make(chan struct{}),
+		documents: map[string]*document{}, arrivals: map[string]*arrival{}, edited: make(chan struct{}),
 	}
 	c.life, c.end = context.WithCancel(ctx)
 	c.conn = wire.NewConn(hangUp{stream, c.end})

@@ -15,7 +15,7 @@ func (f File) rebaseAround(current Content) File {
 	lines := text.Lines(current.Text)
 	f.Hunks = slices.Clone(f.Hunks)
 	for i, h := range f.Hunks {
-		if !h.Conflict || h.Kind != Edit && h.Kind != Delete || h.Before+h.After != "" || joinsLines(h, lines) ||
+		if !h.Conflict || h.Kind != Edit && h.Kind != Delete || h.Before+h.After+h.Anchor != "" || joinsLines(h, lines) ||
 			i > 0 && h.Start < f.Hunks[i-1].End || i+1 < len(f.Hunks) && f.Hunks[i+1].Start < h.End {
 			continue
 		}

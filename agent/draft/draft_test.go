@@ -37,6 +37,9 @@ func TestRebase(t *testing.T) {
 		{"the same line", "a b c d e", "a B c d E", "a mine c d e", "a mine c d E", 2, 1},
 		{"the line deleted", "a b c", "a B c", "a c", "a c", 1, 1},
 		{"both insert at one place", "a b", "a X b", "a mine b", "a mine b", 1, 1},
+		{"two like functions swapped", "load x y save x y", "load x Y save x y", "save x y load x y", "save x y load x y", 1, 1},
+		{"its function deleted, and a like one renamed", "a x y b x y", "a x y b x Y", "a2 x y", "a2 x y", 1, 1},
+		{"its function renamed", "a x y b x y", "a x y b x Y", "a x y b2 x y", "a x y b2 x Y", 1, 0},
 		{"typed out", "a b c d", "a B c D", "a B c d", "a B c D", 1, 0},
 		{"an insertion typed out beside other typing", "a b c", "a b X c", "a mine X c", "a mine X c", 0, 0},
 		{"the same line typed somewhere else", "a b c", "a X b c", "a b X c", "a X b X c", 1, 0},
@@ -52,6 +55,12 @@ func TestRebase(t *testing.T) {
 			Equal(t, rebased.Only(draft.NotAmong(draft.Draft{f}.IDs())), nil)
 		})
 	}
+}
+
+func TestAHunkInALookAlikeStaysAConflictUntilItsPlaceIsBack(t *testing.T) {
+	swapped := propose(lines("load x y save x y"), lines("load x Y save x y")).Rebase(lines("save x y load x y"))
+	Equal(t, swapped.Rebase(lines("top save x y load x y")).Hunks[0].Conflict, true)
+	Equal(t, swapped.Rebase(lines("load x y save x y")).Proposed(), lines("load x Y save x y"))
 }
 
 func TestAMissingFinalNewlineNeverJoinsLines(t *testing.T) {

@@ -42,6 +42,7 @@ type Hunk struct {
 	// A conflict's range has grown to hold the user's change. Before and After are what the agent saw in the rest of it.
 	Conflict      bool
 	Before, After string
+	Anchor        string // of a conflict whose lines may only look like its own: the line that it belongs under
 }
 
 // IsWhole reports whether the hunk spans its file.

@@ -25,6 +25,7 @@ type storedHunk struct {
 	Conflict bool   `json:"conflict,omitempty"`
 	Before   []byte `json:"before,omitempty"`
 	After    []byte `json:"after,omitempty"`
+	Anchor   []byte `json:"anchor,omitempty"`
 }
 
 // MarshalJSON returns the stored form.
@@ -32,7 +33,7 @@ func (f File) MarshalJSON() ([]byte, error) {
 	stored := storedFile{Path: f.Path, From: f.From, Base: []byte(f.Base.Text), Absent: f.Base.Absent, Form: f.Base.Form}
 	for _, h := range f.Hunks {
 		stored.Hunks = append(stored.Hunks, storedHunk{
-			h.ID, h.Kind, h.Start, h.End, []byte(h.Old), []byte(h.New), h.Was, h.Form, h.Conflict, []byte(h.Before), []byte(h.After),
+			h.ID, h.Kind, h.Start, h.End, []byte(h.Old), []byte(h.New), h.Was, h.Form, h.Conflict, []byte(h.Before), []byte(h.After), []byte(h.Anchor),
 		})
 	}
 	return json.Marshal(stored)
@@ -47,7 +48,7 @@ func (f *File) UnmarshalJSON(raw []byte) error {
 	*f = File{Path: stored.Path, From: stored.From, Base: Content{string(stored.Base), stored.Absent, stored.Form}}
 	for _, h := range stored.Hunks {
 		f.Hunks = append(f.Hunks, Hunk{
-			h.ID, h.Kind, h.Start, h.End, string(h.Old), string(h.New), h.Was, h.Form, h.Conflict, string(h.Before), string(h.After),
+			h.ID, h.Kind, h.Start, h.End, string(h.Old), string(h.New), h.Was, h.Form, h.Conflict, string(h.Before), string(h.After), string(h.Anchor),
 		})
 	}
 	return nil

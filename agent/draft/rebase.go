@@ -17,8 +17,11 @@ func (f File) Rebase(current Content) File {
 	}
 	lines := text.Lines(current.Text)
 	f, base, changes := f.withoutTyped(lines)
-	hunks := make([]Hunk, len(f.Hunks))
+	hunks, before, after := make([]Hunk, len(f.Hunks)), newLandmarks(base), newLandmarks(lines)
 	for i, h := range f.Hunks {
+		if h.Kind == Edit && h.Anchor == "" {
+			h.Anchor = h.lostAnchor(before, after, changes)
+		}
 		switch {
 		case h.IsWhole():
 			h.Start, h.End = 0, len(lines)
@@ -41,7 +44,10 @@ func (f File) Rebase(current Content) File {
 		if done, h.Conflict = h.judge(current, lines); done {
 			continue
 		}
-		if h.Conflict = h.Conflict || h.Kind == Edit && h.Start < taken; !h.Conflict {
+		if h.Anchor != "" && after.isAnchorOf(h, h.Anchor) {
+			h.Anchor = ""
+		}
+		if h.Conflict = h.Conflict || h.Anchor != "" || h.Kind == Edit && h.Start < taken; !h.Conflict {
 			taken, h.Before, h.After = max(taken, h.End), "", ""
 		}
 		f.Hunks = append(f.Hunks, h)

@@ -47,6 +47,9 @@ func (d Draft) Items() []Item {
 	return items
 }
 
+// ConflictSides is the legend above a conflict.
+const ConflictSides = "- yours, + Jarvis's"
+
 // Diff prints the hunk, or both sides of a conflict.
 func (i Item) Diff() string {
 	var out strings.Builder
@@ -55,7 +58,7 @@ func (i Item) Diff() string {
 		if i.From != nil && i.File.Base.Absent {
 			mine = i.From.Base
 		}
-		fmt.Fprintf(&out, "@@ conflict at line %d: - yours, + Jarvis's @@ %s\n", i.Start+1, strings.TrimSpace(i.ID+" "+i.note()))
+		fmt.Fprintf(&out, "@@ conflict at line %d: %s @@ %s\n", i.Start+1, ConflictSides, strings.TrimSpace(i.ID+" "+i.note()))
 		printContent(&out, '-', mine)
 		printContent(&out, '+', Content{Text: i.Before + i.New + i.After, Form: i.Form})
 	case i.Kind == Edit:
@@ -100,6 +103,8 @@ func (i Item) Gist() string {
 // note says what the hunk does besides changing lines, or "".
 func (i Item) note() string {
 	switch {
+	case i.Anchor != "":
+		return fmt.Sprintf("meant for the lines under %q", text.Abridge(i.Anchor, 60))
 	case i.From != nil:
 		return "renamed from " + quote(i.From.Path)
 	case i.Kind == Create && i.Form.GitMode() == gitExecutable:

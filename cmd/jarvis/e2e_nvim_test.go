@@ -71,3 +71,12 @@ TEA = 4
 	Contains(t, requests[1].Results()[2], "approved")
 	Equal(t, Git(t, s.Root, "status", "--short"), " M prices.py\n")
 }
+
+func TestE2ETypingInNeovimDuringALanding(t *testing.T) {
+	s := newShell(t, "")
+	Git(t, s.Root, "init", "-q")
+	story, err := filepath.Abs("../../testdata/e2e/racing.lua")
+	Check(t, err)
+	out, _ := s.command("nvim", "--clean", "--headless", "-l", story).CombinedOutput()
+	Contains(t, string(out), "PASS\n")
+}

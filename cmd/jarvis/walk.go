@@ -71,8 +71,14 @@ func (a *app) walk(ctx context.Context, c *client.Client, selection wire.Selecti
 
 func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {
 	verdicts := make([]verdict, len(hunks))
+	settled := "" // the file whose other hunks need no question, conflicts aside
+	var rest verdict
 	for at := 0; at < len(hunks); {
 		h := hunks[at]
+		if h.Path == settled && !h.Conflict {
+			verdicts[at], at = rest, at+1
+			continue
+		}
 		a.out.printf("\n")
 		a.out.hunks([]wire.Hunk{h})
 		key, reason := a.ask(h, at, len(hunks), input)
@@ -80,11 +86,9 @@ func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {
 		case key == "q":
 			return verdicts
 		case key == "k":
-			at = max(at-1, 0)
+			at, settled = max(at-1, 0), ""
 		case key == "a" || key == "d":
-			for ; at < len(hunks) && hunks[at].Path == h.Path && !hunks[at].Conflict; at++ {
-				verdicts[at] = verdict{action: map[string]action{"a": accepted}[key]}
-			}
+			settled, rest = h.Path, verdict{action: map[string]action{"a": accepted}[key]}
 		case h.Conflict:
 			verdicts[at], at = verdict{map[string]action{"m": rejected, "t": forced, "r": retried}[key], reason}, at+1
 		default:
@@ -122,7 +126,7 @@ func (a *app) ask(h wire.Hunk, at, total int, input *bufio.Scanner) (key, reason
 
 func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft, verdicts []verdict) error {
 	with := func(v verdict) wire.Selection {
-		selection := wire.Selection{Conversation: pending.Conversation, Force: v.action == forced, Reason: v.reason}
+		selection := wire.Selection{Conversation: pending.Conversation, Reason: v.reason}
 		for i, h := range pending.Hunks {
 			if verdicts[i] == v {
 				selection.Hunks = append(selection.Hunks, h.ID)
@@ -131,12 +135,13 @@ func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft
 		return selection
 	}
 	var failures []error
+	landing := with(verdict{action: accepted})
+	landing.Forced = with(verdict{action: forced}).Hunks
+	if landing.Hunks = append(landing.Hunks, landing.Forced...); len(landing.Hunks) > 0 {
+		failures = append(failures, show(ctx, a, c, wire.DraftAccept, landing, a.drawing("Accepted")))
+	}
 	for i, v := range verdicts {
-		switch {
-		case slices.Index(verdicts, v) < i:
-		case v.action == accepted || v.action == forced:
-			failures = append(failures, show(ctx, a, c, wire.DraftAccept, with(v), a.drawing("Accepted")))
-		case v.action == rejected:
+		if v.action == rejected && slices.Index(verdicts, v) == i {
 			failures = append(failures, show(ctx, a, c, wire.DraftReject, with(v), a.drawing("Rejected")))
 		}
 	}

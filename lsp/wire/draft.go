@@ -9,8 +9,9 @@ type Selection struct {
 	Hunks        []string `json:"hunks,omitzero"`
 	Paths        []string `json:"paths,omitzero"` // files or folders
 
-	Force  bool   `json:"force,omitzero"`  // when accepting: a conflict replaces the user's lines
-	Reason string `json:"reason,omitzero"` // when rejecting: why, for the model
+	Force  bool     `json:"force,omitzero"`  // when accepting: a conflict replaces the user's lines
+	Forced []string `json:"forced,omitzero"` // the same, for only these of the hunks
+	Reason string   `json:"reason,omitzero"` // when rejecting: why, for the model
 }
 
 // A Draft is the hunks that a request was about.

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"jarvis/agent/draft"
 )
@@ -77,12 +80,29 @@ func (d disk) stage(f draft.File, name string) error {
 		if info, err := d.root.Lstat(f.Path); err == nil {
 			owner := info.Sys().(*syscall.Stat_t)
 			_ = out.Chown(int(owner.Uid), int(owner.Gid)) // only root may give a file away
+			d.copyAttributes(f.Path, out)
 		}
 		if proposed.Mode == 0 { // of a buffer that was never saved
 			proposed.Mode = draft.NewForm().Mode
 		}
 		return errors.Join(out.Chmod(proposed.Mode), writeAndClose(out, proposed.Bytes()))
 	})
+}
+
+// copyAttributes passes on a file's extended attributes, which hold its access list too, as far as the system allows.
+func (d disk) copyAttributes(path string, to *os.File) {
+	from, err := d.root.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return
+	}
+	defer from.Close() //nolint:errcheck // only read
+	buffer := make([]byte, 64<<10)
+	size, _ := unix.Flistxattr(int(from.Fd()), buffer)
+	for name := range strings.SplitSeq(string(buffer[:max(size, 0)]), "\x00") {
+		if size, err := unix.Fgetxattr(int(from.Fd()), name, buffer); err == nil {
+			_ = unix.Fsetxattr(int(to.Fd()), name, buffer[:size], 0)
+		}
+	}
 }
 
 // place gives a file its proposed content, which is staged under name.

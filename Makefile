@@ -28,6 +28,10 @@ lint:
 	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/capture.c
 	shellcheck .ci/*
 	stylua --check testdata
+	ruff check --no-cache --line-length 120 agent/shadow
+	ruff format --no-cache --line-length 120 --check agent/shadow
+	mypy --strict --cache-dir /dev/null agent/shadow/sitecustomize.py
+	CGO_ENABLED=0 GOOS=darwin go vet ./agent/shadow/internal/confine
 
 e2e:
 	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./index

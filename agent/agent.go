@@ -17,6 +17,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/internal/journal"
+	"jarvis/agent/shadow"
 	"jarvis/index"
 )
 
@@ -28,6 +29,8 @@ type Options struct {
 	JournalDir  string // must outlast the process
 	MaxUndos    int    // how many landings are remembered
 	MaxExchange int    // the size of an import or export, in bytes
+	Shadows     shadow.Options
+	OutputDir   string // for the output of commands that the model may page through
 	// Fault, if set, is called before each write of a landing, and may fail it. It is for tests.
 	Fault func(operation string) error
 }
@@ -38,6 +41,8 @@ type Agent struct {
 	store       Store
 	logger      *slog.Logger
 	journal     journal.Journal
+	shadows     *shadow.Pool
+	outputDir   string
 	maxUndos    int
 	maxExchange int
 	life        context.Context
@@ -53,7 +58,9 @@ type Agent struct {
 	editors       map[string]Editor
 	steps         steps
 	lastStep      int64
-	problem       string // why landings cannot go on
+	problem       string   // why landings cannot go on
+	grants        []string // the approvals that hold for the workspace
+	findings      findings
 }
 
 // Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.
@@ -61,14 +68,16 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 	records, recordsErr := o.Store.Records(ctx)
 	drafts, draftsErr := o.Store.Drafts(ctx)
 	history, historyErr := o.Store.Steps(ctx)
-	if err := cmp.Or(recordsErr, draftsErr, historyErr); err != nil {
+	grants, grantsErr := o.Store.Grants(ctx)
+	if err := cmp.Or(recordsErr, draftsErr, historyErr, grantsErr); err != nil {
 		return nil, err
 	}
 	a := &Agent{
 		workspace: o.Workspace, store: o.Store, logger: o.Logger, maxUndos: o.MaxUndos, maxExchange: o.MaxExchange, steps: history,
 		journal:       journal.Journal{Root: o.Workspace.Root(), Dir: o.JournalDir, MaxBytes: o.Workspace.Limits().SearchedBytes, Fault: o.Fault},
-		conversations: map[string]*conversation{}, editors: map[string]Editor{},
+		conversations: map[string]*conversation{}, editors: map[string]Editor{}, grants: grants, outputDir: o.OutputDir,
 	}
+	a.shadows = shadow.NewPool(o.Shadows, a.changed.fire)
 	if len(history) > 0 {
 		a.lastStep = history[len(history)-1].Number
 	}
@@ -80,15 +89,16 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 	return a, nil
 }
 
-// Close cancels the running turns, and waits until each has recorded its end.
+// Close cancels the running turns, waits until each has recorded its end, and ends the jobs.
 func (a *Agent) Close() {
 	a.mu.Lock()
 	a.end()
 	a.mu.Unlock()
 	a.running.Wait()
+	a.shadows.Close()
 }
 
-// Changed is closed when a turn next begins or ends, or an approval or a draft changes.
+// Changed is closed when a turn or a job next begins or ends, or an approval or a draft changes.
 func (a *Agent) Changed() <-chan struct{} { return a.changed.next() }
 
 // Busy reports whether a turn is running.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"jarvis/agent/event"
@@ -18,30 +19,49 @@ type approval struct {
 	answer  chan event.ApprovalDecision
 }
 
+func request(call event.Call, preview, reason string, grants ...string) event.ApprovalRequest {
+	return event.ApprovalRequest{ID: call.ID, Name: call.Name, Arguments: call.Arguments, Preview: preview, Reason: reason, Grants: grants}
+}
+
+// A denial is the user's no, or their absence.
+type denial string
+
+func (d denial) Error() string { return "tool denied: " + string(d) }
+
 // consent returns nil if a call may go ahead, and puts the decision on the record.
-func (t *turn) consent(ctx context.Context, call event.Call, verdict guard.Verdict, preview string) error {
+func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event.ApprovalRequest) error {
 	if verdict == guard.Allowed {
 		return nil
 	}
-	request := event.ApprovalRequest{ID: call.ID, Name: call.Name, Arguments: call.Arguments, Preview: t.redact(preview)}
-	decision := event.ApprovalDecision{ID: call.ID, Decision: event.Approve, Reason: "the approval mode is auto"}
-	var err error
-	if verdict == guard.PreApproved {
+	granted, err := t.granted()
+	if err != nil {
+		return err
+	}
+	request.Preview = t.redact(request.Preview)
+	decision := event.ApprovalDecision{ID: request.ID, Decision: event.Approve, Reason: "the approval mode is auto"}
+	switch {
+	case verdict == guard.PreApproved:
 		err = t.conversation.append(request)
-	} else {
+	case len(request.Grants) > 0 && !slices.ContainsFunc(request.Grants, func(grant string) bool { return !slices.Contains(granted, grant) }):
+		decision.Reason, err = "the user approved it earlier", t.conversation.append(request)
+	default:
 		decision, err = t.await(ctx, request)
 	}
+	u := updateOf(decision)
+	if decision.Scope == event.Workspace {
+		u.Grants = decision.Grants
+	}
 	if err == nil {
-		err = t.conversation.append(decision)
+		err = t.conversation.commit(u)
 	}
 	if err == nil && decision.Decision != event.Approve {
-		err = denied(decision.Reason)
+		err = denial(decision.Reason)
 	}
 	return err
 }
 
 func (t *turn) await(ctx context.Context, request event.ApprovalRequest) (event.ApprovalDecision, error) {
-	refusal := event.ApprovalDecision{ID: request.ID, Decision: event.Deny, Reason: "it needs approval, and nobody is there to ask; the user can allow it with --approval auto"}
+	refusal := event.ApprovalDecision{ID: request.ID, Decision: event.Deny, Reason: unattended(request)}
 	if t.Attended == nil {
 		return refusal, t.conversation.append(request)
 	}
@@ -63,6 +83,18 @@ func (t *turn) await(ctx context.Context, request event.ApprovalRequest) (event.
 	return refusal, nil
 }
 
+// unattended explains the no that a request gets when nobody is there.
+func unattended(request event.ApprovalRequest) string {
+	why, remedy := "", "the user can allow it with --approval auto"
+	if request.Reason != "" {
+		why = " (" + request.Reason + ")"
+	}
+	if slices.ContainsFunc(request.Grants, func(g string) bool { return strings.HasPrefix(g, inPlaceGrant) || strings.HasPrefix(g, networkGrant) }) {
+		remedy = "the user can run it themselves, or approve it in a turn begun in an editor"
+	}
+	return "it needs approval" + why + ", and nobody is there to ask; " + remedy
+}
+
 func (t *turn) setApproval(waiting *approval) {
 	t.agent.mu.Lock()
 	t.approval = waiting
@@ -78,10 +110,14 @@ type Decision struct {
 	ID           string
 	Approve      bool
 	Reason       string
+	Scope        string // how long an approval holds; "" is once
 }
 
 // Decide answers an approval, and returns what it asked. The first answer wins.
 func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
+	if !slices.Contains([]string{"", event.Once, event.Conversation, event.Workspace}, d.Scope) {
+		return event.ApprovalRequest{}, fmt.Errorf("%q is not a scope; use once, conversation or workspace", d.Scope)
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	waiting := a.where(func(c *conversation) bool {
@@ -107,6 +143,8 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 	decision := event.ApprovalDecision{ID: asked.request.ID, Decision: event.Approve}
 	if !d.Approve {
 		decision.Decision, decision.Reason = event.Deny, cmp.Or(d.Reason, "the user said no")
+	} else if d.Scope == event.Conversation || d.Scope == event.Workspace {
+		decision.Scope, decision.Grants = d.Scope, asked.request.Grants
 	}
 	asked.answer <- decision
 	return asked.request, nil

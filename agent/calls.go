@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/tool"
+	"jarvis/index"
 )
 
 const maxParallelCalls = 8
@@ -61,6 +61,14 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 		result, err = t.perform(ctx, call)
 		return err
 	})
+	if errors.Is(err, index.ErrOutside) {
+		err = guard.Refusal{Layer: guard.Boundary, Reason: err.Error()}
+	}
+	if refusal, ok := errors.AsType[guard.Refusal](err); ok {
+		if err := t.audit(call, refusal.Layer, event.Deny, refusal.Reason); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		result = tool.Result{Text: "cancelled: the user stopped the turn before this call finished", Failed: true}
@@ -79,53 +87,31 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 }
 
 // perform takes one call past the guard, and runs it.
-func (t *turn) perform(ctx context.Context, call event.Call) (tool.Result, error) {
+func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result, err error) {
 	if err := ctx.Err(); err != nil {
-		return tool.Result{}, err
+		return result, err
 	}
-	called, err := t.findTool(call.Name)
+	called, action, err := t.admit(call)
 	if err != nil {
-		return tool.Result{}, err
-	}
-	verdict := t.Settings.Mode.Judge(called.Effect)
-	if verdict == guard.Refused {
-		return tool.Result{}, denied("the approval mode is deny, so you can only read and plan")
-	}
-	action, err := called.Bind(call.Arguments)
-	if err != nil {
-		return tool.Result{}, err
+		return result, err
 	}
 	if called.Effect == guard.Edits {
-		return t.edit(ctx, call, verdict, action)
-	}
-	if err := t.consent(ctx, call, verdict, call.Subject()); err != nil {
-		return tool.Result{}, err
+		if result, err = t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), action); err == nil {
+			t.conversation.showJobs(ctx, t.Settings.Settings)
+		}
+		return result, err
 	}
 	env, err := t.env(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return result, err
 	}
-	env.Progress = func(stream, content string) {
-		t.conversation.stream(event.ToolProgress{ID: call.ID, Stream: stream, Content: t.redact(content)})
+	env.Run = func(ctx context.Context, command tool.Command) (tool.Result, error) {
+		return t.execute(ctx, call, command)
 	}
-	return action(ctx, env)
+	result, err = action(ctx, env)
+	t.meter.Add(called.Effect, len(result.Text))
+	return result, err
 }
-
-func (t *turn) findTool(name string) (*tool.Tool, error) {
-	if setting := t.Settings.Disabled[name]; setting != "" {
-		return nil, denied(fmt.Sprintf("%s is turned off by %s", name, setting))
-	}
-	var names []string
-	for _, offered := range t.tools() {
-		if offered.Name == name {
-			return offered, nil
-		}
-		names = append(names, offered.Name)
-	}
-	return nil, fmt.Errorf("unknown tool %q; call one of %s", name, strings.Join(names, ", "))
-}
-
-func denied(reason string) error { return errors.New("tool denied: " + reason) }
 
 // env returns what a tool sees now: the disk, the buffers, then the draft.
 func (t *turn) env(ctx context.Context) (tool.Env, error) {
@@ -142,6 +128,7 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error)
 	known := awarenessOf(events)
 	return tool.Env{
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
-		Limits: t.Settings.Limits, Environ: t.Settings.Environ, ReadsGit: t.Settings.Disabled["git.status"] == "",
+		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
+		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id),
 	}, known, err
 }

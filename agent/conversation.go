@@ -31,10 +31,11 @@ type conversation struct {
 	seq     int64
 
 	// Guarded by Agent.mu.
-	record Record
-	draft  draft.Draft
-	turn   *turn
-	anchor string // the text in which record.Origin was a line; "" after a restart
+	record   Record
+	draft    draft.Draft
+	turn     *turn
+	followed bool   // a goroutine keeps its jobs' shadow up to date
+	anchor   string // the text in which record.Origin was a line; "" after a restart
 }
 
 // A crash loses the pieces of a stream, but a client may have seen their
@@ -85,7 +86,10 @@ func (c *conversation) store(u Update) error {
 	if c.record = record; u.Step != nil || len(u.Forget) > 0 {
 		a.steps = a.steps.after(u)
 	}
-	if len(u.Files) > 0 {
+	if len(u.Grants) > 0 {
+		a.grants = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.grants, u.Grants))))
+	}
+	if _, checked := u.Event.Data.(event.CheckResult); checked || len(u.Files) > 0 {
 		c.draft = c.draft.With(u.Files...)
 		defer a.changed.fire()
 	}

@@ -31,7 +31,7 @@ func (t *turn) edit(ctx context.Context, call event.Call, verdict guard.Verdict,
 		if approved, err = t.propose(ctx, action); err != nil {
 			return tool.Result{}, err
 		}
-		if err := t.consent(ctx, call, verdict, approved.fresh.Show()); err != nil {
+		if err := t.consent(ctx, verdict, request(call, approved.fresh.Show(), "", editsGrant)); err != nil {
 			return tool.Result{}, err
 		}
 	}
@@ -60,7 +60,7 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 	if err := c.commit(c.update(event.DraftUpdate{Cause: event.Proposed}, p.fresh, p.files, t.caller())); err != nil {
 		return p, err
 	}
-	t.edited = true
+	t.edited = append(t.edited, p.Edit.Paths()...)
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
 		p.Text += "The edit is in the draft, for the user to review.\n"
 	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {
@@ -102,7 +102,7 @@ var errNoComment = errors.New("the comment is gone already")
 
 // removeComment takes the instruction that began the turn out of its file, once it has been carried out.
 func (t *turn) removeComment(ctx context.Context) error {
-	if !t.fromComment || !t.edited {
+	if !t.fromComment || len(t.edited) == 0 {
 		return nil
 	}
 	arguments, _ := json.Marshal(map[string]string{"path": t.Focus.Path}) // a string always encodes

@@ -82,5 +82,5 @@ func (a *Agent) Import(ctx context.Context, name string, document []byte, by Cal
 	a.conversations[c.id] = c
 	a.mu.Unlock()
 	a.changed.fire()
-	return Review{c.id, pending, a.branchOf(c.summary())}, notes, nil
+	return Review{Conversation: c.id, Draft: pending, Branch: a.branchOf(c.summary())}, notes, nil
 }

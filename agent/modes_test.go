@@ -93,17 +93,6 @@ func TestAnApprovedEditThatNoLongerHoldsDoesNotLand(t *testing.T) {
 	Contains(t, w.Model.Last().Results()[1], "has changed since you read it")
 }
 
-func TestACommandSaysThatItCannotSeeTheDraft(t *testing.T) {
-	t.Parallel()
-	w := Start(t, cart, mendTotal, Use("shell.exec", Args{"command": "cat cart.py"}), Say("done"))
-	c := w.Connect()
-	turn := attend(c, "review")
-	Equal(t, Await[event.ApprovalRequest](c, &turn).Preview, "cat cart.py")
-	Must(c, wire.ApprovalDecide, wire.Decision{Approve: true})
-	c.Finish(turn)
-	Contains(t, w.Model.Last().Results()[1], "return 0", "cannot see the draft", "cart.py]")
-}
-
 func TestWhenTheAskerLeavesTheAnswerIsNo(t *testing.T) {
 	t.Parallel()
 	w := Start(t, cart, touch, Say("done"))

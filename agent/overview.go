@@ -6,6 +6,7 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/shadow"
 )
 
 // A Summary is the present state of one conversation.
@@ -15,11 +16,13 @@ type Summary struct {
 	Approval *event.ApprovalRequest // if one is waiting
 	Draft    draft.Draft            // on the user's current text
 	Branch   Branch
+	Check    event.CheckResult
 }
 
 // An Overview is what is running or waits for the user.
 type Overview struct {
 	Conversations []Summary // the one prompted last first
+	Findings      []Finding
 	// The overview is out of date once either of these is closed.
 	AgentChanged, FilesChanged <-chan struct{}
 }
@@ -38,7 +41,7 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 		summaries, anchors = append(summaries, summary), append(anchors, c.anchor)
 	}
 	a.mu.Unlock()
-	if len(summaries) == 0 {
+	if len(summaries)+len(a.lastFindings().texts) == 0 {
 		return overview, nil
 	}
 	snapshot, err := a.workspace.Sync(ctx)
@@ -48,11 +51,12 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 	for i := range summaries {
 		s := &summaries[i]
 		s.Draft, s.Branch = s.Draft.Rebase(draft.In(snapshot)), a.branchOf(s.Record)
+		s.Check = s.standing(shadow.View{Snapshot: snapshot, Draft: s.Draft})
 		if current, err := snapshot.Read(s.Origin.Path); err == nil && anchors[i] != "" {
 			s.Origin.Line = draft.Follow(anchors[i], current)(s.Origin.Line-1) + 1
 		}
 	}
-	overview.FilesChanged = snapshot.Superseded()
+	overview.FilesChanged, overview.Findings = snapshot.Superseded(), a.currentFindings(snapshot)
 	overview.Conversations = slices.DeleteFunc(summaries, func(s Summary) bool { return !s.Running && len(s.Draft) == 0 })
 	return overview, nil
 }

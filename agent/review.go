@@ -32,6 +32,7 @@ type Review struct {
 	Conversation string
 	Draft        draft.Draft
 	Branch       Branch
+	Check        *event.CheckResult // of the whole draft; only Agent.Review gives it
 }
 
 // A Branch is the one that a draft was made on.
@@ -50,11 +51,13 @@ func (a *Agent) Review(ctx context.Context, selection Selection) (Review, error)
 	if c == nil {
 		return Review{}, err
 	}
-	snapshot, pending, err := c.view(ctx)
-	if err == nil {
-		pending, err = selection.pick(snapshot, pending)
+	view, err := c.shadowView(ctx)
+	if err != nil {
+		return Review{}, err
 	}
-	return Review{c.id, pending, a.branchOf(c.summary())}, err
+	record := c.summary()
+	chosen, err := selection.pick(view.Snapshot, view.Draft)
+	return Review{c.id, chosen, a.branchOf(record), new(record.standing(view))}, err
 }
 
 // Accept lands the selected hunks, all or none. A conflict that is forced replaces the user's lines; undo brings them back.

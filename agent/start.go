@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"jarvis/agent/check"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
 	"jarvis/agent/prompt"
+	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/index/text"
 )
@@ -24,7 +26,9 @@ type Settings struct {
 	MaxSteps     int
 	Disabled     map[string]string // by tool, the setting that turned it off
 	Limits       tool.Limits
-	Environ      []string
+	Quotas       guard.Quotas
+	Verify       Verification
+	shadow.Settings
 
 	// InstructionBytes bounds the instruction files; 0 leaves them out.
 	InstructionBytes int
@@ -42,7 +46,9 @@ type Request struct {
 	// Attended is open while somebody can answer an approval. If nil, nobody can.
 	Attended <-chan struct{}
 
-	retried []string // the conflicts that the turn works out afresh
+	retried []string      // the conflicts that the turn works out afresh
+	mends   []check.Check // the failing checks that it is begun for
+	targets []string      // the keys of their failures that it is to mend
 }
 
 // A Turn names a turn that has begun. Its events are those after After.
@@ -59,6 +65,9 @@ func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
 	t := &turn{agent: a, Request: request, redact: guard.Redactor(request.Settings.Environ)}
 	anchor, origin := "", event.Place{}
 	if focus := request.Focus; focus != nil {
+		if request.Settings.Policy.IsSensitive(focus.Path) {
+			return Turn{}, fmt.Errorf("%s may hold secrets, so no model is shown it; to open it, add it to [tools].open_files", focus.Path)
+		}
 		snapshot, err := a.workspace.Sync(ctx)
 		if err != nil {
 			return Turn{}, err

@@ -2,7 +2,10 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"slices"
+
+	"jarvis/agent/draft"
 )
 
 // A Step is one entry of a workspace's history. Its files are in the store.
@@ -40,6 +43,17 @@ func (a *Agent) history() steps {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.steps
+}
+
+func (a *Agent) filesOf(ctx context.Context, some steps) ([]draft.Draft, error) {
+	files := make([]draft.Draft, len(some))
+	for i, step := range some {
+		var err error
+		if files[i], err = a.store.StepFiles(ctx, step.Number); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
 }
 
 func (s steps) where(test func(Step) bool) steps {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"jarvis/agent/draft"
@@ -20,6 +21,9 @@ type Store interface {
 	// Steps returns the history in order of number.
 	Steps(ctx context.Context) ([]Step, error)
 	StepFiles(ctx context.Context, number int64) (draft.Draft, error)
+	// Grants returns the approvals that hold for the workspace, in order.
+	Grants(ctx context.Context) ([]string, error)
+	ForgetGrants(ctx context.Context) error
 }
 
 // An Update is an event, and all that changes with it.
@@ -29,19 +33,21 @@ type Update struct {
 	Step      *Step        `json:"step,omitempty"`  // joins the history
 	StepFiles draft.Draft  `json:"step_files,omitempty"`
 	Forget    []int64      `json:"forget,omitempty"` // the steps that leave it, of any conversation
+	Grants    []string     `json:"-"`                // join the workspace's
 }
 
 // A Record sums a conversation's log up, so that a start need not read every log.
 type Record struct {
 	ID       string
 	Title    string
-	Origin   event.Place // where the latest turn began
-	Prompted time.Time   // when the latest turn began
-	Drafted  time.Time   // when the agent last changed the draft
-	Branch   string      // that the draft was made on, if any
+	Origin   event.Place         // where the latest turn began
+	Prompted time.Time           // when the latest turn began
+	Drafted  time.Time           // when the agent last changed the draft
+	Branch   string              // that the draft was made on, if any
+	Checks   []event.CheckResult // the latest of this draft, oldest first, without their details
 }
 
-const maxTitle = 72
+const maxTitle, maxChecksKept = 72, 8
 
 func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 	switch data := e.Data.(type) {
@@ -55,9 +61,15 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 		}
 		if data.Cause == event.Proposed || data.Cause == event.Imported {
 			if r.Drafted = e.Time; draftWasEmpty {
-				r.Branch = data.Branch
+				r.Branch, r.Checks = data.Branch, nil
 			}
 		}
+	case event.CheckResult:
+		data.Checks = slices.Clone(data.Checks)
+		for i := range data.Checks {
+			data.Checks[i].Failures, data.Checks[i].Output = nil, ""
+		}
+		r.Checks = append(slices.Clone(r.Checks[max(len(r.Checks)+1-maxChecksKept, 0):]), data)
 	case event.Rewind:
 		r.Drafted = e.Time
 	}

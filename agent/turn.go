@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/agent/guard"
 	"jarvis/agent/model"
 	"jarvis/agent/tool"
 )
@@ -26,7 +27,12 @@ type turn struct {
 
 	// Only the turn's own goroutine uses these.
 	callIDs callIDs
-	edited  bool
+	edited  []string // the paths that it has changed
+	checker checker
+	repairs int
+	checked string // the content that was verified last
+
+	meter guard.Meter
 
 	approval *approval // guarded by Agent.mu
 }
@@ -44,7 +50,9 @@ func (t *turn) run(ctx context.Context, first bool) error {
 			return err
 		}
 		if len(calls) == 0 {
-			return cmp.Or(t.dropRetried(ctx), t.removeComment(ctx))
+			if repair, err := t.conclude(ctx); !repair || err != nil {
+				return err
+			}
 		}
 		touched, err := t.runCalls(ctx, calls) // records a result for every call, even when cancelled
 		if err != nil {
@@ -57,9 +65,17 @@ func (t *turn) run(ctx context.Context, first bool) error {
 	return errStepLimit
 }
 
+// conclude finishes the work after the model's last word, and reports whether it must go on to repair it.
+func (t *turn) conclude(ctx context.Context) (repair bool, err error) {
+	if err := cmp.Or(t.dropRetried(ctx), t.removeComment(ctx), t.collectFromJobs(ctx)); err != nil {
+		return false, err
+	}
+	return t.verify(ctx)
+}
+
 // live runs the turn and records how it ended.
 func (t *turn) live(ctx context.Context, earlier []event.Event) {
-	t.callIDs = usedCallIDs(earlier)
+	t.callIDs, t.checker = usedCallIDs(earlier), checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, announce: t.conversation.append}
 	var end event.Data
 	switch err := t.contain(func() error { return t.run(ctx, len(promptsIn(earlier)) == 0) }); {
 	case err == nil:
@@ -132,7 +148,7 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 	}
 	message := event.AssistantMessage{Content: reply.Content, ToolCalls: []event.Call{}}
 	for _, call := range reply.Calls {
-		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.callIDs.claim(call.ID), Name: dottedName(call.Name), Arguments: loggedArguments(call.Arguments)})
+		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.callIDs.claim(call.ID), Name: dottedName(call.Name), Arguments: loggedArguments(t.redact(call.Arguments))})
 	}
 	if err = c.append(message); err == nil && reply.Usage != (event.Usage{}) {
 		err = c.append(reply.Usage)

@@ -86,14 +86,13 @@ func (a *Agent) reverseLatest(ctx context.Context, r Reversal, from, to StepKind
 
 // reverse lands the reverse of some steps, and stores what record makes of that. The caller holds c.editing.
 func (c *conversation) reverse(ctx context.Context, r Reversal, taken steps, record func(reversed draft.Draft) Update) (Landing, error) {
-	var landings []draft.Draft
+	landings, err := c.agent.filesOf(ctx, taken)
+	if err != nil {
+		return Landing{}, err
+	}
 	var folders []string
 	for _, step := range taken {
-		files, err := c.agent.store.StepFiles(ctx, step.Number)
-		if err != nil {
-			return Landing{}, err
-		}
-		landings, folders = append(landings, files), append(folders, step.Folders...)
+		folders = append(folders, step.Folders...)
 	}
 	slices.Sort(folders)
 	var kept draft.Draft

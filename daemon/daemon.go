@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"jarvis/agent"
+	"jarvis/agent/shadow"
 	"jarvis/daemon/config"
 	"jarvis/daemon/internal/place"
 	"jarvis/daemon/store"
@@ -37,6 +38,8 @@ type Options struct {
 	Echo     io.Writer                    // also receives the log, if set
 	Ready    func()                       // called once clients can connect, if set
 	Fault    func(operation string) error // see agent.Options
+
+	MaxLandlock int // see shadow.Options
 }
 
 type daemon struct {
@@ -90,6 +93,8 @@ func Run(ctx context.Context, options Options) error {
 	d.agent, err = agent.Open(ctx, agent.Options{
 		Workspace: workspace, Store: stored, Logger: d.logger,
 		JournalDir: d.place.State, MaxUndos: settings.Limits.UndoLandings, MaxExchange: settings.Limits.ExchangeBytes, Fault: d.Fault,
+		OutputDir: filepath.Join(scratch, "output"),
+		Shadows:   shadow.Options{Root: d.Root, Dir: filepath.Join(d.place.Cache, "shadows"), Private: d.place.Private(), MaxLandlock: d.MaxLandlock},
 	})
 	if err != nil {
 		return err

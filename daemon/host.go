@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"jarvis/agent"
+	"jarvis/agent/shadow"
 	"jarvis/daemon/config"
 	"jarvis/index/git"
 	"jarvis/lsp/wire"
@@ -45,10 +46,15 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	var gitErr error
 	status.Workspace, gitErr = Workspace(ctx, d.Root)
 	status.Daemon = wire.Daemon{PID: os.Getpid(), Version: d.Version, RSSBytes: residentBytes()}
-	status.Sandbox = "none"
 	settings, settingsErr := d.Settings(client, wire.Overrides{})
 	status.Provider, status.Model, status.Approval = settings.ProviderName, settings.ModelName, string(settings.Mode)
-	for _, err := range []error{gitErr, settingsErr} {
+	var sandboxErr error
+	if settings.Kind != "" { // the settings have loaded
+		var choice shadow.Choice
+		choice, sandboxErr = d.agent.Sandbox(settings)
+		status.Sandbox, status.SandboxReason, status.SandboxGaps = string(choice.Kind), choice.Why, choice.Gaps
+	}
+	for _, err := range []error{gitErr, settingsErr, sandboxErr} {
 		if err != nil {
 			status.Problems = append(status.Problems, err.Error())
 		}

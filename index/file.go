@@ -143,12 +143,17 @@ func (w *Workspace) open(path string) (fd int, size int64, err error) {
 	var stat unix.Stat_t
 	switch err = unix.Fstat(fd, &stat); {
 	case err != nil:
-	case stat.Mode&unix.S_IFMT == unix.S_IFDIR:
-		err = fmt.Errorf("%s is a folder, not a file", path)
 	case stat.Mode&unix.S_IFMT != unix.S_IFREG:
-		err = fmt.Errorf("%s is not a regular file", path)
+		err = notRegular(path, stat.Mode&unix.S_IFMT == unix.S_IFDIR)
 	default:
 		return fd, stat.Size, nil
 	}
 	return 0, 0, errors.Join(err, unix.Close(fd))
+}
+
+func notRegular(path string, isFolder bool) error {
+	if isFolder {
+		return fmt.Errorf("%s is a folder, not a file", path)
+	}
+	return fmt.Errorf("%s is not a regular file", path)
 }

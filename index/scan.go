@@ -62,7 +62,7 @@ func (s *scanner) update(old *folder, paths []string, inherited *ignore.Rules) *
 	if s.named[path.Join(old.path, ignore.FileName)] || s.named[path.Join(old.path, ".git")] {
 		return s.read(old, old.path, inherited)
 	}
-	next := &folder{path: old.path, rules: old.rules, files: slices.Clone(old.files), folders: slices.Clone(old.folders)}
+	next := &folder{path: old.path, rules: old.rules, files: slices.Clone(old.files), folders: slices.Clone(old.folders), unlisted: slices.Clone(old.unlisted)}
 	for len(paths) > 0 {
 		child := childToward(old.path, paths[0])
 		n := 1
@@ -71,7 +71,10 @@ func (s *scanner) update(old *folder, paths []string, inherited *ignore.Rules) *
 		}
 		file, sub := old.file(child), old.folder(child)
 		if s.named[child] {
-			file, sub = s.entry(old, child, unix.AT_FDCWD, s.workspace.absolute(child), old.rules)
+			var other *unlisted
+			file, sub, other = s.entry(old, child, unix.AT_FDCWD, s.workspace.absolute(child), old.rules)
+			at, found := next.findUnlisted(child)
+			next.unlisted = put(next.unlisted, at, found, other)
 		} else if sub != nil {
 			sub = s.update(sub, paths[:n], old.rules)
 		}
@@ -125,11 +128,13 @@ func (s *scanner) read(old *folder, dir string, rules *ignore.Rules) *folder {
 		if s.seen > w.limits.Files {
 			break
 		}
-		switch file, sub := s.entry(old, path.Join(dir, name), fd, name, next.rules); {
+		switch file, sub, other := s.entry(old, path.Join(dir, name), fd, name, next.rules); {
 		case file != nil:
 			next.files = append(next.files, file)
 		case sub != nil:
 			next.folders = append(next.folders, sub)
+		case other != nil:
+			next.unlisted = append(next.unlisted, other)
 		}
 	}
 	if old != nil {
@@ -153,30 +158,41 @@ func (s *scanner) rulesFor(dir string, names []string, rules *ignore.Rules) *ign
 	return rules
 }
 
-// entry looks at one name in a folder. Links, pipes, devices and ignored paths give nothing.
-func (s *scanner) entry(parent *folder, path string, dirFD int, name string, rules *ignore.Rules) (*file, *folder) {
+// entry looks at one name in a folder, and gives at most one result. Pipes and devices give none.
+func (s *scanner) entry(parent *folder, path string, dirFD int, name string, rules *ignore.Rules) (*file, *folder, *unlisted) {
 	var stat unix.Stat_t
 	if unix.Fstatat(dirFD, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
-		return nil, nil
+		return nil, nil, nil
 	}
-	switch kind := stat.Mode & unix.S_IFMT; {
-	case kind == unix.S_IFDIR && !rules.Ignores(path, true):
-		return nil, s.read(parent.folder(path), path, rules)
-	case kind == unix.S_IFREG && !rules.Ignores(path, false):
-		s.seen++
-		current := stampOf(&stat)
-		old, settled := parent.file(path), current.settledAt(time.Now())
-		if old != nil && old.stamp == current && !s.named[path] && s.workspace.stillHolds(old) {
-			old.settled.Store(settled)
-			return old, nil
-		}
-		fresh := newFile(path, old)
-		fresh.stamp, fresh.restless = current, old != nil && !old.stamp.settledAt(time.Now())
-		fresh.settled.Store(settled)
-		s.fresh = append(s.fresh, fresh)
-		return fresh, nil
+	kind := stat.Mode & unix.S_IFMT
+	switch ignored := rules.Ignores(path, kind == unix.S_IFDIR); {
+	case kind == unix.S_IFLNK:
+		return nil, nil, &unlisted{Entry{path, Link, ignored}, stampOf(&stat)}
+	case kind == unix.S_IFDIR && ignored:
+		return nil, nil, &unlisted{Entry: Entry{path, Folder, true}}
+	case kind == unix.S_IFDIR:
+		return nil, s.read(parent.folder(path), path, rules), nil
+	case kind == unix.S_IFREG && ignored:
+		return nil, nil, &unlisted{Entry{path, File, true}, stampOf(&stat)}
+	case kind == unix.S_IFREG:
+		return s.file(parent.file(path), path, stampOf(&stat)), nil, nil
 	}
-	return nil, nil
+	return nil, nil, nil
+}
+
+// file returns old, which may be nil, if it still holds, and else a new version.
+func (s *scanner) file(old *file, path string, current stamp) *file {
+	s.seen++
+	settled := current.settledAt(time.Now())
+	if old != nil && old.stamp == current && !s.named[path] && s.workspace.stillHolds(old) {
+		old.settled.Store(settled)
+		return old
+	}
+	fresh := newFile(path, old)
+	fresh.stamp, fresh.restless = current, old != nil && !old.stamp.settledAt(time.Now())
+	fresh.settled.Store(settled)
+	s.fresh = append(s.fresh, fresh)
+	return fresh
 }
 
 // forget stops watching a folder that has left the tree.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"jarvis/index/text"
 )
@@ -113,11 +114,23 @@ func (s *Snapshot) Open(path string) (io.ReadCloser, error) {
 		content, err := s.Read(path)
 		return io.NopCloser(strings.NewReader(content)), err
 	}
-	fd, _, err := s.workspace.open(path)
+	return OpenText(s.Root(), cmp.Or(path, "."))
+}
+
+// OpenText streams the text of a regular file under a folder, which no link can lead out of.
+func OpenText(dir, path string) (io.ReadCloser, error) {
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
-	handle := os.NewFile(uintptr(fd), path)
+	defer root.Close() //nolint:errcheck // only a handle
+	handle, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := handle.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, errors.Join(cmp.Or(err, notRegular(path, info != nil && info.IsDir())), handle.Close())
+	}
 	return struct {
 		io.Reader
 		io.Closer

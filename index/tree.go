@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"jarvis/index/internal/ignore"
 )
@@ -10,12 +11,14 @@ import (
 // A folder is one node of the immutable tree of files on disk. A change copies
 // the folders above it and shares the rest with earlier snapshots.
 type folder struct {
-	path       string    // "" for the root
-	files      []*file   // sorted by path
-	folders    []*folder // sorted by path
+	path       string      // "" for the root
+	files      []*file     // sorted by path
+	folders    []*folder   // sorted by path
+	unlisted   []*unlisted // sorted by path
 	rules      *ignore.Rules
 	count      int // files here and below
 	unreadable bool
+	sum        atomic.Uint64 // see fingerprint; 0 until it is asked for
 }
 
 func (f *folder) findFile(path string) (int, bool) {
@@ -75,7 +78,8 @@ func (f *folder) walk(visit func(*folder) bool) bool {
 // sealed finishes a new folder. It returns old instead if nothing differs.
 func (f *folder) sealed(old *folder) *folder {
 	if old != nil && f.unreadable == old.unreadable && f.rules == old.rules &&
-		slices.Equal(f.files, old.files) && slices.Equal(f.folders, old.folders) {
+		slices.Equal(f.files, old.files) && slices.Equal(f.folders, old.folders) &&
+		slices.EqualFunc(f.unlisted, old.unlisted, func(a, b *unlisted) bool { return *a == *b }) {
 		return old
 	}
 	f.count = len(f.files)

@@ -36,6 +36,8 @@ type Options struct {
 	// CacheFile, if set, makes a restart quick. One written under another CacheVersion is not used.
 	CacheFile, CacheVersion string
 	Limits                  Limits
+	// Lazy leaves every file unread until a query needs it.
+	Lazy bool
 	// Rested, if set, is called after each large piece of background work. The index has much garbage then.
 	Rested func()
 }
@@ -50,6 +52,7 @@ var ErrClosed = errors.New("the workspace is closed")
 type Workspace struct {
 	root      string
 	limits    Limits
+	lazy      bool
 	rested    func()
 	buffers   buffers
 	backlog   *backlog
@@ -77,6 +80,7 @@ func Open(root string, options Options) (*Workspace, error) {
 	w := &Workspace{
 		root:    root,
 		limits:  options.Limits,
+		lazy:    options.Lazy,
 		rested:  options.Rested,
 		buffers: buffers{wake: make(chan struct{}, 1)},
 		backlog: newBacklog(),
@@ -199,7 +203,7 @@ func (w *Workspace) publish() {
 		superseded: make(chan struct{}),
 	}
 	w.published.Store(w.latest)
-	if len(scan.fresh) > 0 {
+	if len(scan.fresh) > 0 && !w.lazy {
 		w.backlog.add(scan.fresh)
 	}
 	close(old.superseded)

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"jarvis/agent"
 	"jarvis/agent/draft"
+	"jarvis/agent/event"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -25,7 +27,7 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 	if err != nil {
 		return nil, err
 	}
-	actions := slices.Concat(reviewActions(s.marksAt(overview, path, first, last)), turnActions(overview, path, first, last))
+	actions := slices.Concat(reviewActions(d.uri, s.marksAt(overview, path, first, last)), turnActions(overview, path, first, last))
 
 	foreign := slices.DeleteFunc(params.Context.Diagnostics, isOwn)
 	lines := text.Lines(d.text)
@@ -62,7 +64,7 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 
 // reviewActions answers the marks at the cursor. Each names the hunks that it
 // was offered for, so that it cannot accept text that arrived later.
-func reviewActions(marks []mark) []protocol.CodeAction {
+func reviewActions(address uri.URI, marks []mark) []protocol.CodeAction {
 	var actions []protocol.CodeAction
 	offered := map[string]bool{}
 	for _, m := range marks {
@@ -71,6 +73,14 @@ func reviewActions(marks []mark) []protocol.CodeAction {
 		case m.approval != nil:
 			decision := wire.Decision{Conversation: id, ID: m.approval.ID}
 			actions = append(actions, quickFix("Approve", "jarvis.approve", decision), quickFix("Deny", "jarvis.deny", decision))
+			for _, decision.Scope = range []string{event.Conversation, event.Workspace} {
+				if len(m.approval.Grants) > 0 {
+					title := "Approve for this " + decision.Scope + " (" + text.Abridge(strings.Join(m.approval.Grants, "; "), maxPreview) + ")"
+					actions = append(actions, quickFix(title, "jarvis.approve", decision))
+				}
+			}
+		case m.finding != nil:
+			actions = append(actions, quickFix("Fix with Jarvis: "+text.Abridge(m.finding.Text(), maxPreview), "jarvis.fix", askArguments{URI: address, Range: &m.span}))
 		case m.note != nil:
 			actions = append(actions, quickFix("Dismiss", "jarvis.dismiss", wire.None{}))
 		case !offered[id]:
@@ -118,6 +128,10 @@ func hunkActions(conversation string, pending draft.Draft, here []string) []prot
 	}
 	offer("Accept all", "jarvis.accept", pending.Clean(), false)
 	offer("Reject all", "jarvis.reject", pending, false)
+	if len(pending.Clean().IDs()) > len(here) {
+		offer("Verify this hunk alone", "jarvis.verify", atCursor.Clean(), false)
+	}
+	offer("Verify all", "jarvis.verify", pending.Clean(), false)
 	whole := wire.ConversationParams{Conversation: conversation}
 	return append(actions, quickFix("Show the diff", "jarvis.showDiff", whole), quickFix("Show the plan", "jarvis.showPlan", whole))
 }

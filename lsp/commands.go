@@ -23,13 +23,15 @@ import (
 // commands are what a stock editor can run. Each takes one optional object.
 var commands = table(
 	request("jarvis.ask", asking("", "")),
-	request("jarvis.fix", asking(prompt.Fix, "")),
+	request("jarvis.fix", (*session).fixHere),
 	request("jarvis.explain", asking(prompt.Explain, guard.Deny)),
 	request("jarvis.test", asking(prompt.Test, "")),
 	request("jarvis.document", asking(prompt.Document, "")),
 	request("jarvis.accept", (*session).accept),
 	request("jarvis.reject", (*session).reject),
 	request("jarvis.retry", (*session).retryAndPresent),
+	request("jarvis.verify", reporting((*session).verify)),
+	request("jarvis.check", reporting((*session).check)),
 	request("jarvis.undo", announcing("undid", (*session).undo)),
 	request("jarvis.redo", announcing("redid", (*session).redo)),
 	request("jarvis.approve", deciding(true)),
@@ -144,7 +146,11 @@ func (s *session) showDiff(ctx context.Context, params wire.ConversationParams) 
 	if err != nil {
 		return "", err
 	}
-	return s.show(ctx, view{"draft.diff", "diff", review.Draft.Show(), "nothing is pending"}, s.placeOfTurn(ctx, review.Conversation))
+	shown := review.Draft.Show()
+	if shown != "" {
+		shown = "# Verify: " + text.Abridge(review.Check.Summary(), 500) + "\n" + shown
+	}
+	return s.show(ctx, view{"draft.diff", "diff", shown, "nothing is pending"}, s.placeOfTurn(ctx, review.Conversation))
 }
 
 func (s *session) showStatus(ctx context.Context, _ wire.None) (wire.Status, error) {

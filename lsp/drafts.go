@@ -98,7 +98,7 @@ func wireLanding(landing agent.Landing, err error) (wire.Draft, error) {
 }
 
 func wireDraft(review agent.Review) wire.Draft {
-	result := wire.Draft{Conversation: review.Conversation, Patch: []byte(review.Draft.Patch()), Branch: wireBranch(review.Branch)}
+	result := wire.Draft{Conversation: review.Conversation, Patch: []byte(review.Draft.Patch()), Branch: wireBranch(review.Branch), Check: review.Check}
 	for _, item := range review.Draft.Items() {
 		diff := strings.ToValidUTF8(item.Diff(), "\uFFFD")
 		result.Hunks = append(result.Hunks, wire.Hunk{ID: item.ID, Path: item.File.Path, Line: item.Start + 1, Diff: diff, Conflict: item.Conflict})

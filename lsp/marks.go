@@ -17,7 +17,7 @@ import (
 const source = "jarvis"
 
 // A mark is something that waits for the user, shown as a diagnostic on some lines.
-// Exactly one of hunk, approval and note is set.
+// Exactly one of hunk, approval, finding and note is set.
 type mark struct {
 	span         protocol.Range
 	message      string
@@ -25,6 +25,7 @@ type mark struct {
 
 	hunk     *draft.Item
 	approval *event.ApprovalRequest
+	finding  *agent.Finding
 	note     *note
 }
 
@@ -39,10 +40,7 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 			if path == "" {
 				return
 			}
-			m.span = protocol.Range{Start: protocol.Position{Line: uint32(line)}, End: protocol.Position{Line: uint32(line)}}
-			if d := s.document(path); d != nil {
-				m.span = c.span(text.Lines(d.text), line, line)
-			}
+			m.span = s.lineSpan(path, line)
 			marks[path] = append(marks[path], m)
 		}
 		if approval := conversation.Approval; approval != nil {
@@ -52,6 +50,9 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 		var locate func(draft.Hunk) protocol.Range
 		for _, item := range conversation.Draft.Items() {
 			m := mark{message: describeHunk(item), conversation: conversation, hunk: &item}
+			if !item.Conflict {
+				m.message += " [" + event.Words(conversation.Check.Status) + "]"
+			}
 			if conversation.Branch.Left {
 				m.message += " (drafted on branch " + conversation.Branch.Name + ")"
 			}
@@ -70,11 +71,28 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 			marks[path] = append(marks[path], m)
 		}
 	}
+	for _, f := range overview.Findings {
+		if f.Path != "" {
+			m := mark{span: s.lineSpan(f.Path, max(f.Line-1, 0)), message: f.Text(), finding: &f}
+			if f.Stale {
+				m.message += " (before your latest changes)"
+			}
+			marks[f.Path] = append(marks[f.Path], m)
+		}
+	}
 	if n, d := s.currentNote(); n != nil {
 		line := draft.Follow(n.anchor, d.text)(n.line)
 		marks[n.path] = append(marks[n.path], mark{span: c.span(text.Lines(d.text), line, line), message: n.text, note: n})
 	}
 	return marks
+}
+
+// lineSpan covers a line, counted from 0, of a file that need not be open.
+func (s *session) lineSpan(path string, line int) protocol.Range {
+	if d := s.document(path); d != nil {
+		return s.editor().span(text.Lines(d.text), line, line)
+	}
+	return protocol.Range{Start: protocol.Position{Line: uint32(line)}, End: protocol.Position{Line: uint32(line)}}
 }
 
 // locator finds a file's hunks in this editor's copy, which may be behind the disk, or behind another editor's buffer.
@@ -112,6 +130,8 @@ func (m mark) diagnostic() protocol.Diagnostic {
 	}
 	if m.hunk != nil {
 		d.Code = protocol.String(m.hunk.ID)
+	} else if m.finding != nil {
+		d.Severity = protocol.DiagnosticSeverityError
 	}
 	return d
 }
@@ -141,8 +161,11 @@ func describeHunk(h draft.Item) string {
 }
 
 func describeApproval(request event.ApprovalRequest) string {
-	if request.Name == "shell.exec" {
-		return "Approve running: " + request.Preview // whole, since that is what is approved
+	switch request.Name {
+	case "shell.exec":
+		return "Approve running: " + request.Preview + " (" + request.Reason + ")" // whole, since that is what is approved
+	case "draft.accept":
+		return "Approve landing the pending hunks first: " + request.Reason
 	}
 	return strings.TrimSpace(fmt.Sprintf("Approve %s %s", request.Name, event.Call{Arguments: request.Arguments}.Subject()))
 }

@@ -13,6 +13,9 @@ import (
 	"jarvis/lsp/wire"
 )
 
+// Editors interrupt typing to show a message that is longer than a line.
+const maxMessage = 55
+
 // A presenter shows one turn to a stock editor: its plan as progress, and its end as a message.
 type presenter struct {
 	*session
@@ -23,6 +26,7 @@ type presenter struct {
 	answer   string
 	proposed bool
 	pending  int
+	checked  string // the status of its checks
 }
 
 func (s *session) present(turn wire.Turn, at place) {
@@ -60,6 +64,11 @@ func (p *presenter) take(data event.Data) {
 		p.answer = data.Content
 	case event.DraftUpdate:
 		p.proposed, p.pending = p.proposed || data.Cause == event.Proposed, data.Pending
+	case event.CheckStart:
+		p.report("checking: " + data.Command)
+	case event.CheckResult:
+		p.checked = "; " + event.Words(data.Status)
+		p.logFailures(data)
 	case event.Error:
 		p.say(protocol.MessageTypeError, data.Message)
 	case event.Done:
@@ -76,13 +85,12 @@ func (p *presenter) conclude(outcome string) {
 	case !p.proposed: // the answer is all that the turn gave
 		_, _ = p.show(p.life, view{"answer.md", "markdown", p.answer, "the model gave no answer"}, p.place)
 	default:
-		// Editors interrupt typing to show a message that is longer than a line.
 		p.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: p.answer})
-		outcome := "done. "
+		outcome := "done"
 		if p.pending > 0 {
-			outcome = text.Count(p.pending, "hunk") + " to review. "
+			outcome = text.Count(p.pending, "hunk") + " to review"
 		}
-		p.say(protocol.MessageTypeInfo, text.Abridge(outcome+p.answer, 55))
+		p.say(protocol.MessageTypeInfo, text.Abridge(outcome+p.checked+". "+p.answer, maxMessage))
 	}
 }
 

@@ -89,7 +89,9 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 	for _, m := range marks {
 		switch {
 		case m.hunk != nil:
-			shown = append(shown, fence("diff", strings.ToValidUTF8(m.hunk.Diff(), "\uFFFD")))
+			shown = append(shown, fence("diff", strings.ToValidUTF8(m.hunk.Diff(), "\uFFFD")), fence("", "Verify: "+m.conversation.Check.Summary()))
+		case m.finding != nil:
+			shown = append(shown, fence("", m.finding.Command+"\n"+m.finding.Text()))
 		case m.approval != nil && m.approval.Name == "shell.exec":
 			shown = append(shown, fence("sh", m.approval.Preview))
 		case m.approval != nil:

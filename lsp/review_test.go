@@ -29,7 +29,7 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	Equal(t, len(w.Model.Requests()), 0)
 
 	Check(t, choose(t, e, 0, "Run this instruction"))
-	awaitMessage(e, "4 hunks to review. Summed.")
+	awaitMessage(e, "4 hunks to review; not checked. Summed.")
 	e.Await("the plan as progress", func(s Screen) bool {
 		all := strings.Join(s.Progress, "")
 		return strings.Contains(all, `"2/2 Mend","percentage":50`) && strings.HasSuffix(all, `{"kind":"end"}`)
@@ -37,8 +37,8 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	Equal(t, w.Model.Requests()[0].Messages[2].Content, "add the prices up")
 
 	e.Type("cart.py", 0, 0, "import math\n")
-	awaitMarks(e, "cart.py", "1 Remove 1 line", "3 Replace 1 line with: return sum(items)", "1 Create new.py (1 line)")
-	awaitMarks(e, "other.py", "1 Replace 1 line with: two = 22")
+	awaitMarks(e, "cart.py", "1 Remove 1 line [not checked]", "3 Replace 1 line with: return sum(items) [not checked]", "1 Create new.py (1 line) [not checked]")
+	awaitMarks(e, "other.py", "1 Replace 1 line with: two = 22 [not checked]")
 	Contains(t, hover(t, e, 3), "```diff\n", "-    return 0\n+    return sum(items)\n")
 	Equal(t, hover(t, e, 2), "")
 
@@ -67,7 +67,7 @@ func TestACommentBesidePendingHunksContinuesTheirConversation(t *testing.T) {
 	e.Open("cart.py")
 	e.Type("cart.py", 0, 0, "# jarvis: why?\n")
 	Check(t, choose(t, e, 0, "Run this instruction"))
-	awaitMarks(e, "cart.py", "2 Replace 1 line with: return sum(items)", "0 second answer")
+	awaitMarks(e, "cart.py", "2 Replace 1 line with: return sum(items) [not checked]", "0 second answer")
 	Contains(t, w.Model.Last().Text(), "first answer")
 
 	Check(t, choose(t, e, 2, "Reject"))
@@ -76,18 +76,19 @@ func TestACommentBesidePendingHunksContinuesTheirConversation(t *testing.T) {
 
 func TestAnApprovalIsAMarkThatAnyDoorCanAnswer(t *testing.T) {
 	t.Parallel()
-	run := func(command string) Step { return Use("shell.exec", Args{"command": command}) }
+	run := func(command string) Step { return Use("shell.exec", Args{"command": command, "network": true}) }
+	const why = " (it uses the network)"
 	w := Start(t, cart, run("echo one"), run("echo two"), run("echo three"), Say("done"))
 	e := w.OpenEditor(rich)
 	e.Open("cart.py")
 	Check(t, command(e, "jarvis.ask", Object{"prompt": "run them", "uri": e.URI("cart.py"), "range": at(1)}))
-	awaitMarks(e, "cart.py", "1 Approve running: echo one")
+	awaitMarks(e, "cart.py", "1 Approve running: echo one"+why)
 	e.Type("cart.py", 0, 0, "\n")
-	awaitMarks(e, "cart.py", "2 Approve running: echo one")
+	awaitMarks(e, "cart.py", "2 Approve running: echo one"+why)
 	Check(t, choose(t, e, 2, "Approve"))
-	awaitMarks(e, "cart.py", "2 Approve running: echo two")
+	awaitMarks(e, "cart.py", "2 Approve running: echo two"+why)
 	Check(t, choose(t, e, 2, "Deny"))
-	awaitMarks(e, "cart.py", "2 Approve running: echo three")
+	awaitMarks(e, "cart.py", "2 Approve running: echo three"+why)
 	Must(w.Connect(), wire.ApprovalDecide, wire.Decision{Approve: true})
 	awaitMarks(e, "cart.py")
 	e.Await("the answer", func(s Screen) bool { return len(s.Shown) == 1 })

@@ -48,12 +48,15 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 	for _, c := range overview.Conversations {
 		conversation := wire.Conversation{
 			ID: c.ID, Title: c.Title, Running: c.Running,
-			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(), Branch: wireBranch(c.Branch),
+			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(), Branch: wireBranch(c.Branch), Check: c.Check,
 		}
 		if c.Approval != nil {
 			conversation.Approval = new(wireApproval(*c.Approval))
 		}
 		status.Conversations = append(status.Conversations, conversation)
+	}
+	for _, job := range s.Agent.Jobs() {
+		status.Jobs = append(status.Jobs, wireJob(job))
 	}
 	s.Host.Describe(ctx, s.greeting(), &status)
 	return status, nil

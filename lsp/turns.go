@@ -6,6 +6,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/event"
 	"jarvis/agent/prompt"
+	"jarvis/agent/shadow"
 	"jarvis/lsp/wire"
 )
 
@@ -60,5 +61,26 @@ func (s *session) decide(_ context.Context, decision wire.Decision) (wire.Approv
 }
 
 func wireApproval(request event.ApprovalRequest) wire.Approval {
-	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview}
+	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview, Reason: request.Reason, Grants: request.Grants}
+}
+
+func (s *session) listGrants(context.Context, wire.None) (wire.Grants, error) {
+	return wire.Grants{Grants: s.Agent.Grants()}, nil
+}
+
+func (s *session) forgetGrants(ctx context.Context, _ wire.None) (wire.Grants, error) {
+	forgotten := wire.Grants{Grants: s.Agent.Grants()}
+	return forgotten, s.Agent.ForgetGrants(ctx)
+}
+
+func (s *session) stopJob(_ context.Context, params wire.JobParams) (wire.Job, error) {
+	job, err := s.Agent.StopJob(params.ID)
+	if err != nil {
+		return wire.Job{}, err
+	}
+	return wireJob(job), nil
+}
+
+func wireJob(job *shadow.Job) wire.Job {
+	return wire.Job{ID: job.ID, Conversation: job.Conversation, Command: job.Command, Ports: job.Ports()}
 }

@@ -6,6 +6,7 @@ var kinds = []Data{
 	UserMessage{}, Context{}, Delta{}, AssistantMessage{}, Usage{},
 	ToolStart{}, ToolProgress{}, ToolEnd{}, PlanUpdate{},
 	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
+	GuardDecision{}, CheckStart{}, CheckResult{},
 }
 
 // UserMessage begins a turn.
@@ -103,21 +104,45 @@ type ApprovalRequest struct {
 	ID        string          `json:"id"`
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"`
-	Preview   string          `json:"preview"` // the command, or the diff that would land
+	Preview   string          `json:"preview"`          // the command, or the diff that would land
+	Reason    string          `json:"reason,omitempty"` // why it asks
+	Grants    []string        `json:"grants,omitempty"` // what approving it for longer would allow
 }
 
 // ApprovalDecision answers an ApprovalRequest.
 type ApprovalDecision struct {
-	ID       string `json:"id"`
-	Decision string `json:"decision"` // Approve or Deny
-	Reason   string `json:"reason,omitempty"`
+	ID       string   `json:"id"`
+	Decision string   `json:"decision"` // Approve or Deny
+	Reason   string   `json:"reason,omitempty"`
+	Scope    string   `json:"scope,omitempty"`  // if it holds for more than this call
+	Grants   []string `json:"grants,omitempty"` // that then hold
 }
 
-// The decisions on an approval.
+// The decisions on an approval, and with Allow and Ask those of the guard.
 const (
 	Approve = "approve"
 	Deny    = "deny"
+	Allow   = "allow"
+	Ask     = "ask"
 )
+
+// The scopes of an approval.
+const (
+	Once         = "once"
+	Conversation = "conversation"
+	Workspace    = "workspace"
+)
+
+// GuardDecision says what one layer of the guard made of a call: each refusal, and each verdict on a command.
+type GuardDecision struct {
+	ID       string `json:"id"`
+	Layer    string `json:"layer"`
+	Decision string `json:"decision"` // Allow, Ask or Deny
+	Reason   string `json:"reason,omitempty"`
+}
+
+// Type implements Data.
+func (GuardDecision) Type() string { return "guard_decision" }
 
 // DraftUpdate says that the draft changed.
 type DraftUpdate struct {

@@ -64,7 +64,7 @@ func (m Mode) Judge(effect Effect) Verdict {
 func CheckWrite(path string) error {
 	for name := range strings.SplitSeq(path, "/") {
 		if strings.EqualFold(name, ".git") {
-			return fmt.Errorf("%s is inside .git, which Jarvis never writes to; ask the user to make this change", path)
+			return Refusal{Boundary, path + " is inside .git, which Jarvis never writes to; ask the user to make this change"}
 		}
 	}
 	return nil

@@ -1,26 +1,66 @@
 package guard
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-var credential = regexp.MustCompile(`(?i)^([^=]*_(KEY|TOKEN|SECRET|PASSWORD)|JARVIS_DB_URL)=`)
+var (
+	credential = regexp.MustCompile(`(?i)^(([^=]*_)?(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT|CREDENTIALS)|JARVIS_DB_URL)=`)
+	// A password may be any word, and a variable that ends in _KEY a path. Hiding those would garble the user's code.
+	keyName = regexp.MustCompile(`_(API_KEY|ACCESS_KEY|TOKEN|SECRET)$`)
+)
 
 // WithoutKeys returns an environment without the variables that hold credentials.
 func WithoutKeys(environ []string) []string {
 	return slices.DeleteFunc(slices.Clone(environ), credential.MatchString)
 }
 
-// Redactor returns a function that hides the environment's API keys in a text.
+// keys yields the name and value of each key in an environment.
+func keys(environ []string) iter.Seq2[string, string] {
+	const shortest = 12 // local servers take placeholders such as "ollama"
+	return func(yield func(string, string) bool) {
+		for _, variable := range environ {
+			if name, key, _ := strings.Cut(variable, "="); len(key) >= shortest && keyName.MatchString(name) && !yield(name, key) {
+				return
+			}
+		}
+	}
+}
+
+func hidden(name string) string { return "[hidden " + name + "]" }
+
+// Redactor returns a function that hides the environment's keys in a text.
 func Redactor(environ []string) func(string) string {
-	// Local servers take placeholders such as "ollama". Hiding that word would garble the user's code.
-	const shortestKey = 12
 	var pairs []string
-	for _, variable := range environ {
-		if name, key, _ := strings.Cut(variable, "="); strings.HasSuffix(name, "_API_KEY") && len(key) >= shortestKey {
-			pairs = append(pairs, key, "[hidden "+name+"]")
+	for name, key := range keys(environ) {
+		pairs = append(pairs, key, hidden(name))
+	}
+	return strings.NewReplacer(pairs...).Replace
+}
+
+// CheckKeys refuses arguments in which a Redactor has hidden a key, or that copy what it put there.
+func CheckKeys(arguments string, environ []string) error {
+	for name := range keys(environ) {
+		if strings.Contains(arguments, hidden(name)) {
+			return Refusal{Arguments, "the call carries the user's " + name + "; leave it out, and have the code read it from the environment"}
+		}
+	}
+	return nil
+}
+
+// LineRedactor returns a function that hides the lines of some sensitive files in a text.
+func LineRedactor(paths []string, read func(path string) (string, error)) func(string) string {
+	const shortest = 8
+	var pairs []string
+	for _, path := range paths {
+		content, _ := read(path) // what cannot be read cannot be printed either
+		for line := range strings.Lines(content) {
+			if line = strings.TrimSpace(line); len(line) >= shortest {
+				pairs = append(pairs, line, hidden(path))
+			}
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace

@@ -30,3 +30,11 @@ type Policy struct {
 	Deny  []string // rules for commands that never run
 	Open  []string // globs of sensitive files that are open all the same
 }
+
+// CheckOpen refuses a sensitive file.
+func (p Policy) CheckOpen(path string) error {
+	if p.IsSensitive(path) {
+		return Refusal{Sensitive, path + " may hold secrets, so it is closed to you; go on without it, or ask the user to add it to [tools].open_files"}
+	}
+	return nil
+}

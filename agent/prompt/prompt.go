@@ -25,6 +25,12 @@ const (
 // Retry is the prompt for conflicts, which follow it.
 const Retry = "I changed lines that you had edited, so these edits of yours are set aside. Make them again on my text, keeping what I meant. If one is no longer needed, say so."
 
+// Mend is the prompt for the failures of the project's checks, which follow it.
+const Mend = "Fix the cause of these failures. Change a test only if it is the test that is wrong."
+
+// Repair follows the failures of a turn's own changes.
+const Repair = "\nMend the cause, and do not weaken a test to pass it. If the failure is not yours to mend, change nothing and say why. Then give your whole report again.\n"
+
 // Wrap marks what Jarvis knows as apart from what the user said. It returns "" if there is nothing.
 func Wrap(sections ...string) string {
 	joined := strings.Join(sections, "")

@@ -9,8 +9,6 @@ import (
 	"jarvis/agent/guard"
 )
 
-var findManifests = check.Manifests
-
 var projectChecks = define("project.checks", guard.Reads,
 	"Suggest the commands that test, build and lint this project, from its manifests. It runs nothing.",
 	func(_ context.Context, env Env, _ struct{}) (Result, error) {

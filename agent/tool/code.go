@@ -23,11 +23,12 @@ type grepArguments struct {
 var codeGrep = define("code.grep", guard.Reads,
 	"Find the lines that match a pattern. Hidden files are searched only when path or glob names them.",
 	func(ctx context.Context, env Env, a grepArguments) (Result, error) {
-		under, err := env.Snapshot.Resolve(a.Path)
+		under, err := env.resolve(a.Path)
 		if err != nil {
 			return Result{}, err
 		}
 		matches, skipped, err := env.Snapshot.Grep(ctx, index.Search{Pattern: a.Pattern, Under: under, Glob: a.Glob})
+		matches = slices.DeleteFunc(matches, func(m index.Match) bool { return env.Policy.IsSensitive(m.Path) })
 		result := list(matches, "No line matches.\n", "narrow the pattern, path or glob", func(m index.Match) string {
 			return quoteLine(m.Path, m.Line, m.Text)
 		})
@@ -137,7 +138,7 @@ type pathArguments struct {
 var codeOutline = define("code.outline", guard.Reads,
 	"List a file's definitions, with their lines and signatures.",
 	func(_ context.Context, env Env, a pathArguments) (Result, error) {
-		path, err := env.Snapshot.Resolve(a.Path)
+		path, err := env.resolve(a.Path)
 		if err != nil {
 			return Result{}, err
 		}

@@ -76,6 +76,7 @@ func change(env Env, size int, fill func(*propose.Proposal) error) (Result, erro
 		return Result{}, fmt.Errorf("%d bytes is more than one call may write ([limits].write_bytes is %d); split the change", size, limit)
 	}
 	p := propose.New(env.Snapshot, env.Draft)
+	p.Policy = &env.Policy
 	if err := fill(p); err != nil {
 		return Result{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 // A repository's settings can name programs for these to run. And a workspace
 // may be one folder of a repository, whose other folders are out of bounds.
-var plainDiff = []string{"--no-ext-diff", "--no-textconv", "--no-color", "--relative"}
+var plainDiff = []string{"--no-ext-diff", "--no-textconv", "--no-color", "--relative", "--src-prefix=a/", "--dst-prefix=b/"}
 
 var gitStatus = define("git.status", guard.Reads,
 	"Show the branch, the uncommitted files, unsaved buffers and your pending edits.",
@@ -25,7 +26,7 @@ var gitStatus = define("git.status", guard.Reads,
 		if pending := env.Draft.Clean(); len(pending) > 0 {
 			status += "\nIn your draft, not landed yet:\n" + pending.Summary()
 		}
-		return Result{Text: excerptOf(status, env.Limits.OutputChars)}, err
+		return env.cut(status), err
 	})
 
 type gitDiffArguments struct {
@@ -36,7 +37,7 @@ type gitDiffArguments struct {
 var gitDiff = define("git.diff", guard.Reads,
 	"Show the uncommitted changes on disk, then your pending edits.",
 	func(ctx context.Context, env Env, a gitDiffArguments) (Result, error) {
-		path, err := env.Snapshot.Resolve(a.Path)
+		path, err := env.resolve(a.Path)
 		if err != nil {
 			return Result{}, err
 		}
@@ -48,7 +49,7 @@ var gitDiff = define("git.diff", guard.Reads,
 		if pending := env.Draft.Under(path); len(pending) > 0 {
 			changes += "\nIn your draft, not landed yet:\n" + pending.Patch()
 		}
-		return Result{Text: excerptOf(cmp.Or(changes, "No changes."), env.Limits.OutputChars)}, err
+		return env.cut(cmp.Or(changes, "No changes.")), err
 	})
 
 type gitLogArguments struct {
@@ -59,13 +60,13 @@ type gitLogArguments struct {
 var gitLog = define("git.log", guard.Reads,
 	"List recent commits, newest first.",
 	func(ctx context.Context, env Env, a gitLogArguments) (Result, error) {
-		path, err := env.Snapshot.Resolve(a.Path)
+		path, err := env.resolve(a.Path)
 		if err != nil {
 			return Result{}, err
 		}
 		count := strconv.Itoa(min(cmp.Or(max(a.Limit, 0), 20), maxListed))
 		log, err := runGit(ctx, env, path, []string{"log", "--no-show-signature", "--format=%h %as %an: %s", "-n", count})
-		return Result{Text: excerptOf(cmp.Or(log, "No commits."), env.Limits.OutputChars)}, err
+		return env.cut(cmp.Or(log, "No commits.")), err
 	})
 
 type gitShowArguments struct {
@@ -76,7 +77,7 @@ type gitShowArguments struct {
 var gitShow = define("git.show", guard.Reads,
 	"Show a commit's message and changes.",
 	func(ctx context.Context, env Env, a gitShowArguments) (Result, error) {
-		path, err := env.Snapshot.Resolve(a.Path)
+		path, err := env.resolve(a.Path)
 		if err != nil {
 			return Result{}, err
 		}
@@ -86,9 +87,28 @@ var gitShow = define("git.show", guard.Reads,
 			return Result{}, fmt.Errorf("%q is not a commit; take one from git.log (%w)", revision, err)
 		}
 		shown, err := runGit(ctx, env, path, append([]string{"show", "--no-show-signature", strings.TrimSpace(commit)}, plainDiff...))
-		return Result{Text: excerptOf(cmp.Or(shown, "That commit changes nothing there."), env.Limits.OutputChars)}, err
+		return env.cut(cmp.Or(shown, "That commit changes nothing there.")), err
 	})
 
 func runGit(ctx context.Context, env Env, path string, arguments []string) (string, error) {
-	return git.Run(ctx, env.Snapshot.Root(), append(arguments, "--", cmp.Or(path, "."))...)
+	output, err := git.Run(ctx, env.Snapshot.Root(), append(arguments, "--", cmp.Or(path, "."))...)
+	return withoutSecrets(output, env.Policy), err
+}
+
+// withoutSecrets leaves only the header of each sensitive file's diff.
+func withoutSecrets(diff string, policy guard.Policy) string {
+	var out strings.Builder
+	closed := false
+	for line := range strings.Lines(diff) {
+		if strings.HasPrefix(line, "diff --") {
+			closed = slices.ContainsFunc(strings.Fields(line), func(word string) bool { return policy.IsSensitive(strings.Trim(word, `"`)) })
+			if closed {
+				out.WriteString(line + "[left out: the file may hold secrets]\n")
+			}
+		}
+		if !closed {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
 }

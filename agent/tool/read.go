@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,10 +27,15 @@ type readArguments struct {
 }
 
 var fsRead = define("fs.read", guard.Reads,
-	"Read a text file as it is now, with the user's unsaved typing and your edits. Each line starts with its number and a tab, which are not part of the file.",
+	"Read a text file as it is now, with the user's unsaved typing and your edits. Each line starts with its number and a tab, which are not part of the file. Outside the workspace it reads only the sources of dependencies, and saved output.",
 	func(_ context.Context, env Env, a readArguments) (Result, error) {
-		name, err := env.Snapshot.Resolve(a.Path)
-		if err != nil {
+		if a.Offset = max(a.Offset, 1); a.Limit <= 0 {
+			a.Limit = defaultReadLines
+		}
+		name, err := env.resolve(a.Path)
+		if errors.Is(err, index.ErrOutside) {
+			return readOutside(env, a, err)
+		} else if err != nil {
 			return Result{}, err
 		}
 		// Taken first, so that a write in between makes the model read again.
@@ -38,10 +45,7 @@ var fsRead = define("fs.read", guard.Reads,
 			return Result{}, suggestPath(env.Snapshot, name, err)
 		}
 		defer content.Close() //nolint:errcheck // only read
-		if a.Limit <= 0 {
-			a.Limit = defaultReadLines
-		}
-		p, err := readPage(content, max(a.Offset, 1), a.Limit, env.Limits.ReadChars)
+		p, err := readPage(content, a.Offset, a.Limit, env.Limits.ReadChars)
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", name, err)
 		}
@@ -50,6 +54,31 @@ var fsRead = define("fs.read", guard.Reads,
 			Read: map[string]string{name: whole}, Seen: map[string]string{name: seenAfter(env.Seen[name], whole, p)},
 		}, nil
 	})
+
+var dependencySource = regexp.MustCompile(`^/usr/(local/)?include/|/((usr/local|usr/lib|usr/share|sdk)/go[^/]*/src|go/[^/]+/libexec/src|pkg/mod|site-packages|dist-packages|lib/python3[.0-9]*|node_modules|\.cargo/(registry|git)|rustlib/src)/`)
+
+// readOutside reads the little that is open outside the workspace. For all else it returns refusal.
+func readOutside(env Env, a readArguments, refusal error) (Result, error) {
+	name := a.Path
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(env.Snapshot.Root(), name)
+	}
+	path, err := filepath.EvalSymlinks(name)
+	outputs, _ := filepath.EvalSymlinks(env.Outputs)
+	if err != nil || filepath.Dir(path) != outputs && !dependencySource.MatchString(path) {
+		return Result{}, refusal
+	}
+	if err := env.Policy.CheckOpen(path); err != nil {
+		return Result{}, err
+	}
+	content, err := index.OpenText(filepath.Split(path))
+	if err != nil {
+		return Result{}, err
+	}
+	defer content.Close() //nolint:errcheck // only read
+	p, err := readPage(content, a.Offset, a.Limit, env.Limits.ReadChars)
+	return Result{Text: p.text}, err
+}
 
 // A page is some numbered lines of a file.
 type page struct {
@@ -107,7 +136,7 @@ type listArguments struct {
 var fsList = define("fs.list", guard.Reads,
 	"List a folder's entries or, given a glob, the matching files at any depth below it. Ignored files are left out.",
 	func(_ context.Context, env Env, a listArguments) (Result, error) {
-		dir, err := env.Snapshot.Resolve(a.Path)
+		dir, err := env.resolve(a.Path)
 		if err != nil {
 			return Result{}, err
 		}

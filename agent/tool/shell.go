@@ -2,94 +2,68 @@ package tool
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"jarvis/agent/guard"
-	"jarvis/agent/internal/process"
+	"jarvis/agent/shadow"
 )
 
-// Watchers of a turn get this much of a command's output as it runs. It is held in memory.
-const maxStreamed = 1 << 20
-
-type shellArguments struct {
-	Command   string `json:"command"`
-	TimeoutMS int64  `json:"timeout_ms,omitempty" jsonschema:"for a command that needs more than 30 seconds"`
+// A Command is what shell.exec is asked to run.
+type Command struct {
+	Text       string `json:"command"`
+	TimeoutMS  int64  `json:"timeout_ms,omitempty" jsonschema:"for a command that needs more than 30 seconds"`
+	Network    bool   `json:"network,omitempty" jsonschema:"let it use the network; the user must approve"`
+	InPlace    bool   `json:"in_place,omitempty" jsonschema:"run it on the user's real files with no sandbox, as git commit and installs need; the user must approve"`
+	Background bool   `json:"background,omitempty" jsonschema:"keep it running as a job, as for a server; no & is needed"`
 }
 
 var shellExec = define("shell.exec", guard.Runs,
-	"Run a bash command in the workspace's root, with no input. It sees only what is saved on disk: not your pending edits, nor unsaved typing. Use the other tools to read, search and edit.",
-	func(ctx context.Context, env Env, a shellArguments) (Result, error) {
-		if limit := env.Limits.MaxCommandTimeout; a.TimeoutMS > limit.Milliseconds() {
+	"Run a bash command from the workspace's root, with no input. It runs in a sandboxed shadow of the workspace that has your edits and the user's unsaved typing. "+
+		"Files that it changes join your draft. It has no network, .git is read-only, and scratch files go in $TMPDIR. Long output is cut for you, so do not pipe it to head or tail.",
+	func(ctx context.Context, env Env, c Command) (Result, error) {
+		if limit := env.Limits.MaxCommandTimeout; c.TimeoutMS > limit.Milliseconds() {
 			return Result{}, fmt.Errorf("timeout_ms is over [limits].command_timeout_ms, which is %d; ask for less", limit.Milliseconds())
 		}
-		timeout := env.Limits.CommandTimeout
-		if a.TimeoutMS > 0 {
-			timeout = time.Duration(a.TimeoutMS) * time.Millisecond
-		}
-		timed, cancel := context.WithTimeout(ctx, timeout)
-		defer cancel()
-
-		output := excerpt{limit: env.Limits.OutputChars}
-		code, err := process.Command{
-			Text: a.Command, Dir: env.Snapshot.Root(), Env: guard.WithoutKeys(env.Environ),
-			Output: func(stream string, piece []byte) {
-				if output.total < maxStreamed {
-					env.Progress(stream, string(piece))
-				}
-				output.add(piece)
-			},
-		}.Run(timed)
-
-		verdict := fmt.Sprintf("exit code %d", code)
-		if errors.Is(err, context.DeadlineExceeded) {
-			verdict = fmt.Sprintf("stopped after %s; if it needs longer, pass timeout_ms, or the user can raise [tools].shell_timeout_ms", timeout)
-		} else if err != nil {
-			return Result{}, err
-		}
-		return Result{Text: verdict + "\n" + output.String() + unseen(env), Failed: code != 0 || err != nil}, nil
+		return env.Run(ctx, c)
 	})
 
-// unseen warns of the changes that a command run on the disk could not see.
-func unseen(env Env) string {
-	paths := slices.Concat(env.Draft.Paths(), env.Snapshot.Unsaved())
-	if len(paths) == 0 {
-		return ""
+type jobsArguments struct {
+	Action string `json:"action,omitempty" jsonschema:"list (the default), read or stop"`
+	ID     int    `json:"id,omitempty" jsonschema:"the job to read or stop"`
+}
+
+var shellJobs = define("shell.jobs", guard.Reads,
+	"List your background jobs, read what one has printed since you last did, or stop one. Jobs see your later edits.",
+	func(_ context.Context, env Env, a jobsArguments) (Result, error) {
+		at := slices.IndexFunc(env.Jobs, func(j *shadow.Job) bool { return j.ID == a.ID })
+		switch {
+		case a.Action == "list" || a.Action == "" && a.ID == 0:
+			return list(env.Jobs, "You have no jobs.", "", DescribeJob), nil
+		case !slices.Contains([]string{"", "read", "stop"}, a.Action):
+			return Result{}, fmt.Errorf("%q is not an action; use list, read or stop", a.Action)
+		case at < 0:
+			return Result{}, fmt.Errorf("you have no job %d; give the id of one of these:\n%s", a.ID, list(env.Jobs, "none", "", DescribeJob).Text)
+		case a.Action == "stop":
+			env.Jobs[at].Stop()
+		}
+		return Result{Text: DescribeJob(env.Jobs[at]) + "\n" + env.Jobs[at].Output.Read()}, nil
+	})
+
+// DescribeJob says in one line how a job stands.
+func DescribeJob(j *shadow.Job) string {
+	state := "is running"
+	var ports []string
+	for _, port := range j.Ports() {
+		ports = append(ports, "localhost:"+strconv.Itoa(port))
 	}
-	slices.Sort(paths)
-	return fmt.Sprintf("\n[The command ran on the files on disk. It cannot see the draft or unsaved buffers, which change: %s]\n", strings.Join(slices.Compact(paths), ", "))
-}
-
-// An excerpt keeps the head and the tail of a text of any length.
-type excerpt struct {
-	limit      int
-	total      int
-	head, tail []byte
-}
-
-func (e *excerpt) add(piece []byte) {
-	e.total += len(piece)
-	half := e.limit / 2
-	n := min(len(piece), half-len(e.head))
-	e.head, e.tail = append(e.head, piece[:n]...), append(e.tail, piece[n:]...)
-	if extra := len(e.tail) - half; extra > 0 {
-		e.tail = e.tail[:copy(e.tail, e.tail[extra:])]
+	if !j.IsRunning() {
+		code, _ := j.Wait()
+		state = fmt.Sprint("has ended with exit code ", code)
+	} else if len(ports) > 0 {
+		state = "listens on " + strings.Join(ports, " and ")
 	}
-}
-
-func (e *excerpt) String() string {
-	gap := ""
-	if missing := e.total - len(e.head) - len(e.tail); missing > 0 {
-		gap = fmt.Sprintf("\n[cut: %d bytes left out, to fit [limits].output_chars]\n", missing)
-	}
-	return string(e.head) + gap + string(e.tail)
-}
-
-func excerptOf(text string, limit int) string {
-	e := excerpt{limit: limit}
-	e.add([]byte(text))
-	return e.String()
+	return fmt.Sprintf("Job %d %s: %s", j.ID, state, j.Command)
 }

@@ -2,7 +2,7 @@
 //
 // A tool reads a snapshot and returns a result. It never writes a file: an
 // editing tool returns the content that it proposes, and the turn puts that in
-// the draft. Errors are written for the model, and say what to do next.
+// the draft, as it does with what a command writes. Errors are written for the model, and say what to do next.
 package tool
 
 import (
@@ -19,6 +19,7 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/shadow"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -27,7 +28,7 @@ import (
 func All() []*Tool {
 	return []*Tool{
 		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline, codeLocate, codeImpact,
-		fsEdit, fsPatch, fsWrite, shellExec, gitStatus, gitDiff, gitLog, gitShow,
+		fsEdit, fsPatch, fsWrite, shellExec, shellJobs, gitStatus, gitDiff, gitLog, gitShow,
 		projectChecks, planUpdate, timeNow,
 	}
 }
@@ -50,9 +51,11 @@ type Env struct {
 	Draft    draft.Draft
 	Seen     map[string]string // by path, a note of what the model has seen
 	Limits   Limits
-	Environ  []string // for commands
+	Policy   guard.Policy
 	ReadsGit bool
-	Progress func(stream, content string)
+	Outputs  string // the folder of saved command output
+	Jobs     []*shadow.Job
+	Run      func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
 }
 
 // Limits bound one call.
@@ -60,6 +63,7 @@ type Limits struct {
 	ReadChars         int
 	WriteBytes        int
 	OutputChars       int
+	SavedOutputBytes  int
 	CommandTimeout    time.Duration // unless the call asks for another
 	MaxCommandTimeout time.Duration
 }
@@ -156,4 +160,17 @@ func list[T any](items []T, none, remedy string, line func(T) string) Result {
 		fmt.Fprintf(&out, "[cut: %d of %d shown; %s]\n", maxListed, len(items), remedy)
 	}
 	return Result{Text: out.String()}
+}
+
+// resolve returns the workspace's path for a name that the model gave, unless that is a sensitive file.
+func (env Env) resolve(name string) (string, error) {
+	path, err := env.Snapshot.Resolve(name)
+	if err == nil {
+		err = env.Policy.CheckOpen(path)
+	}
+	return path, err
+}
+
+func (env Env) cut(output string) Result {
+	return Result{Text: text.Cut(output, env.Limits.OutputChars, "to fit [limits].output_chars")}
 }

@@ -8,18 +8,20 @@ import (
 	"strings"
 	"time"
 
+	"jarvis/agent/check"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/prompt"
 )
 
 var workspaceContext = define("workspace.context", guard.Reads,
-	"Describe the workspace as it is now: root, git state, top level, instruction files and manifests.",
+	"Describe the workspace as it is now: root, git state, top level, instruction files, manifests and your jobs.",
 	func(ctx context.Context, env Env, _ struct{}) (Result, error) {
-		return Result{Text: fmt.Sprintf("%sInstruction files: %s\nManifests: %s\n",
+		return Result{Text: fmt.Sprintf("%sInstruction files: %s\nManifests: %s\n%s",
 			prompt.Workspace(ctx, env.Snapshot, env.ReadsGit),
 			cmp.Or(strings.Join(prompt.InstructionFiles(env.Snapshot.Root()), ", "), "none"),
-			cmp.Or(strings.Join(findManifests(env.Snapshot), ", "), "none"),
+			cmp.Or(strings.Join(check.Manifests(env.Snapshot), ", "), "none"),
+			list(env.Jobs, "", "", DescribeJob).Text,
 		)}, nil
 	})
 

@@ -1,13 +1,20 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"jarvis/agent/event"
 	"jarvis/lsp/wire"
 )
 
 func (a *app) approveCommand() *cobra.Command {
-	return a.decideCommand("approve [ID]", "Let a waiting call go ahead", "Approved", &wire.Decision{Approve: true})
+	decision := wire.Decision{Approve: true}
+	cmd := a.decideCommand("approve [ID]", "Let a waiting call go ahead", "Approved", &decision)
+	cmd.Flags().StringVar(&decision.Scope, "for", "", "approve its like too, for this `SCOPE`: conversation or workspace")
+	return cmd
 }
 
 func (a *app) denyCommand() *cobra.Command {
@@ -27,6 +34,10 @@ func (a *app) decideCommand(use, short, done string, decision *wire.Decision) *c
 			return request(cmd.Context(), a, wire.ApprovalDecide, *decision, func(approval wire.Approval) {
 				a.out.printf("%s %s:\n", done, clean(approval.Name))
 				a.out.diff(approval.Preview)
+				if decision.Scope == event.Conversation || decision.Scope == event.Workspace {
+					a.out.printf("Approved for this %s:\n", decision.Scope)
+					a.out.indented(fmt.Sprint, strings.Join(approval.Grants, "\n"))
+				}
 			})
 		},
 	}
@@ -36,14 +47,42 @@ func (a *app) decideCommand(use, short, done string, decision *wire.Decision) *c
 
 func (a *app) cancelCommand() *cobra.Command {
 	var params wire.ConversationParams
+	var job wire.JobParams
 	cmd := &cobra.Command{
 		Use: "cancel", Short: "Stop a running turn, and keep its draft", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("job") {
+				return request(cmd.Context(), a, wire.JobStop, job, func(stopped wire.Job) { a.out.printf("Stopped job %d: %s\n", stopped.ID, clean(stopped.Command)) })
+			}
 			return request(cmd.Context(), a, wire.TurnCancel, params, func(cancelled wire.ConversationParams) {
 				a.out.printf("Cancelled the turn of conversation %s\n", cancelled.Conversation)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&params.Conversation, "conversation", "", "stop the turn of conversation `ID`")
+	cmd.Flags().IntVar(&job.ID, "job", 0, "stop background job `N` instead")
+	cmd.MarkFlagsMutuallyExclusive("conversation", "job")
+	return cmd
+}
+
+func (a *app) policyCommand() *cobra.Command {
+	var forget bool
+	cmd := &cobra.Command{
+		Use: "policy", Short: "List what you have approved for the whole workspace", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			method, heading := wire.GrantsList, "Approved for this workspace:"
+			if forget {
+				method, heading = wire.GrantsForget, "No longer approved:"
+			}
+			return request(cmd.Context(), a, method, wire.None{}, func(g wire.Grants) {
+				if len(g.Grants) == 0 {
+					heading = "Nothing is approved for the whole workspace."
+				}
+				a.out.printf("%s\n", heading)
+				a.out.indented(fmt.Sprint, strings.Join(g.Grants, "\n"))
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&forget, "clear", false, "take it all back")
 	return cmd
 }

@@ -37,6 +37,9 @@ func (a *app) demoCommand() *cobra.Command {
 			// The demo takes none of the user's settings, and leaves nothing among their data.
 			own := filepath.Join(scratch, "jarvis")
 			a.environ = slices.DeleteFunc(a.environ, func(variable string) bool { return strings.HasPrefix(variable, "JARVIS_") })
+			if cache, err := os.UserCacheDir(); err == nil && os.Getenv("GOCACHE") == "" {
+				a.environ = append(a.environ, "GOCACHE="+filepath.Join(cache, "go-build")) // where it is without the next line
+			}
 			a.environ = append(a.environ, "JARVIS_PROVIDER=demo", "XDG_DATA_HOME="+own, "XDG_STATE_HOME="+own, "XDG_CACHE_HOME="+own)
 			options, err := a.clientOptions()
 			if err != nil {
@@ -54,9 +57,15 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 		command string
 		run     func() error
 	}
-	a.out.printf("The sample project is in %s. Its test fails.\n", clean(a.workspace))
-	a.out.printf("The daemon, index, tools and draft below are real. The provider is a script, not a model.\n")
+	a.out.printf("The sample project is in %s.\n", clean(a.workspace))
+	a.out.printf("The daemon, index, tools, draft and tests below are real. The provider is a script, not a model.\n")
 	for _, s := range []step{
+		{"check", func() error {
+			if err := showChecks(ctx, a, c, wire.ProjectCheck, wire.None{}); !errors.Is(err, errChecksFailed) {
+				return err
+			}
+			return nil
+		}},
 		{"def Total", func() error {
 			return show(ctx, a, c, wire.IndexDefinitions, wire.NameParams{Name: "Total"}, a.drawSymbols)
 		}},
@@ -65,6 +74,9 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 			return err
 		}},
 		{"diff", func() error { return a.showDiff(ctx, c, wire.Selection{}) }},
+		{"verify", func() error {
+			return show(ctx, a, c, wire.DraftVerify, wire.Selection{}, a.out.checks)
+		}},
 		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.Selection{}, a.drawing("Accepted")) }},
 	} {
 		a.out.printf("\n%s\n", a.out.strong("$ jarvis "+s.command))
@@ -72,6 +84,6 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 			return err
 		}
 	}
-	a.out.printf("\nThe file changed only at that last step. To try a model on your own code, set OPENAI_API_KEY.\n")
+	a.out.printf("\nThe file changed only at that last step: the tests ran in a shadow. To try a model on your own code, set OPENAI_API_KEY.\n")
 	return nil
 }

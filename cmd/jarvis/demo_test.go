@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"jarvis/agent/model/demo"
@@ -14,7 +15,12 @@ func TestTheDemoMendsItsSampleAndLeavesNothingElse(t *testing.T) {
 	s := newShell(t, "")
 	scratch := Dir(t, "")
 	s.Env = append(s.Env, "TMPDIR="+scratch, "JARVIS_APPROVAL_MODE=deny")
-	Contains(t, s.jarvis("demo"), "[demo: not a model]", "+\t\ttotal += item.Price * item.Quantity", "Accepted 1 hunk in cart.go")
+	s.Env = append(s.Env, "GOCACHE="+os.Getenv("GOCACHE"))
+	shown := s.jarvis("demo")
+	for _, next := range []string{"failed: go test", "TestReceipt", "[demo: not a model]", "+\t\ttotal += item.Price * item.Quantity", "passed: go test", "Accepted 1 hunk in cart.go"} {
+		Contains(t, shown, next)
+		_, shown, _ = strings.Cut(shown, next)
+	}
 	Equal(t, len(s.Model.Requests()), 0)
 	left, err := filepath.Glob(scratch + "/*/*")
 	Check(t, err)

@@ -31,7 +31,7 @@ TEA = 4
 			{Name: "plan.update", Arguments: Args{"items": []Args{
 				{"id": "1", "title": "Sum the prices", "status": "in_progress"}, {"id": "2", "title": "Count them", "status": "pending"},
 			}}},
-			{Name: "shell.exec", Arguments: Args{"command": "echo approved"}},
+			{Name: "shell.exec", Arguments: Args{"command": "echo approved", "network": true}},
 		}},
 		Step{Hold: typed, Calls: []Call{
 			{Name: "fs.edit", Arguments: Args{"path": "cart.py", "old_string": "return 0", "new_string": "return sum(prices)"}},

@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
+	"crypto/rand"
 	"encoding/json"
 	"io"
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -55,9 +55,12 @@ func TestANewerClientReplacesAnIdleDaemon(t *testing.T) {
 	}
 }
 
-// runUntilOutput starts a turn whose command prints its own pid and waits, and returns that pid.
-func runUntilOutput(t *testing.T) (s shell, run *exec.Cmd, rest io.Reader, stderr *strings.Builder, pid int) {
-	s = newShell(t, "", modeltest.Use("shell.exec", modeltest.Args{"command": "sleep 600 & echo $!; wait"}), modeltest.Say("resumed"))
+// runUntilOutput starts a turn whose command waits, and returns the id of a process that has left its group.
+func runUntilOutput(t *testing.T, env ...string) (s shell, run *exec.Cmd, rest io.Reader, stderr *strings.Builder, pid int) {
+	name := "waiting-" + rand.Text()
+	command := "set -m; (exec -a " + name + " bash -c 'echo up; sleep 600; :') & wait"
+	s = newShell(t, "", modeltest.Use("shell.exec", modeltest.Args{"command": command}), modeltest.Say("resumed"))
+	s.Env = append(s.Env, env...)
 	run, stderr = s.command("jarvis", "run", "--json", "--approval", "auto", "wait"), &strings.Builder{}
 	run.Stderr = stderr
 	stdout, err := run.StdoutPipe()
@@ -68,10 +71,8 @@ func runUntilOutput(t *testing.T) (s shell, run *exec.Cmd, rest io.Reader, stder
 		Check(t, err)
 		var e event.Event
 		Check(t, json.Unmarshal(line, &e))
-		if progress, ok := e.Data.(event.ToolProgress); ok {
-			pid, err = strconv.Atoi(strings.TrimSpace(progress.Content))
-			Check(t, err)
-			return s, run, lines, stderr, pid
+		if _, ok := e.Data.(event.ToolProgress); ok {
+			return s, run, lines, stderr, ProcessesNamed(t, name)[0]
 		}
 	}
 }
@@ -87,9 +88,10 @@ func TestCtrlCCancelsTheTurn(t *testing.T) {
 	AwaitExit(t, command)
 }
 
-func TestADaemonKilledInMidTurn(t *testing.T) {
-	t.Parallel()
-	s, run, _, stderr, command := runUntilOutput(t)
+func TestADaemonKilledInMidTurn(t *testing.T) { EachShadow(t, killTheDaemon) }
+
+func killTheDaemon(t *testing.T, sandbox string) {
+	s, run, _, stderr, command := runUntilOutput(t, sandbox)
 	daemon := s.status().Daemon.PID
 	Check(t, syscall.Kill(daemon, syscall.SIGKILL))
 	Equal(t, exitCode(run.Wait()), exitFailed)

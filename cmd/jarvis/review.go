@@ -74,7 +74,7 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 	} else if len(pending.Hunks) == 0 {
 		return a.listOtherDrafts(ctx, c)
 	}
-	a.noteBranch(pending.Branch)
+	a.noteDraft(pending)
 	conflicts := slices.DeleteFunc(pending.Hunks, func(h wire.Hunk) bool { return !h.Conflict || a.json })
 	for _, h := range conflicts {
 		if !a.out.isScreen {
@@ -88,8 +88,11 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 	return nil
 }
 
-func (a *app) noteBranch(branch *wire.Branch) {
-	if branch != nil && branch.Left {
+func (a *app) noteDraft(pending wire.Draft) {
+	if pending.Check != nil {
+		a.err.printf("Verify: %s\n", a.err.standing(*pending.Check))
+	}
+	if branch := pending.Branch; branch != nil && branch.Left {
 		a.note("this draft was made on branch " + branch.Name + ", which you have left")
 	}
 }

@@ -66,7 +66,12 @@ func (a *app) drawStatus(s wire.Status) {
 		a.row("Model", s.Model+" from "+s.Provider)
 	}
 	a.row("Approval", s.Approval)
-	a.row("Sandbox", s.Sandbox+": an approved command runs on your files, as you")
+	if s.Sandbox != "" {
+		a.row("Sandbox", s.Sandbox+": "+s.SandboxReason)
+	}
+	for _, gap := range s.SandboxGaps {
+		a.row("", "but "+gap)
+	}
 	a.row("Editors", cmp.Or(strings.Join(s.Editors, ", "), "none"))
 	if len(s.Unsaved) > 0 {
 		a.row("Unsaved", strings.Join(s.Unsaved, ", "))
@@ -75,7 +80,14 @@ func (a *app) drawStatus(s wire.Status) {
 	for _, problem := range s.Problems {
 		a.out.printf("%s %s\n", a.out.warn("Problem   "), clean(problem))
 	}
-	if len(s.Conversations) == 0 {
+	for _, job := range s.Jobs {
+		where := ""
+		for _, port := range job.Ports {
+			where += fmt.Sprint(", on localhost:", port)
+		}
+		a.row(fmt.Sprint("Job ", job.ID), fmt.Sprintf("%s%s (jarvis cancel --job %d)", text.Abridge(job.Command, maxPreview), where, job.ID))
+	}
+	if len(s.Conversations)+len(s.Jobs) == 0 {
 		a.out.printf("\nNothing is running or waiting for you.\n")
 	}
 	for _, c := range s.Conversations {
@@ -91,7 +103,7 @@ func (a *app) drawConversation(c wire.Conversation) {
 	switch {
 	case c.Approval != nil:
 		preview := strings.ReplaceAll(strings.TrimSpace(clean(c.Approval.Preview)), "\n", "\n      ")
-		step(a.out.warn("waits for approval of "+clean(c.Approval.Name)+":")+"\n      "+preview, "approve|deny "+clean(c.Approval.ID))
+		step(a.out.warn("waits for approval of "+strings.TrimSuffix(clean(c.Approval.Name+": "+c.Approval.Reason), " "))+"\n      "+preview, "approve|deny "+clean(c.Approval.ID))
 	case c.Running:
 		step("running", "cancel")
 	}
@@ -103,7 +115,7 @@ func (a *app) drawConversation(c wire.Conversation) {
 		if c.Branch != nil && c.Branch.Left {
 			state += a.out.warn(", made on branch " + clean(c.Branch.Name))
 		}
-		step(state, "diff|accept|reject")
+		step(state+"\n  verify: "+a.out.standing(c.Check), "diff|verify|accept|reject")
 	}
 }
 

@@ -39,6 +39,12 @@ func (t *terminal) printf(format string, arguments ...any) {
 	_, _ = fmt.Fprintf(t.to, format, arguments...) // batch reports a failure where it matters
 }
 
+func (t *terminal) indented(style func(...any) string, lines string) {
+	for line := range strings.Lines(clean(lines)) {
+		t.printf("  %s\n", style(strings.TrimSuffix(line, "\n")))
+	}
+}
+
 // batch writes all that draw prints in few system calls, and reports a failure to write.
 func (t *terminal) batch(draw func()) error {
 	direct := t.to

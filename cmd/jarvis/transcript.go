@@ -12,10 +12,11 @@ const maxPreview = 100
 // A transcript draws a turn: the model's words on standard output, and its steps on standard error.
 type transcript struct {
 	*app
-	calls    map[string]event.Call
-	streamed int  // bytes of the current reply that are drawn
-	midLine  bool // standard output's last line is unfinished
-	pending  int
+	calls      map[string]event.Call
+	streamed   int  // bytes of the current reply that are drawn
+	midLine    bool // standard output's last line is unfinished
+	pending    int
+	progressed string // the last call whose output was drawn
 }
 
 func (t *transcript) draw(data event.Data) {
@@ -32,16 +33,26 @@ func (t *transcript) draw(data event.Data) {
 			t.err.printf("%s %s\n", t.err.accent("• "+clean(data.Name)), clean(text.Abridge(event.Call(data).Subject(), maxPreview)))
 		}
 	case event.ToolProgress:
-		t.indented(t.err.faint, data.Content)
+		t.progressed = data.ID
+		t.err.indented(t.err.faint, data.Content)
 	case event.ToolEnd:
-		if name := t.calls[data.ID].Name; data.Error {
-			t.indented(t.err.bad, text.Abridge(data.Content, 3*maxPreview))
+		if name := t.calls[data.ID].Name; t.progressed == data.ID { // its output has been drawn
+			verdict, _, _ := strings.Cut(data.Content, "\n")
+			if data.Error {
+				t.err.indented(t.err.bad, verdict)
+			}
+		} else if data.Error {
+			t.err.indented(t.err.bad, text.Abridge(data.Content, 3*maxPreview))
 		} else if name == "fs.edit" || name == "fs.patch" || name == "fs.write" {
-			t.indented(t.err.faint, data.Content)
+			t.err.indented(t.err.faint, data.Content)
 		}
 	case event.PlanUpdate:
 		t.err.printf("%s\n", t.err.accent("• plan"))
-		t.indented(t.err.strong, data.Checklist())
+		t.err.indented(t.err.strong, data.Checklist())
+	case event.CheckStart:
+		t.err.printf("%s %s\n", t.err.accent(map[bool]string{false: "• verify", true: "• verify without the changes"}[data.Baseline]), clean(data.Command))
+	case event.CheckResult:
+		t.err.checks(data)
 	case event.DraftUpdate:
 		t.pending = data.Pending
 	}
@@ -57,11 +68,5 @@ func (t *transcript) say(words string) {
 func (t *transcript) endLine() {
 	if t.midLine {
 		t.say("\n")
-	}
-}
-
-func (t *transcript) indented(style func(...any) string, lines string) {
-	for line := range strings.Lines(clean(lines)) {
-		t.err.printf("  %s\n", style(strings.TrimSuffix(line, "\n")))
 	}
 }

@@ -57,7 +57,7 @@ func (a *app) walk(ctx context.Context, c *client.Client, selection wire.Selecti
 	} else if len(pending.Hunks) == 0 {
 		return a.listOtherDrafts(ctx, c)
 	}
-	a.noteBranch(pending.Branch)
+	a.noteDraft(pending)
 	answers := make(chan []verdict, 1)
 	go func() { answers <- a.interview(pending.Hunks, bufio.NewScanner(os.Stdin)) }() // reading cannot be interrupted
 	select {

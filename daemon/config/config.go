@@ -6,6 +6,7 @@ package config
 
 import (
 	"jarvis/agent/guard"
+	"jarvis/agent/shadow"
 	"jarvis/index"
 )
 
@@ -20,18 +21,28 @@ type Config struct {
 	} `toml:"provider"`
 
 	Approval struct {
-		Mode string `toml:"mode" env:"JARVIS_APPROVAL_MODE"`
+		Mode  string   `toml:"mode" env:"JARVIS_APPROVAL_MODE"`
+		Allow []string `toml:"allow"`
+		Deny  []string `toml:"deny"`
 	} `toml:"approval"`
 
 	Tools struct {
-		FSRoot          string `toml:"fs_root" env:"JARVIS_FS_ROOT"`
-		EnableFSEdit    bool   `toml:"enable_fs_edit" env:"JARVIS_ENABLE_FS_EDIT"`
-		EnableFSPatch   bool   `toml:"enable_fs_patch" env:"JARVIS_ENABLE_FS_PATCH"`
-		EnableFSWrite   bool   `toml:"enable_fs_write" env:"JARVIS_ENABLE_FS_WRITE"`
-		EnableShellExec bool   `toml:"enable_shell_exec" env:"JARVIS_ENABLE_SHELL_EXEC"`
-		EnableGitRead   bool   `toml:"enable_git_read" env:"!JARVIS_DISABLE_GIT_READ"`
-		ShellTimeoutMS  int    `toml:"shell_timeout_ms" env:"JARVIS_SHELL_TIMEOUT_MS"`
+		FSRoot          string   `toml:"fs_root" env:"JARVIS_FS_ROOT"`
+		EnableFSEdit    bool     `toml:"enable_fs_edit" env:"JARVIS_ENABLE_FS_EDIT"`
+		EnableFSPatch   bool     `toml:"enable_fs_patch" env:"JARVIS_ENABLE_FS_PATCH"`
+		EnableFSWrite   bool     `toml:"enable_fs_write" env:"JARVIS_ENABLE_FS_WRITE"`
+		EnableShellExec bool     `toml:"enable_shell_exec" env:"JARVIS_ENABLE_SHELL_EXEC"`
+		EnableGitRead   bool     `toml:"enable_git_read" env:"!JARVIS_DISABLE_GIT_READ"`
+		ShellTimeoutMS  int      `toml:"shell_timeout_ms" env:"JARVIS_SHELL_TIMEOUT_MS"`
+		Sandbox         string   `toml:"sandbox" env:"JARVIS_SANDBOX"`
+		OpenFiles       []string `toml:"open_files"`
 	} `toml:"tools"`
+
+	Verify struct {
+		Auto     bool     `toml:"auto" env:"JARVIS_VERIFY"`
+		Commands []string `toml:"commands"`
+		Repairs  uint8    `toml:"repairs"`
+	} `toml:"verify"`
 
 	Agent struct {
 		SystemPrompt           string `toml:"system_prompt"`
@@ -55,12 +66,17 @@ type Config struct {
 		Files             int `toml:"files"`
 		UndoLandings      int `toml:"undo_landings"`
 		ExchangeBytes     int `toml:"exchange_bytes"`
+		SavedOutputBytes  int `toml:"saved_output_bytes"`
+		TurnReadBytes     int `toml:"turn_read_bytes"`
+		TurnWriteBytes    int `toml:"turn_write_bytes"`
+		TurnOutputBytes   int `toml:"turn_output_bytes"`
 	} `toml:"limits"`
 
 	// Untrusted is the workspace's own file, if it has one that is not in effect.
 	Untrusted string `toml:"-"`
 
 	source Source
+	root   string
 }
 
 func defaults() Config {
@@ -69,7 +85,9 @@ func defaults() Config {
 
 	c.Tools.EnableFSEdit, c.Tools.EnableFSPatch, c.Tools.EnableFSWrite = true, true, true
 	c.Tools.EnableShellExec, c.Tools.EnableGitRead = true, true
-	c.Tools.ShellTimeoutMS = 30_000
+	c.Tools.ShellTimeoutMS, c.Tools.Sandbox = 30_000, string(shadow.Best)
+
+	c.Verify.Auto, c.Verify.Repairs = true, 2
 
 	c.Agent.CodingPromptAuto, c.Agent.IncludeProjectContext = true, true
 	c.Agent.ProjectContextMaxBytes = 32 << 10
@@ -84,6 +102,8 @@ func defaults() Config {
 	c.Limits.Files = index.DefaultLimits.Files
 	c.Limits.UndoLandings = 200
 	c.Limits.ExchangeBytes = 32 << 20
+	c.Limits.SavedOutputBytes = 64 << 20
+	c.Limits.TurnReadBytes, c.Limits.TurnWriteBytes, c.Limits.TurnOutputBytes = 64<<20, 16<<20, 16<<20
 	return c
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"jarvis/agent/guard"
+	"jarvis/agent/shadow"
 	"jarvis/daemon/internal/place"
 	"jarvis/index/text"
 )
@@ -36,7 +37,7 @@ func (s Source) userFile() string {
 // Load reads the settings for a workspace. If root is "", it leaves the workspace's file out.
 func Load(source Source, root string) (Config, error) {
 	c := defaults()
-	c.source = source
+	c.source, c.root = source, root
 	named := cmp.Or(source.File, source.env().Get("JARVIS_CONFIG")) != ""
 	if err := c.readFile(source.userFile(), named); err != nil {
 		return c, err
@@ -44,9 +45,14 @@ func Load(source Source, root string) (Config, error) {
 	if root != "" {
 		own := filepath.Join(root, ".jarvis", "config.toml")
 		if isTrusted(source, root) {
+			user := c.policy()
+			c.Approval.Allow, c.Approval.Deny, c.Tools.OpenFiles = nil, nil, nil
 			if err := c.readFile(own, false); err != nil {
 				return c, err
 			}
+			// Its lists add to the user's, so that it cannot lift a denial of theirs.
+			c.Approval.Allow, c.Approval.Deny = append(c.Approval.Allow, user.Allow...), append(c.Approval.Deny, user.Deny...)
+			c.Tools.OpenFiles = append(c.Tools.OpenFiles, user.Open...)
 		} else if _, err := os.Stat(own); err == nil {
 			c.Untrusted = own
 		}
@@ -135,8 +141,9 @@ func (c *Config) check() error {
 	if name := c.Provider.Name; name != "" && !slices.Contains(providers, name) {
 		return fmt.Errorf("%q is not a provider; use one of %s", name, strings.Join(providers, ", "))
 	}
-	_, err := guard.ParseMode(c.Approval.Mode)
-	return err
+	_, modeErr := guard.ParseMode(c.Approval.Mode)
+	_, kindErr := shadow.ParseKind(c.Tools.Sandbox)
+	return cmp.Or(modeErr, kindErr, c.policy().Check())
 }
 
 // A setting is one field of a Config.
@@ -163,7 +170,10 @@ func settingsIn(table reflect.Value, prefix string) []setting {
 }
 
 func (s setting) expects() string {
-	return map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number above 0", reflect.String: "text in quotes"}[s.value.Kind()]
+	return map[reflect.Kind]string{
+		reflect.Bool: "true or false", reflect.Int: "a whole number above 0", reflect.Uint8: "a whole number from 0 to 255",
+		reflect.String: "text in quotes", reflect.Slice: `a list such as ["one", "two"]`,
+	}[s.value.Kind()]
 }
 
 func (s setting) set(written string, negated bool) bool {

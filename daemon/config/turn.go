@@ -15,6 +15,7 @@ import (
 	"jarvis/agent/model/chat"
 	"jarvis/agent/model/demo"
 	"jarvis/agent/prompt"
+	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/lsp/wire"
 )
@@ -44,10 +45,12 @@ func (c Config) Turn() (agent.Settings, error) {
 		System:   cmp.Or(c.Agent.SystemPrompt, prompt.General),
 		MaxSteps: c.Agent.MaxIterations,
 		Disabled: c.disabledTools(),
-		Environ:  c.source.Environ,
+		Settings: shadow.Settings{Kind: shadow.Kind(c.Tools.Sandbox), Policy: c.policy(), Environ: c.source.Environ},
+		Verify:   agent.Verification{Auto: c.Verify.Auto, Commands: c.Verify.Commands, Repairs: int(c.Verify.Repairs)},
+		Quotas:   guard.Quotas{Read: c.Limits.TurnReadBytes, Written: c.Limits.TurnWriteBytes, Output: c.Limits.TurnOutputBytes},
 		UserDir:  filepath.Dir(c.source.userFile()),
 		Limits: tool.Limits{
-			ReadChars: c.Limits.ReadChars, WriteBytes: c.Limits.WriteBytes, OutputChars: c.Limits.OutputChars,
+			ReadChars: c.Limits.ReadChars, WriteBytes: c.Limits.WriteBytes, OutputChars: c.Limits.OutputChars, SavedOutputBytes: c.Limits.SavedOutputBytes,
 			CommandTimeout:    milliseconds(min(c.Tools.ShellTimeoutMS, c.Limits.CommandTimeoutMS)),
 			MaxCommandTimeout: milliseconds(c.Limits.CommandTimeoutMS),
 		},
@@ -63,6 +66,10 @@ func (c Config) Turn() (agent.Settings, error) {
 	return s, err
 }
 
+func (c Config) policy() guard.Policy {
+	return guard.Policy{Root: c.root, Home: c.source.env().Get("HOME"), Allow: c.Approval.Allow, Deny: c.Approval.Deny, Open: c.Tools.OpenFiles}
+}
+
 func (c Config) disabledTools() map[string]string {
 	disabled := map[string]string{}
 	unless := func(enabled bool, setting string, tools ...string) {
@@ -75,7 +82,7 @@ func (c Config) disabledTools() map[string]string {
 	unless(c.Tools.EnableFSEdit, "enable_fs_edit", "fs.edit")
 	unless(c.Tools.EnableFSPatch, "enable_fs_patch", "fs.patch")
 	unless(c.Tools.EnableFSWrite, "enable_fs_write", "fs.write")
-	unless(c.Tools.EnableShellExec, "enable_shell_exec", "shell.exec")
+	unless(c.Tools.EnableShellExec, "enable_shell_exec", "shell.exec", "shell.jobs")
 	unless(c.Tools.EnableGitRead, "enable_git_read", "git.status", "git.diff", "git.log", "git.show")
 	return disabled
 }

@@ -114,10 +114,10 @@ func (s *Store) Append(ctx context.Context, r agent.Record, u agent.Update) erro
 		return string(encoded)
 	}
 
-	exec(`INSERT INTO conversations (id, workspace, title, origin_path, origin_line, prompted, drafted, branch) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+	exec(`INSERT INTO conversations (id, workspace, title, origin_path, origin_line, prompted, drafted, branch, checks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET origin_path = excluded.origin_path, origin_line = excluded.origin_line,
-			prompted = excluded.prompted, drafted = excluded.drafted, branch = excluded.branch`,
-		r.ID, s.workspace, r.Title, r.Origin.Path, r.Origin.Line, nanoseconds(r.Prompted), nanoseconds(r.Drafted), r.Branch)
+			prompted = excluded.prompted, drafted = excluded.drafted, branch = excluded.branch, checks = excluded.checks`,
+		r.ID, s.workspace, r.Title, r.Origin.Path, r.Origin.Line, nanoseconds(r.Prompted), nanoseconds(r.Drafted), r.Branch, encode(r.Checks))
 	exec(`INSERT INTO events (conversation, seq, event) VALUES (?, ?, ?)`, r.ID, u.Event.Seq, encode(u.Event))
 	for _, f := range u.Files {
 		exec(`DELETE FROM draft_files WHERE conversation = ? AND path = ?`, r.ID, f.Path)
@@ -127,6 +127,9 @@ func (s *Store) Append(ctx context.Context, r agent.Record, u agent.Update) erro
 	}
 	if u.Step != nil {
 		exec(`INSERT INTO steps (workspace, number, conversation, step, files) VALUES (?, ?, ?, ?, ?)`, s.workspace, u.Step.Number, r.ID, encode(u.Step), encode(u.StepFiles))
+	}
+	for _, grant := range u.Grants {
+		exec(`INSERT INTO grants (workspace, covers) VALUES (?, ?) ON CONFLICT DO NOTHING`, s.workspace, grant)
 	}
 	for _, number := range u.Forget {
 		exec(`DELETE FROM steps WHERE workspace = ? AND number = ?`, s.workspace, number)
@@ -153,11 +156,12 @@ func (s *Store) Records(ctx context.Context) ([]agent.Record, error) {
 	var records []agent.Record
 	var r agent.Record
 	var prompted, drafted int64
-	err := s.each(ctx, `SELECT id, title, origin_path, origin_line, prompted, drafted, branch FROM conversations WHERE workspace = ?`, s.workspace,
-		[]any{&r.ID, &r.Title, &r.Origin.Path, &r.Origin.Line, &prompted, &drafted, &r.Branch}, func() error {
+	var checks []byte
+	err := s.each(ctx, `SELECT id, title, origin_path, origin_line, prompted, drafted, branch, checks FROM conversations WHERE workspace = ?`, s.workspace,
+		[]any{&r.ID, &r.Title, &r.Origin.Path, &r.Origin.Line, &prompted, &drafted, &r.Branch, &checks}, func() error {
 			r.Prompted, r.Drafted = moment(prompted), moment(drafted)
 			records = append(records, r)
-			return nil
+			return json.Unmarshal(checks, &records[len(records)-1].Checks)
 		})
 	return records, err
 }
@@ -199,6 +203,22 @@ func (s *Store) StepFiles(ctx context.Context, number int64) (files draft.Draft,
 	}
 	err = json.Unmarshal(raw, &files)
 	return files, err
+}
+
+// Grants implements agent.Store.
+func (s *Store) Grants(ctx context.Context) (grants []string, err error) {
+	var grant string
+	err = s.each(ctx, `SELECT covers FROM grants WHERE workspace = ? ORDER BY covers`, s.workspace, []any{&grant}, func() error {
+		grants = append(grants, grant)
+		return nil
+	})
+	return grants, err
+}
+
+// ForgetGrants implements agent.Store.
+func (s *Store) ForgetGrants(ctx context.Context) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM grants WHERE workspace = ?`, s.workspace)
+	return err
 }
 
 // each scans every row of a query into columns, and calls visit after each.

@@ -3,6 +3,7 @@
 package testkit
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -150,4 +151,56 @@ func Equal[T any](t testing.TB, got, want T) {
 	if difference := cmp.Diff(want, got, cmpopts.EquateEmpty()); difference != "" {
 		t.Errorf("- want, + got:\n%s", difference)
 	}
+}
+
+// ProcessesNamed returns the ids of the processes that `exec -a` gave a name. Their own ids are of no use outside their namespace.
+func ProcessesNamed(t testing.TB, name string) (pids []int) {
+	t.Helper()
+	listing, err := exec.Command("ps", "-A", "-o", "pid=", "-o", "args=").Output()
+	Check(t, err)
+	for line := range strings.Lines(string(listing)) {
+		var pid int
+		var program string
+		if _, _ = fmt.Sscan(line, &pid, &program); program == name {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// ShadowKinds are those that every test of commands runs on.
+var ShadowKinds = []string{"overlay", "mirror"}
+
+// ForceShadow returns the variable that forces a kind of shadow.
+func ForceShadow(t testing.TB, kind string) string {
+	t.Helper()
+	if _, err := exec.LookPath("bwrap"); err != nil && kind == "overlay" {
+		Unavailable(t, "bubblewrap is missing; .ci/tools installs it")
+	}
+	return "JARVIS_SANDBOX=" + kind
+}
+
+// EachShadow runs a test for each kind of shadow, in parallel.
+func EachShadow(t *testing.T, test func(t *testing.T, variable string)) {
+	t.Parallel()
+	for _, kind := range ShadowKinds {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			test(t, ForceShadow(t, kind))
+		})
+	}
+}
+
+// Survey describes every entry under a folder, with its bytes and its time, so that any change shows.
+func Survey(t testing.TB, dir string) map[string]string {
+	t.Helper()
+	entries := map[string]string{}
+	Check(t, filepath.Walk(dir, func(path string, info os.FileInfo, err error) error {
+		if err == nil {
+			content, _ := os.ReadFile(path)
+			entries[path[len(dir):]] = fmt.Sprintf("%s %d %x", info.Mode(), info.ModTime().UnixNano(), sha256.Sum256(content))
+		}
+		return err
+	}))
+	return entries
 }

@@ -40,21 +40,24 @@ type ConversationParams struct {
 
 // A Conversation is one that is running or has pending hunks.
 type Conversation struct {
-	ID        string    `json:"id"`
-	Title     string    `json:"title"`
-	Running   bool      `json:"running"`
-	Approval  *Approval `json:"approval,omitzero"`
-	Hunks     int       `json:"hunks"`
-	Conflicts int       `json:"conflicts"`
-	Paths     []string  `json:"paths"`
-	Branch    *Branch   `json:"branch,omitzero"`
+	ID        string      `json:"id"`
+	Title     string      `json:"title"`
+	Running   bool        `json:"running"`
+	Approval  *Approval   `json:"approval,omitzero"`
+	Hunks     int         `json:"hunks"`
+	Conflicts int         `json:"conflicts"`
+	Paths     []string    `json:"paths"`
+	Branch    *Branch     `json:"branch,omitzero"`
+	Check     CheckResult `json:"check"`
 }
 
 // An Approval is a call that needs the user's consent.
 type Approval struct {
-	ID      string `json:"id"`
-	Name    string `json:"name"`
-	Preview string `json:"preview"` // the command, or the diff
+	ID      string   `json:"id"`
+	Name    string   `json:"name"`
+	Preview string   `json:"preview"`         // the command, or the diff
+	Reason  string   `json:"reason,omitzero"` // why it asks
+	Grants  []string `json:"grants,omitzero"` // what a wider scope would allow
 }
 
 // A Decision answers an approval. Conversation and ID may be left out while only one waits.
@@ -63,4 +66,33 @@ type Decision struct {
 	ID           string `json:"id,omitzero"`
 	Approve      bool   `json:"approve"`
 	Reason       string `json:"reason,omitzero"`
+	Scope        string `json:"scope,omitzero"` // of an approval: once (the default), conversation or workspace
+}
+
+// Grants are the approvals that hold for the workspace.
+type Grants struct {
+	Grants []string `json:"grants"`
+}
+
+// A Job is a command that runs in the background.
+type Job struct {
+	ID           int    `json:"id"`
+	Conversation string `json:"conversation"`
+	Command      string `json:"command"`
+	Ports        []int  `json:"ports"` // on loopback
+}
+
+// JobParams names a job.
+type JobParams struct {
+	ID int `json:"id"`
+}
+
+// A CheckResult says how some content fared in its checks.
+type CheckResult = event.CheckResult
+
+// FixParams begin a turn on the failures in a file or folder, at one line of it, or by default on all.
+type FixParams struct {
+	Path     string `json:"path,omitzero"`
+	Line     int    `json:"line,omitzero"`
+	Attended bool   `json:"attended,omitzero"` // as in TurnParams
 }

@@ -40,7 +40,10 @@ type Status struct {
 	Provider      string         `json:"provider"`
 	Model         string         `json:"model"`
 	Approval      string         `json:"approval"`
-	Sandbox       string         `json:"sandbox"`
+	Sandbox       string         `json:"sandbox"` // overlay, mirror or none
+	SandboxReason string         `json:"sandbox_reason"`
+	SandboxGaps   []string       `json:"sandbox_gaps"` // the guarantees that it cannot keep here
+	Jobs          []Job          `json:"jobs"`         // that are running
 	Editors       []string       `json:"editors"`
 	Unsaved       []string       `json:"unsaved"`
 	Conversations []Conversation `json:"conversations"` // those that are running or have pending hunks

@@ -16,12 +16,13 @@ type Selection struct {
 
 // A Draft is the hunks that a request was about.
 type Draft struct {
-	Conversation string   `json:"conversation"`
-	Hunks        []Hunk   `json:"hunks"`
-	Patch        []byte   `json:"patch"` // for git apply, without conflicts; base64, since files need not be UTF-8
-	Branch       *Branch  `json:"branch,omitzero"`
-	Unsaved      []string `json:"unsaved"` // after a landing: the files that changed only in a buffer
-	Notes        []string `json:"notes"`   // for the user: what was left out, or matched loosely
+	Conversation string       `json:"conversation"`
+	Hunks        []Hunk       `json:"hunks"`
+	Patch        []byte       `json:"patch"` // for git apply, without conflicts; base64, since files need not be UTF-8
+	Branch       *Branch      `json:"branch,omitzero"`
+	Check        *CheckResult `json:"check,omitzero"` // of the whole draft, from jarvis/draft/get
+	Unsaved      []string     `json:"unsaved"`        // after a landing: the files that changed only in a buffer
+	Notes        []string     `json:"notes"`          // for the user: what was left out, or matched loosely
 }
 
 // A Branch is the one that a draft was made on.

@@ -31,15 +31,23 @@ const (
 	EventsRead     Method[Turn, []Event]                          = "jarvis/events/read"
 	ApprovalDecide Method[Decision, Approval]                     = "jarvis/approval/decide"
 
+	GrantsList   Method[None, Grants]   = "jarvis/grants/list"
+	GrantsForget Method[None, Grants]   = "jarvis/grants/forget"
+	JobStop      Method[JobParams, Job] = "jarvis/job/stop"
+
+	ProjectCheck Method[None, CheckResult] = "jarvis/project/check"
+	ProjectFix   Method[FixParams, Turn]   = "jarvis/project/fix"
+
 	ConversationPrompts Method[ConversationParams, Prompts] = "jarvis/conversation/prompts"
 	ConversationRewind  Method[RewindParams, Rewound]       = "jarvis/conversation/rewind"
 
-	DraftGet    Method[Selection, Draft]  = "jarvis/draft/get"
-	DraftAccept Method[Selection, Draft]  = "jarvis/draft/accept"
-	DraftReject Method[Selection, Draft]  = "jarvis/draft/reject"
-	DraftRetry  Method[RetryParams, Turn] = "jarvis/draft/retry"
-	LandingUndo Method[UndoParams, Draft] = "jarvis/landing/undo"
-	LandingRedo Method[UndoParams, Draft] = "jarvis/landing/redo"
+	DraftGet    Method[Selection, Draft]       = "jarvis/draft/get"
+	DraftAccept Method[Selection, Draft]       = "jarvis/draft/accept"
+	DraftReject Method[Selection, Draft]       = "jarvis/draft/reject"
+	DraftRetry  Method[RetryParams, Turn]      = "jarvis/draft/retry"
+	DraftVerify Method[Selection, CheckResult] = "jarvis/draft/verify"
+	LandingUndo Method[UndoParams, Draft]      = "jarvis/landing/undo"
+	LandingRedo Method[UndoParams, Draft]      = "jarvis/landing/redo"
 
 	DocumentExport Method[ExportParams, Document] = "jarvis/document/export"
 	DocumentImport Method[Document, Draft]        = "jarvis/document/import"

@@ -21,6 +21,8 @@ type Proposal struct {
 	draft.Changes
 	Before   draft.Reader
 	Forgiven map[string][]string // by path, how the quoted text differed from the file's
+	// Policy closes the sensitive files. It is nil for what the user imports.
+	Policy *guard.Policy
 
 	snapshot *index.Snapshot
 }
@@ -54,6 +56,9 @@ func (p *Proposal) open(name string, resolve func(string) (string, error)) (File
 	path, err := resolve(name)
 	if err == nil {
 		err = guard.CheckWrite(path)
+	}
+	if err == nil && p.Policy != nil {
+		err = p.Policy.CheckOpen(path)
 	}
 	if err != nil {
 		return File{}, err

@@ -57,6 +57,20 @@ func Of(root string, env Env) Place {
 	}
 }
 
+// Private returns all of Jarvis's own folders, for every workspace.
+func (p Place) Private() []string {
+	own := []string{p.env.ConfigDir(), sharedSockets()}
+	for _, dir := range []string{p.Data, p.State, p.Cache} {
+		own = append(own, filepath.Dir(filepath.Dir(dir)))
+	}
+	if runtime := p.env.Get("XDG_RUNTIME_DIR"); filepath.IsAbs(runtime) {
+		own = append(own, filepath.Join(runtime, "jarvis"))
+	}
+	return own
+}
+
+func sharedSockets() string { return fmt.Sprint("/tmp/jarvis-", os.Getuid()) }
+
 // Lock is held by the daemon for its whole life.
 func (p Place) Lock() string { return filepath.Join(p.State, "daemon.lock") }
 
@@ -82,7 +96,7 @@ func (p Place) NewSocket() (string, error) {
 	runtime := p.env.Get("XDG_RUNTIME_DIR")
 	dir := filepath.Join(runtime, "jarvis")
 	if !filepath.IsAbs(runtime) || len(dir)+1+len(name) > maxSocketPath {
-		dir = fmt.Sprint("/tmp/jarvis-", os.Getuid())
+		dir = sharedSockets()
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", fmt.Errorf("%w; set XDG_RUNTIME_DIR to a folder that you can write to", err)

@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+	"jarvis/agent/shadow"
+	"jarvis/agent/tool"
+)
+
+// admit applies the layers that every call must pass. Those for paths apply as a tool opens them.
+func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
+	called, err := t.findTool(call.Name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.Settings.Mode.Judge(called.Effect) == guard.Refused {
+		return nil, nil, guard.Refusal{Layer: guard.Settings, Reason: "the approval mode is deny, so you can only read and plan"}
+	}
+	action, err := called.Bind(call.Arguments)
+	if err != nil { // a slip, which the model should mend; "denied" would tell it to give up
+		return nil, nil, errors.Join(err, t.audit(call, guard.Arguments, event.Deny, "they do not fit the tool's schema"))
+	}
+	if err := guard.CheckKeys(string(call.Arguments), t.Settings.Environ); err != nil {
+		return nil, nil, err
+	}
+	if called.Effect == guard.Edits {
+		t.meter.Add(guard.Edits, len(call.Arguments))
+	}
+	return called, action, t.meter.Check(called.Effect, t.Settings.Quotas)
+}
+
+func (t *turn) findTool(name string) (*tool.Tool, error) {
+	if setting := t.Settings.Disabled[name]; setting != "" {
+		return nil, guard.Refusal{Layer: guard.Settings, Reason: fmt.Sprintf("%s is turned off by %s", name, setting)}
+	}
+	var names []string
+	for _, offered := range t.tools() {
+		if offered.Name == name {
+			return offered, nil
+		}
+		names = append(names, offered.Name)
+	}
+	return nil, fmt.Errorf("unknown tool %q; call one of %s", name, strings.Join(names, ", "))
+}
+
+var decisions = map[guard.Verdict]string{guard.Allowed: event.Allow, guard.PreApproved: event.Allow, guard.NeedsConsent: event.Ask}
+
+func (t *turn) audit(call event.Call, layer guard.Layer, decision, reason string) error {
+	return t.conversation.append(event.GuardDecision{ID: call.ID, Layer: string(layer), Decision: decision, Reason: t.redact(reason)})
+}
+
+// admitCommand applies the lists, and asks the user if it must.
+func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command) (guard.Judgement, error) {
+	granted, err := t.granted()
+	if err != nil {
+		return guard.Judgement{}, err
+	}
+	policy := t.Settings.Policy
+	for _, grant := range granted {
+		if rule, ok := strings.CutPrefix(grant, ruleGrant); ok {
+			policy.Allow = append(slices.Clip(policy.Allow), rule)
+		}
+	}
+	j := policy.JudgeCommand(c.Text)
+	if j.Verdict == guard.Refused {
+		return j, guard.Refusal{Layer: j.Layer, Reason: j.Reason}
+	}
+	choice, err := t.agent.shadows.Choose(t.Settings.Settings)
+	if err != nil && !c.InPlace {
+		return j, err
+	}
+	grants := []string{exactGrant + c.Text}
+	leaves := func(reason, grant string) {
+		j.Verdict, j.Layer, j.Reason, grants = guard.NeedsConsent, guard.Boundary, reason, []string{grant + c.Text}
+	}
+	switch mode := t.Settings.Mode; {
+	case c.InPlace:
+		leaves("it runs on your real files, with no sandbox, and cannot be undone", inPlaceGrant)
+	case choice.Kind == shadow.None:
+		leaves("there is no sandbox here", inPlaceGrant)
+	case c.Network:
+		leaves("it uses the network", networkGrant)
+	case mode == guard.Auto:
+		j.Verdict, j.Layer, j.Reason = guard.PreApproved, guard.Settings, "the approval mode is auto"
+	case mode == guard.Ask:
+		j.Verdict, j.Layer, j.Reason = guard.NeedsConsent, guard.Settings, "the approval mode is ask"
+	case len(j.Rules) > 0:
+		grants = nil
+		for _, rule := range j.Rules {
+			grants = append(grants, ruleGrant+rule)
+		}
+	}
+	if err := t.audit(call, j.Layer, decisions[j.Verdict], j.Reason); err != nil {
+		return j, err
+	}
+	return j, t.consent(ctx, j.Verdict, request(call, c.Text, j.Reason, grants...))
+}

@@ -1,0 +1,199 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+	"jarvis/agent/shadow"
+	"jarvis/agent/tool"
+	"jarvis/index/text"
+)
+
+// Watchers of a turn get this much of a command's output as it runs. It is held in memory.
+const maxStreamed = 1 << 20
+
+// An execution is one command of the model's.
+type execution struct {
+	*turn
+	tool.Command
+	call     event.Call
+	output   *shadow.Output
+	hide     func(string) string
+	streamed atomic.Int64
+}
+
+// execute runs a command, if the guard and the user let it.
+func (t *turn) execute(ctx context.Context, call event.Call, command tool.Command) (tool.Result, error) {
+	judged, err := t.admitCommand(ctx, call, command)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	limits := t.Settings.Limits
+	e := &execution{turn: t, Command: command, call: call, hide: t.redact, output: shadow.NewOutput(t.agent.outputDir, limits.OutputChars, limits.SavedOutputBytes)}
+	defer e.streamed.Add(maxStreamed) // a job's later output is no part of the call
+	if command.InPlace {
+		return e.inPlace(ctx)
+	}
+	return e.inShadow(ctx, judged.Lasting)
+}
+
+func (e *execution) command() shadow.Command {
+	return shadow.Command{Text: e.Text, Network: e.Network, Background: e.Background, Output: func(stream, piece string) {
+		piece = e.hide(piece)
+		if e.output.Add(piece); e.streamed.Add(int64(len(piece)))-int64(len(piece)) < maxStreamed {
+			e.conversation.stream(event.ToolProgress{ID: e.call.ID, Stream: stream, Content: strings.ToValidUTF8(piece, "\uFFFD")})
+		}
+	}}
+}
+
+func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, error) {
+	c := e.conversation
+	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, true)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	defer s.Return()
+	view, err := c.shadowView(ctx)
+	if err == nil {
+		err = s.Show(ctx, view, e.command())
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if strings.Contains(e.Text, "git") { // which can print a secret that was committed
+		secrets := guard.LineRedactor(s.Secrets(), view.Snapshot.Read)
+		e.hide = func(piece string) string { return e.redact(secrets(piece)) }
+	}
+	run, err := s.Start(e.command())
+	if err != nil {
+		return tool.Result{}, err
+	}
+	ended, result, err := e.await(ctx, run, s)
+	if err != nil {
+		_, _ = s.Capture(context.WithoutCancel(ctx), view) // so that the next command starts without what this one half did
+		return result, err
+	}
+	changes, err := e.collect(ctx, s)
+	if ended != nil && len(changes.Edit) == 0 {
+		e.checker.remember(e.Text, view, *ended)
+	}
+	result.Touched = changes.Touched
+	result.Text = withNotes(result.Text, changes.Text, sandboxNote(e.Command, result, run.Blocked(), lasting))
+	return result, err
+}
+
+func (c *conversation) shadowView(ctx context.Context) (shadow.View, error) {
+	snapshot, pending, err := c.view(ctx)
+	return shadow.View{Snapshot: snapshot, Draft: pending}, err
+}
+
+// An outcome is how a command ended.
+type outcome struct {
+	code   int
+	output string // head and tail
+}
+
+// await waits for the command's end, which it returns unless the command timed out or goes on as a job.
+func (e *execution) await(ctx context.Context, run *shadow.Run, in *shadow.Shadow) (*outcome, tool.Result, error) {
+	if e.Background {
+		return nil, e.keep(ctx, run, in), nil
+	}
+	defer e.output.Close()
+	timeout := e.timeout(e.Settings.Limits.CommandTimeout)
+	timed, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	code, err := run.Finish(timed)
+	output := e.output.Read()
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, tool.Result{Text: fmt.Sprintf("stopped after %s; if it needs longer, pass timeout_ms, or background for one that does not end\n%s", timeout, output), Failed: true}, nil
+	}
+	return &outcome{code, output}, tool.Result{Text: fmt.Sprintf("exit code %d\n%s", code, output), Failed: code != 0}, err
+}
+
+func (e *execution) timeout(usual time.Duration) time.Duration {
+	if e.TimeoutMS > 0 {
+		return time.Duration(e.TimeoutMS) * time.Millisecond
+	}
+	return usual
+}
+
+// collect takes what commands have written in a shadow down the one write path.
+func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, error) {
+	view, err := t.conversation.shadowView(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	captured, err := s.Capture(ctx, view)
+	if err != nil || len(captured.Contents) == 0 {
+		return tool.Result{Text: captured.Summary()}, err
+	}
+	files, err := draft.Draft{}.Propose(captured.Changes, view.Draft.Reader(draft.In(view.Snapshot)))
+	if err != nil {
+		return tool.Result{}, err
+	}
+	made := draft.Draft{}.With(files...)
+	call := event.Call{ID: t.callIDs.claim(""), Name: "fs.patch", Arguments: []byte("{}")}
+	result, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
+		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot))) // the user may have typed since
+		if conflicts := merged.Conflicts(); len(conflicts) > 0 {
+			return tool.Result{}, fmt.Errorf("the user changed %s meanwhile; run it again", strings.Join(conflicts.Paths(), ", "))
+		}
+		changes := draft.Changes{Contents: map[string]draft.Content{}, Renames: captured.Renames}
+		for _, f := range merged {
+			changes.Contents[f.Path] = f.Proposed()
+		}
+		summary := text.Cut(merged.Summary(), 4000, "since there are many files")
+		return tool.Result{Text: "It changed files:\n" + summary, Changes: changes, Edit: merged, Touched: merged.Paths()}, nil
+	})
+	if err != nil && ctx.Err() == nil {
+		result.Text, err = "Its changes to files were not kept: "+err.Error()+"\n", nil
+	}
+	result.Text += captured.Summary()
+	return result, err
+}
+
+// inPlace runs the command on the user's files, after offering to land what it would not see.
+func (e *execution) inPlace(ctx context.Context) (tool.Result, error) {
+	if err := e.offerLanding(ctx); err != nil {
+		return tool.Result{}, err
+	}
+	view, err := e.conversation.shadowView(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	run, err := shadow.InPlace(e.command(), view.Snapshot.Root(), e.Settings.Environ)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	_, result, err := e.await(ctx, run, nil)
+	e.checker.runs = nil // it may have installed something
+	e.agent.shadows.Expire()
+	if unseen := view.Draft.Paths(); len(unseen)+len(view.Snapshot.Unsaved()) > 0 {
+		result.Text = withNotes(result.Text, "It ran on the files on disk, without the pending hunks and unsaved typing in: "+strings.Join(append(unseen, view.Snapshot.Unsaved()...), ", "))
+	}
+	return result, err
+}
+
+func (e *execution) offerLanding(ctx context.Context) error {
+	c := e.conversation
+	_, pending, err := c.view(ctx)
+	if pending = pending.Clean(); err != nil || len(pending) == 0 {
+		return err
+	}
+	call := event.Call{ID: e.callIDs.claim(""), Name: "draft.accept", Arguments: []byte("{}")}
+	err = e.consent(ctx, guard.NeedsConsent, request(call, pending.Show(), "the command sees only what has landed; deny this to run it without these hunks"))
+	if _, denied := errors.AsType[denial](err); denied {
+		return ctx.Err()
+	} else if err != nil {
+		return err
+	}
+	_, err = e.agent.Accept(ctx, Selection{Conversation: c.id, Hunks: pending.IDs()}, draft.Among(nil), e.caller())
+	return err
+}

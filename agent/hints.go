@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"jarvis/agent/tool"
+)
+
+// These are how programs report what the sandbox refuses.
+var (
+	offline  = regexp.MustCompile(`(?i)network is unreachable|ENETUNREACH|could not resolve|couldn't resolve|name resolution|EAI_AGAIN|ENOTFOUND|no such host|dial (tcp|udp).*(lookup|socket)|lookup .* on .*:53|name or service not known|UnknownHost|protocol not supported`)
+	readOnly = regexp.MustCompile(`(?i)read-only file system|permission denied|operation not permitted|EROFS|EACCES|cross-device link`)
+)
+
+// sandboxNote says how the sandbox may have stood in a command's way, and how to ask for more.
+// If the command's point is to change more than files, lasting names that part.
+func sandboxNote(c tool.Command, result tool.Result, blocked []string, lasting string) string {
+	switch {
+	case lasting != "":
+		return fmt.Sprintf("`%s` ran in the shadow, so its effect did not reach the workspace. For that, call again with in_place: true, which the user must approve.", lasting)
+	case !result.Failed:
+		return ""
+	case !c.Network && (offline.MatchString(result.Text) || len(blocked) > 0 && !strings.HasPrefix(blocked[0], "/")):
+		return "The sandbox keeps commands from the network, and from servers other than your own jobs" + listed(blocked) + ". If this one needs them, call again with network: true, which the user must approve."
+	case len(blocked) > 0 || readOnly.MatchString(result.Text):
+		return "The sandbox may be the cause: commands can write only to the workspace and $TMPDIR, and cannot change .git, read credentials or reach other programs' sockets" + listed(blocked) +
+			". If this one must, call again with in_place: true, which the user must approve."
+	}
+	return ""
+}
+
+func listed(blocked []string) string {
+	if len(blocked) == 0 {
+		return ""
+	}
+	return " (it tried " + strings.Join(blocked, ", ") + ")"
+}
+
+// withNotes sets what Jarvis has to say apart from a command's output.
+func withNotes(output string, notes ...string) string {
+	for _, note := range notes {
+		if note != "" {
+			output = strings.TrimSuffix(output, "\n") + "\n[" + strings.TrimSpace(note) + "]\n"
+		}
+	}
+	return output
+}

@@ -1,0 +1,184 @@
+package shadow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/guard"
+)
+
+// Options say where a workspace's shadows live.
+type Options struct {
+	Root    string   // the workspace's real path
+	Dir     string   // for the shadows; it may be deleted at any time
+	Private []string // Jarvis's own folders, which no command may read
+	// MaxLandlock, if set, keeps to an older ABI than the kernel's. It is for tests.
+	MaxLandlock int
+}
+
+// Settings are those of the client for which commands run.
+type Settings struct {
+	Kind    Kind
+	Policy  guard.Policy
+	Environ []string
+}
+
+// A Pool lends a workspace's shadows to its conversations. A shadow is used
+// again, so that its path, and with that every build cache, stays good.
+type Pool struct {
+	Options
+	probes sync.Map // by what was tried, a function that gives the outcome
+
+	mu      sync.Mutex
+	shadows []*Shadow
+	jobs    []*Job
+	lastJob int
+	changed func()
+	closed  bool
+}
+
+// NewPool returns a pool, which calls changed whenever a job begins or ends.
+func NewPool(options Options, changed func()) *Pool { return &Pool{Options: options, changed: changed} }
+
+// Take returns a shadow for a conversation. With its jobs, that is the one in which they run, if any does.
+func (p *Pool) Take(ctx context.Context, conversation string, settings Settings, withJobs bool) (*Shadow, error) {
+	choice, err := p.Choose(settings)
+	if err != nil {
+		return nil, err
+	}
+	s, err := p.join(conversation, choice, settings, withJobs)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case s.turnKey <- struct{}{}:
+	case <-ctx.Done():
+		p.leave(s)
+		return nil, ctx.Err()
+	}
+	if !slices.Equal(s.settings.Policy.Open, settings.Policy.Open) {
+		s.disk = nil
+	}
+	s.settings = settings
+	return s, nil
+}
+
+func (p *Pool) join(conversation string, choice Choice, settings Settings, withJobs bool) (*Shadow, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil, errors.New("the daemon is stopping; try again")
+	}
+	free := func(s *Shadow) bool { return s.users == 0 && !p.hosts(s) && s.choice.Kind == choice.Kind }
+	for _, suits := range []func(*Shadow) bool{
+		func(s *Shadow) bool { return withJobs && s.owner == conversation && p.hosts(s) },
+		func(s *Shadow) bool { return free(s) && s.owner == conversation },
+		free,
+	} {
+		if at := slices.IndexFunc(p.shadows, suits); at >= 0 {
+			s := p.shadows[at]
+			if s.users++; s.users == 1 {
+				s.owner = conversation
+			}
+			return s, nil
+		}
+	}
+	s, err := p.newShadow(choice)
+	if err == nil {
+		s.owner, s.users, s.settings, p.shadows = conversation, 1, settings, append(p.shadows, s)
+	}
+	return s, err
+}
+
+func (p *Pool) newShadow(choice Choice) (*Shadow, error) {
+	number := 0
+	for _, s := range p.shadows {
+		if s.choice.Kind == choice.Kind {
+			number++
+		}
+	}
+	dir, err := p.makeDir(fmt.Sprint(choice.Kind, "-", number))
+	if err != nil {
+		return nil, err
+	}
+	s := &Shadow{
+		pool: p, choice: choice, dir: dir, turnKey: make(chan struct{}, 1),
+		ignored: ignoredFolders{}, held: map[string]draft.Content{}, secrets: map[string]bool{},
+	}
+	if s.backing = newMirror(s); choice.Kind == Overlay {
+		s.backing = &overlay{Shadow: s}
+	}
+	return s, removeAll(s.temp())
+}
+
+// Rest lets go of what shadows held open for jobs that have ended.
+func (p *Pool) Rest() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.shadows {
+		if s.users == 0 && !p.hosts(s) {
+			s.rest()
+		}
+	}
+}
+
+// Expire has each shadow start afresh, as soon as no job runs in it. Its ignored output could hide what was installed in place.
+func (p *Pool) Expire() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.shadows {
+		s.expired.Store(true)
+	}
+}
+
+// makeDir returns the real path of a folder of the pool's.
+func (p *Pool) makeDir(name string) (string, error) {
+	dir := filepath.Join(p.Dir, name)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", fmt.Errorf("cannot make the shadow: %w; set XDG_CACHE_HOME to a folder that you can write to", err)
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func (p *Pool) leave(s *Shadow) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	s.users--
+}
+
+// hidden returns the real paths, outside the workspace's own files, that commands must not read.
+func (p *Pool) hidden(policy guard.Policy) []string {
+	var paths []string
+	for _, name := range slices.Concat(p.Private, policy.Credentials()) {
+		if path, err := filepath.EvalSymlinks(name); err == nil && !within(p.Root, path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return slices.ContainsFunc(paths, func(above string) bool { return above != path && within(path, above) })
+	})
+}
+
+// Close ends every job, and lets go of the shadows once they are returned. Their files stay for the next daemon.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	jobs, shadows := p.jobs, p.shadows
+	p.closed, p.jobs, p.shadows = true, nil, nil
+	p.mu.Unlock()
+	for _, job := range jobs {
+		job.Stop()
+		job.Output.Close()
+	}
+	for _, s := range shadows {
+		s.turnKey <- struct{}{}
+		s.backing.close()
+	}
+}

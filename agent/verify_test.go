@@ -1,0 +1,109 @@
+package agent_test
+
+import (
+	"testing"
+
+	"jarvis/agent/event"
+	. "jarvis/agent/model/modeltest"
+	. "jarvis/daemon/daemontest"
+	. "jarvis/index/testkit"
+	"jarvis/lsp/wire"
+)
+
+// The check fails for each line that says "bad", and leaves a file behind.
+const checked = `
+-- check.sh --
+touch litter
+! grep -Hn bad *.txt | sed 's/:bad/: bad/' | grep .
+-- a.txt --
+one
+-- b.txt --
+two
+`
+
+func startChecked(t *testing.T, script ...Step) (*World, Client) {
+	w := Start(t, checked, script...)
+	Write(t, w.Home, ".config/jarvis/config.toml", "[verify]\ncommands = ['sh check.sh']\n")
+	return w, w.Connect()
+}
+
+func replace(path, old, next string) Step {
+	return Use("fs.edit", Args{"path": path, "old_string": old, "new_string": next})
+}
+
+func summaries(log Log) (all []string) {
+	for _, result := range All[event.CheckResult](log) {
+		all = append(all, result.Summary())
+	}
+	return all
+}
+
+const passed, failed = "passed (sh check.sh)", "failed (sh check.sh)"
+
+func standing(c Client) string { return Must(c, wire.DraftGet, wire.Selection{}).Check.Summary() }
+
+func TestAFailureGoesBackToTheModel(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"review", "auto"} {
+		w, c := startChecked(t, replace("a.txt", "one", "bad"), Say("done"), replace("a.txt", "bad", "good"), Say("repaired"))
+		Equal(t, summaries(c.Run(mode(name))), []string{failed, passed})
+		Contains(t, w.Model.Last().Text(), "Jarvis ran `sh check.sh` on your changes, and it failed:\na.txt:1: bad")
+		Equal(t, len(pending(c)), map[string]int{"review": 1}[name])
+	}
+}
+
+func TestRepairsAreBounded(t *testing.T) {
+	t.Parallel()
+	w, c := startChecked(t, replace("a.txt", "one", "bad 1"), Say("done"), replace("a.txt", "1", "2"), Say("done"), replace("a.txt", "2", "3"), Say("done"))
+	log := c.Run(wire.TurnParams{})
+	Equal(t, []any{summaries(log), log.End()}, []any{[]string{failed, failed, failed}, completed})
+	Equal(t, len(All[event.CheckStart](log)), 4) // the files without the draft are checked once
+
+	w.Model.Add(replace("a.txt", "3", "4"), Say("done"), Say("it cannot be mended"))
+	Equal(t, summaries(c.Run(wire.TurnParams{Continue: true})), []string{failed})
+}
+
+func TestWhatFailedBeforeIsNotTheDraftsToRepair(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"review", "auto"} {
+		w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))
+		Write(t, w.Root, "b.txt", "bad already\n")
+		Equal(t, summaries(c.Run(mode(name))), []string{"failed (already failing: sh check.sh)"})
+		again := mode(name)
+		again.Continue = true
+		Equal(t, summaries(c.Run(again)), []string{failed})
+		Contains(t, w.Model.Last().Text(), "These fail without your changes too:\n  bad already\n")
+	}
+}
+
+func TestACheckThatTheModelRanIsNotRepeated(t *testing.T) {
+	t.Parallel()
+	check := Use("shell.exec", Args{"command": "sh check.sh"})
+	w, c := startChecked(t, replace("a.txt", "one", "fine"), check, Say("done"), check, replace("a.txt", "fine", "finer"), Say("done"))
+	Write(t, w.Root, ".gitignore", "litter\n")
+	log := c.Run(wire.TurnParams{})
+	Equal(t, []any{summaries(log), len(All[event.CheckStart](log))}, []any{[]string{passed}, 0})
+	Equal(t, len(All[event.CheckStart](c.Run(wire.TurnParams{Continue: true}))), 1)
+}
+
+func TestADraftsStandingFollowsItsContent(t *testing.T) {
+	t.Parallel()
+	w, c := startChecked(t, replace("a.txt", "one", "fine"), replace("b.txt", "two", "good"), Say("done"))
+	Equal(t, summaries(w.Connect("JARVIS_VERIFY=off").Run(wire.TurnParams{})), nil)
+	Equal(t, standing(c), "not checked")
+	Must(c, wire.DraftVerify, wire.Selection{})
+	Must(c, wire.DraftAccept, only(pending(c)[0]))
+	w.StartDaemon()
+	c = w.Connect()
+	Equal(t, standing(c), passed)
+	Write(t, w.Root, "c.txt", "bad\n")
+	Equal(t, standing(c), "out of date (sh check.sh)")
+}
+
+func TestWithNoSandboxChecksWaitToBeAskedFor(t *testing.T) {
+	t.Parallel()
+	w, _ := startChecked(t, replace("a.txt", "one", "fine"), Say("done"))
+	c := w.Connect("JARVIS_SANDBOX=none")
+	Contains(t, summaries(c.Run(wire.TurnParams{}))[0], "not checked (there is no sandbox")
+	Equal(t, Must(c, wire.DraftVerify, wire.Selection{}).Summary(), passed)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -120,15 +121,25 @@ func (k *checker) compare(ctx context.Context, c check.Check, failed *event.Chec
 	if err != nil || earlier.Status != event.Failed {
 		return err
 	}
-	all := (len(failed.Failures) == 0) == (len(earlier.Failures) == 0)
+	all := len(failed.Failures) > 0 || saysNothingNew(failed.Output, earlier.Output)
 	for i, f := range failed.Failures {
 		failed.Failures[i].Already = slices.ContainsFunc(earlier.Failures, func(old event.Failure) bool { return keyOf(old) == keyOf(f) })
 		all = all && failed.Failures[i].Already
 	}
 	if all {
 		failed.Status = event.AlreadyFailing
+	} else if len(failed.Failures) == 0 {
+		failed.Note = strings.TrimSpace(failed.Note + " It also fails without the changes, with other output.")
 	}
 	return nil
+}
+
+var number = regexp.MustCompile(`[0-9]+`)
+
+// saysNothingNew compares output in which no failure was recognised. Times, counts and line numbers may differ.
+func saysNothingNew(output, earlier string) bool {
+	known := text.Lines(number.ReplaceAllString(earlier, "0"))
+	return !slices.ContainsFunc(text.Lines(number.ReplaceAllString(output, "0")), func(line string) bool { return !slices.Contains(known, line) })
 }
 
 func (k *checker) run(ctx context.Context, c check.Check, v shadow.View, baseline bool) (event.Check, error) {

@@ -139,7 +139,7 @@ func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, erro
 		return tool.Result{}, err
 	}
 	made := draft.Draft{}.With(files...)
-	call := event.Call{ID: t.callIDs.claim(""), Name: "fs.patch", Arguments: []byte("{}")}
+	call := event.Call{ID: t.callIDs.claim(""), Name: "shell.changes", Arguments: []byte("{}")}
 	result, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
 		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot))) // the user may have typed since
 		if conflicts := merged.Conflicts(); len(conflicts) > 0 {

@@ -29,7 +29,7 @@ func TestModesWithNobodyToAsk(t *testing.T) {
 	}{
 		"review": {"in the draft", "tool denied: it needs approval", false, 1, []string{"deny"}},
 		"ask":    {"tool denied: it needs approval", "tool denied: it needs approval", false, 0, []string{"deny", "deny"}},
-		"auto":   {"The edit landed", "exit code 0", true, 0, []string{"approve", "approve"}},
+		"auto":   {"The edit landed", "exit code 0", true, 0, []string{"approve", "approve", "approve"}},
 		"deny":   {"tool denied: the approval mode is deny", "tool denied: the approval mode is deny", false, 0, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

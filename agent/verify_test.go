@@ -14,7 +14,7 @@ import (
 const checked = `
 -- check.sh --
 touch litter
-! grep -Hn bad *.txt | sed 's/:bad/: bad/' | grep .
+! grep -Hn bad *.txt | sed 's/:bad/: error: bad/' | grep .
 -- a.txt --
 one
 -- b.txt --
@@ -47,7 +47,7 @@ func TestAFailureGoesBackToTheModel(t *testing.T) {
 	for _, name := range []string{"review", "auto"} {
 		w, c := startChecked(t, replace("a.txt", "one", "bad"), Say("done"), replace("a.txt", "bad", "good"), Say("repaired"))
 		Equal(t, summaries(c.Run(mode(name))), []string{failed, passed})
-		Contains(t, w.Model.Last().Text(), "Jarvis ran `sh check.sh` on your changes, and it failed:\na.txt:1: bad")
+		Contains(t, w.Model.Last().Text(), "Jarvis ran `sh check.sh` on your changes, and it failed:\na.txt:1: error: bad")
 		Equal(t, len(pending(c)), map[string]int{"review": 1}[name])
 	}
 }
@@ -74,6 +74,15 @@ func TestWhatFailedBeforeIsNotTheDraftsToRepair(t *testing.T) {
 		Equal(t, summaries(c.Run(again)), []string{failed})
 		Contains(t, w.Model.Last().Text(), "These fail without your changes too:\n  bad already\n")
 	}
+}
+
+func TestOutputThatNamesNoFailureIsComparedWhole(t *testing.T) {
+	t.Parallel()
+	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))
+	Write(t, w.Root, "check.sh", "echo broken after $$ ms; grep -h bad *.txt; exit 1\n")
+	Equal(t, summaries(c.Run(wire.TurnParams{})), []string{"failed (already failing: sh check.sh)"})
+	Equal(t, summaries(c.Run(wire.TurnParams{Continue: true})), []string{failed})
+	Contains(t, w.Model.Last().Text(), "bad too", "also fails without the changes")
 }
 
 func TestACheckThatTheModelRanIsNotRepeated(t *testing.T) {

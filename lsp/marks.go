@@ -164,6 +164,8 @@ func describeApproval(request event.ApprovalRequest) string {
 	switch request.Name {
 	case "shell.exec":
 		return "Approve running: " + request.Preview + " (" + request.Reason + ")" // whole, since that is what is approved
+	case "shell.changes":
+		return "Approve the command's changes to files"
 	case "draft.accept":
 		return "Approve landing the pending hunks first: " + request.Reason
 	}

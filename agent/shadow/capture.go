@@ -106,7 +106,7 @@ func (s *Shadow) sort(touched []index.Entry, now View, c *Capture) (files []stri
 	stays := map[string]bool{}
 	for _, e := range touched {
 		_, covered := s.held[e.Path]
-		known := covered || s.disk.Lists(e.Path)
+		known := covered || s.disk.Lists(e.Path) && !isOutput(e.Path, true)
 		switch {
 		case s.tree.isUntouched(e.Path), e.Kind == index.Folder && !e.Ignored && !known:
 		case !s.settings.Policy.IsSensitive(e.Path) && (known || !e.Ignored && !ignores(e.Path, false) && !isOutput(e.Path, hasIgnoreFile) && !s.isProgram(e)):

@@ -42,7 +42,7 @@ func mendInTheShadow(t *testing.T, archive, sandbox string) {
 	for _, folder := range []string{"DATA", "STATE", "CACHE", "CONFIG"} {
 		s.Env = append(s.Env, "XDG_"+folder+"_HOME="+filepath.Join(s.Home, folder))
 	}
-	t.Cleanup(func() { s.jarvis("stop") })
+	defer s.jarvis("stop")
 	onDisk := func(command string) (string, error) {
 		out, err := s.command("bash", "-c", command).CombinedOutput()
 		return string(out), err
@@ -61,7 +61,7 @@ func mendInTheShadow(t *testing.T, archive, sandbox string) {
 	Contains(t, events, `"type":"check_start"`, `"status":"passed","checks":[{"command":"`+said["chosen"])
 	s.jarvis("run", "--continue", "test it")
 	Contains(t, s.Model.Last().Results()[2], "exit code 0\n")
-	Equal(t, strings.Count(s.jarvis("diff", "--json"), `"id"`), 1)
+	Equal(t, s.status().Conversations[0].Paths, []string{said["bug"]})
 
 	// Back on the user's text, nothing that was built from the draft may pass for it.
 	checked := s.command("jarvis", "check")

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -49,6 +50,7 @@ type Request struct {
 	Model    string                         `json:"model"`
 	Messages []openai.ChatCompletionMessage `json:"messages"`
 	Tools    []openai.Tool                  `json:"tools"`
+	Received time.Time                      `json:"-"`
 }
 
 // Text joins the content of all messages.
@@ -113,7 +115,7 @@ func (s *Server) Last() Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	var request Request
+	request := Request{Received: time.Now()}
 	err := json.NewDecoder(r.Body).Decode(&request)
 	if err == nil {
 		err = validate(request)

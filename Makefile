@@ -4,7 +4,8 @@ PREFIX ?= /usr/local
 STAMP := $(shell TZ=UTC git log -1 --date=format-local:%Y%m%d%H%M%S --format=.%cd-%h 2>/dev/null)
 VERSION ?= 0.1.0-0$(STAMP)
 
-# .ci/tools installs the linter and the editors here.
+# .ci/tools installs the linters, the editors and bubblewrap here.
+SYSTEM_PATH := $(PATH)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 # Without -fno-semantic-interposition, the C compiler inlines none of tree-sitter's small functions.
@@ -36,9 +37,9 @@ lint:
 e2e:
 	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./index
 
-# Needs ripgrep and Universal Ctags.
+# Needs bubblewrap, ripgrep and Universal Ctags. The targets were set against Debian's last two, so the system's come first.
 bench: build
-	go run ./cmd/bench $(BENCH)
+	PATH='$(SYSTEM_PATH):$(CURDIR)/.tools/bin' go run ./cmd/bench $(BENCH)
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'

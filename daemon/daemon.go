@@ -25,6 +25,7 @@ import (
 	"jarvis/daemon/internal/place"
 	"jarvis/daemon/store"
 	"jarvis/index"
+	"jarvis/index/syntax"
 	"jarvis/lsp"
 	"jarvis/lsp/wire"
 )
@@ -182,15 +183,23 @@ func (d *daemon) idle() bool { return !d.agent.Busy() && len(d.agent.Editors()) 
 
 func (d *daemon) stopWhenIdle(ctx context.Context) {
 	limit := cmp.Or(d.IdleExit, 30*time.Minute)
+	const afterWork = 2 * time.Second
+	var rested <-chan time.Time
 	for {
 		changed := d.agent.Changed()
 		select {
+		case <-rested: // a turn leaves much garbage, and nothing would collect it while the daemon idles
+			if !d.agent.Busy() {
+				syntax.ReleaseMemory()
+				debug.FreeOSMemory()
+			}
 		case <-time.After(limit):
 			if d.idle() {
 				d.stop(fmt.Errorf("no turn and no editor for %s", limit))
 			}
 		case <-d.visited:
 		case <-changed:
+			rested = time.After(afterWork)
 		case <-ctx.Done():
 			return
 		}

@@ -9,7 +9,7 @@ import (
 
 // Faults returns a file's syntax errors. One that is not parsed has none.
 func (s *Snapshot) Faults(path string) (faults []syntax.Fault) {
-	if f := s.lookup(path); f.language != nil {
+	if f := s.lookup(path); f.language != nil && !s.workspace.factsOf(f).Flawless {
 		s.workspace.look(f, s.workspace.limits.ParsedBytes, func(content []byte) { faults = f.language.Faults(content) })
 	}
 	return faults

@@ -18,9 +18,10 @@ func (f File) Rebase(current Content) File {
 	lines := text.Lines(current.Text)
 	f, base, changes := f.withoutTyped(lines)
 	hunks, before, after := make([]Hunk, len(f.Hunks)), newLandmarks(base), newLandmarks(lines)
+	added := addedLines(changes, lines)
 	for i, h := range f.Hunks {
 		if h.Kind == Edit && h.Anchor == "" {
-			h.Anchor = h.lostAnchor(before, after, changes)
+			h.Anchor = h.lostAnchor(before, changes, added)
 		}
 		switch {
 		case h.IsWhole():

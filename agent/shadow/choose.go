@@ -50,6 +50,11 @@ var unconfined = []string{"nothing keeps a command from your files, your credent
 
 // Choose returns the best kind that works, or the one that the settings force. Each is tried out once.
 func (p *Pool) Choose(settings Settings) (Choice, error) {
+	if dir, err := p.makeDir(""); err != nil {
+		return Choice{}, err
+	} else if within(dir, p.Root) { // each copy would hold the last
+		return Choice{}, fmt.Errorf("commands cannot run, since their shadow %s would lie inside the workspace; set XDG_CACHE_HOME to a folder outside it, and run `jarvis stop`", dir)
+	}
 	why := "[tools].sandbox asks for it"
 	if settings.Kind == None {
 		return Choice{Kind: None, Why: why, Gaps: unconfined}, nil

@@ -100,7 +100,8 @@ func TestMuchOutputCostsLittleMemory(t *testing.T) {
 			Equal(t, len(got) < 31_000, true)
 			var path string
 			var offset int
-			_, err := fmt.Sscanf(got[strings.Index(got, "fs.read of"):], "fs.read of %s from offset %d", &path, &offset)
+			_, remedy, _ := strings.Cut(got, "fs.read of ")
+			_, err := fmt.Sscanf(remedy, "%s from offset %d", &path, &offset)
 			Check(t, err)
 			Contains(t, got, fmt.Sprint("\n", offset-1, "\n"))
 			Contains(t, b.turn(Use("fs.read", Args{"path": path, "offset": offset, "limit": 2}))[0], fmt.Sprintf("%d\t%[1]d\n", offset))

@@ -205,3 +205,12 @@ func TestTheShadowNeverDrifts(t *testing.T) {
 		}
 	})
 }
+
+func TestAShadowIsNeverMadeInsideItsWorkspace(t *testing.T) {
+	eachShadow(t, project, func(t *testing.T, b *bench) {
+		b.Env = append(b.Env, "XDG_CACHE_HOME="+b.Root+"/cache")
+		b.Options.Source.Environ = b.Env
+		b.restart()
+		Contains(t, b.sh("true"), "inside the workspace", "XDG_CACHE_HOME")
+	})
+}

@@ -26,6 +26,7 @@ void *ts_parser_parse_string(void *parser, const void *old_tree, const char *sou
 void ts_tree_delete(void *tree);
 Node ts_tree_root_node(const void *tree);
 uint32_t ts_node_start_byte(Node), ts_node_end_byte(Node);
+bool ts_node_has_error(Node);
 Point ts_node_start_point(Node), ts_node_end_point(Node);
 void *ts_query_cursor_new(void);
 void ts_query_cursor_delete(void *cursor);
@@ -168,7 +169,7 @@ static int64_t run_query(Arena *arena, const void *query, const void *tree, uint
 }
 
 int64_t capture_all(Arena *arena, const void *language, const void *query, const char *source,
-                    uint32_t length, uint64_t timeout_micros, Capture **captures) {
+                    uint32_t length, uint64_t timeout_micros, Capture **captures, bool *has_error) {
   uint64_t deadline = now_micros() + timeout_micros;
   arena_reset(arena);
   current = arena;
@@ -179,6 +180,7 @@ int64_t capture_all(Arena *arena, const void *language, const void *query, const
   void *tree = ts_parser_parse_string(parser, NULL, source, length);
   ts_parser_delete(parser); // a grammar's scanner may hold memory from the C heap
   int64_t count = tree ? run_query(arena, query, tree, deadline) : -1;
+  *has_error = tree && ts_node_has_error(ts_tree_root_node(tree));
   if (tree && arena->overflowed) ts_tree_delete(tree);
   current = NULL;
   *captures = arena->captures;

@@ -50,7 +50,7 @@ func ReleaseMemory() {
 }
 
 // captureAll parses source and passes the query's captures to use, which must not keep them.
-func captureAll(grammar *sitter.Language, query *sitter.Query, source []byte, use func([]capture)) error {
+func captureAll(grammar *sitter.Language, query *sitter.Query, source []byte, use func(captures []capture, hasError bool)) error {
 	var arena *C.Arena
 	arenas.Lock()
 	if last := len(arenas.idle) - 1; last >= 0 {
@@ -66,12 +66,13 @@ func captureAll(grammar *sitter.Language, query *sitter.Query, source []byte, us
 	}()
 
 	var captures *C.Capture
+	var hasError C.bool
 	count := C.capture_all(arena, handle(grammar), handle(query), (*C.char)(unsafe.Pointer(unsafe.SliceData(source))),
-		C.uint32_t(len(source)), C.uint64_t(parseTimeout.Microseconds()), &captures) //nolint:gocritic // about code that cgo generates
+		C.uint32_t(len(source)), C.uint64_t(parseTimeout.Microseconds()), &captures, &hasError) //nolint:gocritic // about code that cgo generates
 	if count < 0 {
 		return ErrStalled
 	}
-	use(unsafe.Slice((*capture)(unsafe.Pointer(captures)), count))
+	use(unsafe.Slice((*capture)(unsafe.Pointer(captures)), count), bool(hasError))
 	return nil
 }
 

@@ -1,3 +1,4 @@
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,4 +20,4 @@ void arena_delete(Arena *arena);
 // Parses source and runs query on it. The captures stay valid until the arena's
 // next use. Returns -1 if that takes longer than timeout_micros.
 int64_t capture_all(Arena *arena, const void *language, const void *query, const char *source,
-                    uint32_t length, uint64_t timeout_micros, Capture **captures);
+                    uint32_t length, uint64_t timeout_micros, Capture **captures, bool *has_error);

@@ -26,6 +26,9 @@ type Facts struct {
 	spellings                                         string
 	ends, bases, header, symbols, references, imports packed.Table
 	encoded                                           []byte
+
+	// Flawless says that Parse met no syntax error. It is not encoded, so false says nothing.
+	Flawless bool
 }
 
 const (

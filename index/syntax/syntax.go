@@ -121,7 +121,12 @@ func (l *Language) Parse(source []byte) (*Facts, error) {
 	short, done := l.ready(source)
 	defer done()
 	file := newOutline(l, short.source)
-	if err := captureAll(q.grammar, q.compiled, short.source, func(captures []capture) { file.collect(q, captures) }); err != nil {
+	flawless := false
+	err := captureAll(q.grammar, q.compiled, short.source, func(captures []capture, hasError bool) {
+		file.collect(q, captures)
+		flawless = !hasError
+	})
+	if err != nil {
 		return nil, err
 	}
 	file.settleDefinitions()
@@ -130,5 +135,7 @@ func (l *Language) Parse(source []byte) (*Facts, error) {
 		d := &file.definitions[i]
 		d.Start, d.Body = short.original(d.Start), short.original(cmp.Or(d.Body, int(d.extent.end)))
 	}
-	return Load(file.encode()), nil
+	facts := Load(file.encode())
+	facts.Flawless = flawless
+	return facts, nil
 }

@@ -85,12 +85,12 @@ func (t *turn) await(ctx context.Context, request event.ApprovalRequest) (event.
 
 // unattended explains the no that a request gets when nobody is there.
 func unattended(request event.ApprovalRequest) string {
-	why, remedy := "", "the user can allow it with --approval auto"
+	why, remedy := "", "go on without it, with what needs none, or tell the user, who can allow it with --approval auto"
 	if request.Reason != "" {
 		why = " (" + request.Reason + ")"
 	}
 	if slices.ContainsFunc(request.Grants, func(g string) bool { return strings.HasPrefix(g, inPlaceGrant) || strings.HasPrefix(g, networkGrant) }) {
-		remedy = "the user can run it themselves, or approve it in a turn begun in an editor"
+		remedy = "go on without it, or tell the user, who can run it or approve it from an editor"
 	}
 	return "it needs approval" + why + ", and nobody is there to ask; " + remedy
 }

@@ -198,7 +198,7 @@ func (k *checker) execute(ctx context.Context, command string, v shadow.View, ba
 	}
 	defer s.Return()
 	output, redact := text.Excerpt{Limit: maxParsedOutput}, guard.Redactor(k.settings.Environ)
-	c := shadow.Command{Text: "exec 2>&1; " + command, Output: func(_, piece string) { output.Add(redact(piece)) }}
+	c := shadow.Command{Text: "exec 2>&1; " + command, Output: func(_, piece string) { output.Add(redact(text.WithoutColour(piece))) }}
 	if err := s.Show(ctx, v, c); err != nil {
 		return outcome{}, err
 	}

@@ -46,7 +46,7 @@ func (t *turn) execute(ctx context.Context, call event.Call, command tool.Comman
 
 func (e *execution) command() shadow.Command {
 	return shadow.Command{Text: e.Text, Network: e.Network, Background: e.Background, Output: func(stream, piece string) {
-		piece = e.hide(piece)
+		piece = e.hide(text.WithoutColour(piece))
 		if e.output.Add(piece); e.streamed.Add(int64(len(piece)))-int64(len(piece)) < maxStreamed {
 			e.conversation.stream(event.ToolProgress{ID: e.call.ID, Stream: stream, Content: strings.ToValidUTF8(piece, "\uFFFD")})
 		}
@@ -85,7 +85,7 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 		e.checker.remember(e.Text, view, *ended)
 	}
 	result.Touched = changes.Touched
-	result.Text = withNotes(result.Text, changes.Text, sandboxNote(e.Command, result, run.Blocked(), lasting))
+	result.Text = withNotes(result.Text, changes.Text, sandboxNote(e.Command, result, run.Blocked(), lasting), secretsNote(e.Command, result, s.Secrets()))
 	return result, err
 }
 

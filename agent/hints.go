@@ -3,15 +3,17 @@ package agent
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"jarvis/agent/tool"
+	"jarvis/index/text"
 )
 
 // These are how programs report what the sandbox refuses.
 var (
 	offline  = regexp.MustCompile(`(?i)network is unreachable|ENETUNREACH|could not resolve|couldn't resolve|name resolution|EAI_AGAIN|ENOTFOUND|no such host|dial (tcp|udp).*(lookup|socket)|lookup .* on .*:53|name or service not known|UnknownHost|protocol not supported`)
-	readOnly = regexp.MustCompile(`(?i)read-only file system|permission denied|operation not permitted|EROFS|EACCES|cross-device link`)
+	readOnly = regexp.MustCompile(`(?im)read-only file system|EROFS|cross-device link|EACCES|/\S*\W* (permission denied|operation not permitted)|permission denied\W*(/|os error)|permissiondenied|AccessDenied`)
 )
 
 // sandboxNote says how the sandbox may have stood in a command's way, and how to ask for more.
@@ -29,6 +31,14 @@ func sandboxNote(c tool.Command, result tool.Result, blocked []string, lasting s
 			". If this one must, call again with in_place: true, which the user must approve."
 	}
 	return ""
+}
+
+// secretsNote explains a failure, or a deletion that git reports, which may come from a file that the shadow lacks.
+func secretsNote(c tool.Command, result tool.Result, secrets []string) string {
+	if len(secrets) == 0 || !result.Failed && (!strings.Contains(c.Text, "git") || !slices.ContainsFunc(secrets, func(path string) bool { return strings.Contains(result.Text, path) })) {
+		return ""
+	}
+	return "These may hold secrets, so commands find them missing, unless the user adds them to [tools].open_files: " + text.Abridge(strings.Join(secrets, ", "), 300)
 }
 
 func listed(blocked []string) string {

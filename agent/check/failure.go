@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"jarvis/index"
+	"jarvis/index/text"
 )
 
 const (
@@ -28,12 +29,17 @@ type Failure struct {
 	Message string
 }
 
+var goSerial = regexp.MustCompile(`#\d\d+`)
+
 var position = regexp.MustCompile(`:\d+(:\d+)?\b|\bline \d+`)
 
 // Key is equal for the same failure before and after an edit that moves lines.
 // A test's message is left out, since it may hold times, addresses or temporary names.
 func (f Failure) Key() string {
-	if f.Test != "" {
+	if name := goSerial.ReplaceAllString(f.Test, ""); name != f.Test { // a case added above would change its number
+		first, _, _ := strings.Cut(f.Message, "\n")
+		return f.Path + "\x00" + name + "\x00" + position.ReplaceAllString(first, "")
+	} else if name != "" {
 		return f.Path + "\x00" + f.Test
 	}
 	return f.Path + "\x00\x00" + position.ReplaceAllString(f.Message, "")
@@ -77,10 +83,8 @@ type place struct {
 	line int
 }
 
-var colour = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
-
 func plainLines(output string) []string {
-	lines := strings.Split(colour.ReplaceAllString(output, ""), "\n")
+	lines := strings.Split(text.WithoutColour(output), "\n")
 	for i, line := range lines {
 		lines[i] = strings.ToValidUTF8(strings.TrimRight(line[:min(len(line), maxLineBytes)], " \r"), "")
 	}

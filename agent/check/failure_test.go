@@ -74,3 +74,11 @@ func TestFoundNoTests(t *testing.T) {
 	pytest := check.Custom("cd api && .venv/bin/python -m pytest")
 	Equal(t, []bool{pytest.FoundNoTests(5), pytest.FoundNoTests(1), check.Custom("npm test").FoundNoTests(5)}, []bool{true, false, false})
 }
+
+func TestAnUnnamedSubtestIsKnownByItsMessage(t *testing.T) {
+	key := func(test, message string) string {
+		return check.Failure{Path: "a_test.go", Test: test, Message: message}.Key()
+	}
+	Equal(t, key("TestRun/#12", "wrong for x"), key("TestRun/#15", "wrong for x"))
+	Equal(t, key("TestRun/#12", "wrong for x") == key("TestRun/#12", "wrong for y"), false)
+}

@@ -2,7 +2,9 @@ package check
 
 import (
 	"encoding/json"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -88,6 +90,9 @@ func plainRunner(pkg packageJSON) string {
 func packageManager(t *tree, dir string) string {
 	locks := [][2]string{{"pnpm", "pnpm-lock.yaml"}, {"yarn", "yarn.lock"}, {"bun", "bun.lock"}, {"bun", "bun.lockb"}, {"npm", "package-lock.json"}}
 	for ; ; dir = path.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(t.snapshot.Root(), dir, "node_modules/.package-lock.json")); err == nil {
+			return "npm" // it did the installing, so the other may be missing
+		}
 		pkg, _ := readPackage(t, path.Join(dir, "package.json"))
 		for _, lock := range locks {
 			if strings.HasPrefix(pkg.PackageManager, lock[0]+"@") || pkg.PackageManager == "" && t.has(path.Join(dir, lock[1])) {

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -9,30 +8,32 @@ import (
 	"jarvis/index"
 )
 
-// manifests gives, by file name, the checks that a manifest implies. Given is the manifest's text.
-var manifests = map[string]func(given string, beside func(name string) bool) []Check{
-	"go.mod":         always(Check{Kind: "test", Command: "go test ./...", Why: "a Go module"}, Check{Kind: "lint", Command: "go vet ./...", Why: "a Go module"}),
-	"Cargo.toml":     always(Check{Kind: "test", Command: "cargo test", Why: "a Cargo package"}, Check{Kind: "build", Command: "cargo check", Why: "a Cargo package"}),
-	"pom.xml":        always(Check{Kind: "test", Command: "mvn test", Why: "a Maven project"}),
-	"pytest.ini":     always(Check{Kind: "test", Command: "python3 -m pytest", Why: "it configures pytest"}),
-	"setup.py":       always(Check{Kind: "test", Command: "python3 -m pytest", Why: "a Python package"}),
-	"pyproject.toml": pythonChecks,
-	"package.json":   nodeChecks,
-	"Makefile":       makeChecks,
+// manifests gives, by file name, the checks that a manifest implies.
+var manifests = map[string]func(t *tree, p project) []Check{
+	"go.mod":           always("a Go module", "test", "go test ./...", "lint", "go vet ./...", "format", "gofmt -l ."),
+	"Cargo.toml":       cargoChecks,
+	"pom.xml":          always("a Maven project", "test", "mvn -B test"),
+	"build.gradle":     gradleChecks,
+	"build.gradle.kts": gradleChecks,
+	"pytest.ini":       pythonChecks,
+	"setup.py":         pythonChecks,
+	"pyproject.toml":   pythonChecks,
+	"package.json":     nodeChecks,
+	"Makefile":         makeChecks,
 }
 
 const maxManifests = 20
 
-// Suggest returns the commands that test, build and lint each project. The list is never nil.
+// Suggest returns the commands that test, build, lint and format each project. The list is never nil.
 func Suggest(snapshot *index.Snapshot) []Check {
-	checks := []Check{}
+	checks, t := []Check{}, newTree(snapshot)
 	for _, manifest := range Manifests(snapshot) {
-		dir := path.Dir(manifest)
-		given, _ := snapshot.Read(manifest)
-		beside := func(name string) bool { return len(snapshot.Paths(path.Join(dir, name))) > 0 }
-		for _, c := range manifests[path.Base(manifest)](given, beside) {
-			c.Manifest, c.Command, c.root = manifest, inFolder(dir, c.Command), snapshot.Root()
-			checks = append(checks, c)
+		p := project{dir: path.Dir(manifest), manifest: manifest}
+		for _, c := range manifests[path.Base(manifest)](t, p) {
+			c.Manifest, c.Command, c.root = manifest, inFolder(p.dir, c.Command), snapshot.Root()
+			if !slices.ContainsFunc(checks, func(other Check) bool { return other.Command == c.Command }) {
+				checks = append(checks, c)
+			}
 		}
 	}
 	return checks
@@ -41,53 +42,66 @@ func Suggest(snapshot *index.Snapshot) []Check {
 // Manifests returns the workspace's manifests, nearest the root first.
 func Manifests(snapshot *index.Snapshot) []string {
 	found := slices.DeleteFunc(snapshot.Paths(""), func(p string) bool {
-		return manifests[path.Base(p)] == nil || strings.Contains("/"+p, "/testdata/") || strings.Contains("/"+p, "/vendor/")
+		return manifests[path.Base(p)] == nil || !isOwn(p)
 	})
 	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	return found[:min(len(found), maxManifests)]
 }
 
-func always(checks ...Check) func(string, func(string) bool) []Check {
-	return func(string, func(string) bool) []Check { return checks }
+// always suggests the same for every such manifest, given pairs of a kind and a command.
+func always(why string, pairs ...string) func(*tree, project) []Check {
+	return func(*tree, project) (checks []Check) {
+		for pair := range slices.Chunk(pairs, 2) {
+			checks = append(checks, Check{Kind: pair[0], Command: pair[1], Why: why})
+		}
+		return checks
+	}
 }
 
-func pythonChecks(given string, _ func(string) bool) []Check {
-	checks := []Check{{Kind: "test", Command: "python3 -m pytest", Why: "a Python project"}}
+// cargoChecks leaves a workspace's members to its root.
+func cargoChecks(t *tree, p project) []Check {
+	if !slices.ContainsFunc(cargo{}.projects(t), func(root project) bool { return root.dir == p.dir }) {
+		return nil
+	}
+	return always("a Cargo project; -p NAME picks one package", "test", "cargo test --workspace", "build", "cargo check --workspace", "format", "cargo fmt --all --check")(t, p)
+}
+
+func gradleChecks(t *tree, p project) []Check {
+	if t.has(path.Join(p.dir, "gradlew")) {
+		return always("a Gradle project", "test", "./gradlew --offline test")(t, p)
+	}
+	return always("a Gradle project", "test", "gradle --offline test")(t, p)
+}
+
+func pythonChecks(t *tree, p project) []Check {
+	module, given := python{}.interpreter(t, p)+" -m ", t.read(p.manifest)
+	checks := []Check{{Kind: "test", Command: module + "pytest", Why: "a Python project"}}
 	if strings.Contains(given, "[tool.ruff") {
-		checks = append(checks, Check{Kind: "lint", Command: "ruff check", Why: "it configures ruff"})
+		checks = append(checks, Check{Kind: "lint", Command: module + "ruff check", Why: "it configures ruff, which may not be installed"})
 	}
 	if strings.Contains(given, "[tool.mypy") {
-		checks = append(checks, Check{Kind: "typecheck", Command: "mypy .", Why: "it configures mypy"})
+		checks = append(checks, Check{Kind: "typecheck", Command: module + "mypy .", Why: "it configures mypy, which may not be installed"})
 	}
 	return checks
 }
 
-var checkKinds = []string{"test", "lint", "typecheck", "check", "build"}
+var checkKinds = []string{"test", "lint", "typecheck", "check", "build", "format", "fmt"}
 
-func nodeChecks(given string, beside func(string) bool) []Check {
-	var manifest struct{ Scripts map[string]string }
-	if json.Unmarshal([]byte(given), &manifest) != nil {
-		return nil
-	}
-	runner := "npm"
-	if beside("pnpm-lock.yaml") {
-		runner = "pnpm"
-	} else if beside("yarn.lock") {
-		runner = "yarn"
-	}
+func nodeChecks(t *tree, p project) []Check {
+	pkg, _ := readPackage(t, p.manifest)
 	var checks []Check
 	for _, kind := range checkKinds {
-		if script := manifest.Scripts[kind]; script != "" && !strings.Contains(script, "no test specified") {
-			checks = append(checks, Check{Kind: kind, Command: runner + " run " + kind, Why: "its " + kind + " script is: " + script})
+		if script := pkg.Scripts[kind]; script != "" && !strings.Contains(script, "no test specified") {
+			checks = append(checks, Check{Kind: kind, Command: packageManager(t, p.dir) + " run " + kind, Why: "its " + kind + " script is: " + script})
 		}
 	}
 	return checks
 }
 
-func makeChecks(given string, _ func(string) bool) []Check {
+func makeChecks(t *tree, p project) []Check {
 	var checks []Check
 	for _, kind := range checkKinds {
-		if hasMakeTarget(given, kind) {
+		if hasMakeTarget(t.read(p.manifest), kind) {
 			checks = append(checks, Check{Kind: kind, Command: "make " + kind, Why: "it has that target"})
 		}
 	}

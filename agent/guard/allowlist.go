@@ -28,7 +28,7 @@ const ordinary = `
 
 // ordinarySubcommands need no prompt. A colon joins a subcommand to one of its own.
 var ordinarySubcommands = map[string]string{
-	"git": `blame cat-file check-attr check-ignore cherry count-objects describe diff diff-files diff-index diff-tree
+	"git": `archive blame cat-file check-attr check-ignore cherry count-objects describe diff diff-files diff-index diff-tree
 		for-each-ref grep help log ls-files ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref
 		status whatchanged stash:list stash:show worktree:list submodule:status remote:get-url`,
 	"go":         "build clean doc env fix fmt generate help list run test tool version vet mod:graph mod:tidy mod:verify mod:why",

@@ -109,7 +109,7 @@ func (j *judge) screen(c command) {
 	if i := slices.IndexFunc(j.policy.Deny, c.resembles); i >= 0 {
 		j.refuse(BlockList, fmt.Sprintf("the user's settings deny `%s`; do without it, or ask the user to run it", j.policy.Deny[i]))
 	}
-	if !c.asksForHelp() {
+	if !c.asksForHelp() && !j.inScratchRepository(c) {
 		j.result.Lasting = cmp.Or(j.result.Lasting, c.lasting())
 	}
 }

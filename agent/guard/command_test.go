@@ -68,7 +68,7 @@ func TestJudgementDetails(t *testing.T) {
 		{"npm run deploy -- x", "publish", "npm run deploy", ""},
 		{"mvn clean deploy", "publish", "mvn clean deploy", ""},
 		{"sed -i s/a/b/ m", "writes to m", "sed -i", ""},
-		{"python -c 1", "inline code", "", ""},
+		{"ruby -e 1", "inline code", "", ""},
 		{"git branch; git stash list", "", "", ""},
 		{"echo 'x", "does not parse", "", ""},
 		{"cat .env", "[tools].open_files", "", ""},

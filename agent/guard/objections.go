@@ -35,12 +35,20 @@ func (j *judge) changesOnlyScratch(c command) bool {
 	switch {
 	case c.is("touch rm rmdir mv tee"):
 		return j.allScratch(files) && !c.has("--target-directory")
+	case c.is("tar"):
+		return len(c.values("-C --directory")) > 0 && j.allScratch(c.values("-C --directory")) && !c.has("-c -r -u -P --to-command")
+	case c.is("git"): // in a repository made to try something out
+		return j.inScratchRepository(c) && c.sub().is("init add commit config checkout switch branch tag rm mv stash") && !c.mentions("--global --system")
 	case c.is("chmod"):
 		return len(files) > 1 && j.allScratch(files[1:])
 	case c.is("cp ln"):
 		return len(files) > 1 && j.isScratch(files[len(files)-1]) && !c.has("-t --target-directory")
 	}
 	return false
+}
+
+func (j *judge) inScratchRepository(c command) bool {
+	return c.name == "git" && j.isScratch(cmp.Or(first(c.values("-C")), "."))
 }
 
 func killsOwnJobs(c command) bool {

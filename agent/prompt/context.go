@@ -95,7 +95,7 @@ func (f Focus) Describe(snapshot *index.Snapshot) string {
 	}
 	quoted := text.Number(text.Lines(content), first, last)
 	if len(quoted) > maxSelectionBytes {
-		quoted = text.Prefix(quoted, maxSelectionBytes) + "\n[cut; fs.read gives the rest]\n"
+		quoted = text.Prefix(quoted, maxSelectionBytes) + "\n[cut; fs_read gives the rest]\n"
 	}
 	out.WriteString(quoted)
 	for _, diagnostic := range f.Diagnostics {

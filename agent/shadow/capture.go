@@ -17,7 +17,7 @@ import (
 // A Capture is what commands have written.
 type Capture struct {
 	draft.Changes          // merged with what the user has done meanwhile
-	Ignored       []string // the output that stays in the shadow
+	Ignored       []string // the output that stays in the shadow, the first time that it does
 	Dropped       []string // a sentence for each change that could not be kept
 }
 
@@ -117,7 +117,8 @@ func (s *Shadow) sort(touched []index.Entry, now View, c *Capture) (files []stri
 			}
 		}
 	}
-	c.Ignored = slices.DeleteFunc(slices.Sorted(maps.Keys(stays)), func(name string) bool { return slices.Contains(disposables, path.Base(name)) })
+	c.Ignored = slices.DeleteFunc(slices.Sorted(maps.Keys(stays)), func(name string) bool { return s.told[name] || slices.Contains(disposables, path.Base(name)) })
+	maps.Copy(s.told, stays)
 	slices.Sort(files)
 	return slices.Compact(files)
 }
@@ -169,7 +170,7 @@ func (c Capture) pairRenames(now View) {
 func (c Capture) Summary() string {
 	var out strings.Builder
 	if len(c.Ignored) > 0 {
-		fmt.Fprintf(&out, "Ignored output stays in the shadow, for your later commands, and does not reach the workspace: %s\n", text.Abridge(strings.Join(c.Ignored, ", "), 300))
+		fmt.Fprintf(&out, "It wrote ignored files, which stay in the shadow for your later commands and do not reach the workspace, in: %s\n", text.Abridge(strings.Join(c.Ignored, ", "), 300))
 	}
 	if len(c.Dropped) > 0 {
 		fmt.Fprintf(&out, "Changes that were not kept: %s\n", text.Prefix(strings.Join(c.Dropped, "; "), 2000))

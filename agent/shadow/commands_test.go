@@ -100,7 +100,7 @@ func TestMuchOutputCostsLittleMemory(t *testing.T) {
 			Equal(t, len(got) < 31_000, true)
 			var path string
 			var offset int
-			_, remedy, _ := strings.Cut(got, "fs.read of ")
+			_, remedy, _ := strings.Cut(got, "fs_read of ")
 			_, err := fmt.Sscanf(remedy, "%s from offset %d", &path, &offset)
 			Check(t, err)
 			Contains(t, got, fmt.Sprint("\n", offset-1, "\n"))

@@ -58,6 +58,7 @@ func TestACommandCannotReadAKey(t *testing.T) {
 		Contains(t, got, "elpmaxe=A", "nialp", "=EMOH")
 		Lacks(t, got, "retnuh", "detpircs-ks")
 		Lacks(t, b.sh("env; git diff; git log -p"), "hunter", Key, "OPENAI_API_KEY")
+		Contains(t, b.sh("false"), "commands find them missing", ".env, deploy/id_rsa")
 		Equal(t, b.hunks(), nil)
 
 		b.configure("[tools]\nopen_files = ['.env', '~/.netrc']\n")

@@ -69,7 +69,7 @@ func TestWhatACommandWritesIsReviewedAndUndone(t *testing.T) {
 func TestIgnoredOutputStaysInTheShadow(t *testing.T) {
 	eachShadow(t, "-- .gitignore --\ndist/\n*.tmp\n-- dist/old --\nbuilt\n", func(t *testing.T, b *bench) {
 		before := Survey(t, b.Root)
-		Contains(t, b.sh("cat dist/old > dist/new; echo x > x.tmp; cp /bin/true program; mkdir __pycache__; touch __pycache__/x"), "stays in the shadow", "dist, program, x.tmp")
+		Contains(t, b.sh("cat dist/old > dist/new; echo x > x.tmp; cp /bin/true program; mkdir __pycache__; touch __pycache__/x"), "stay in the shadow", "dist, program, x.tmp")
 		b.prints("cat dist/new x.tmp", "built\nx\n")
 		Equal(t, b.hunks(), nil)
 		Equal(t, Survey(t, b.Root), before)

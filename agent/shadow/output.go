@@ -78,7 +78,7 @@ func (o *Output) Read() string {
 	defer o.mu.Unlock()
 	remedy := "it could not be saved"
 	if o.file != nil {
-		remedy = fmt.Sprintf("read on with fs.read of %s from offset %d", o.file.Name(), o.first+strings.Count(o.unread.Head(), "\n")+1)
+		remedy = fmt.Sprintf("read on with fs_read of %s from offset %d", o.file.Name(), o.first+strings.Count(o.unread.Head(), "\n")+1)
 		if o.total > o.saved {
 			remedy += fmt.Sprintf(", which has the first %d bytes ([limits].saved_output_bytes)", o.saved)
 		}

@@ -109,7 +109,7 @@ func (p *Pool) newShadow(choice Choice) (*Shadow, error) {
 	}
 	s := &Shadow{
 		pool: p, choice: choice, dir: dir, turnKey: make(chan struct{}, 1),
-		ignored: ignoredFolders{}, held: map[string]draft.Content{}, secrets: map[string]bool{},
+		ignored: ignoredFolders{}, held: map[string]draft.Content{}, secrets: map[string]bool{}, told: map[string]bool{},
 	}
 	if s.backing = newMirror(s); choice.Kind == Overlay {
 		s.backing = &overlay{Shadow: s}

@@ -90,6 +90,7 @@ type Shadow struct {
 	disk    *index.Snapshot          // that the tree follows
 	held    map[string]draft.Content // where the tree is meant to differ from that
 	secrets map[string]bool          // the sensitive files on disk
+	told    map[string]bool          // the ignored output that its conversation knows of
 	shown   bool                     // the backing is open
 	served  string                   // the conversation whose commands ran last
 }
@@ -109,6 +110,9 @@ func (s *Shadow) show(ctx context.Context, view View, network confine.Network) e
 		Settings: s.settings, snapshot: view.Snapshot, changes: view.Snapshot.Changes(s.disk), network: network,
 		afresh: s.disk == nil, expired: s.expired.Swap(false) || s.served != s.owner,
 		covered: func(path string) bool { _, ok := covers[path]; return ok },
+	}
+	if u.expired {
+		s.told = map[string]bool{}
 	}
 	if u.afresh {
 		clear(s.ignored)

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"jarvis/agent/check"
@@ -10,11 +11,15 @@ import (
 )
 
 var projectChecks = define("project.checks", guard.Reads,
-	"Suggest the commands that test, build and lint this project, from its manifests. It runs nothing.",
-	func(_ context.Context, env Env, _ struct{}) (Result, error) {
+	"Suggest commands that test, build, lint and format this project, from its manifests. Once you have edited, the first ones test just what your draft affects. It runs nothing.",
+	func(ctx context.Context, env Env, _ struct{}) (Result, error) {
+		affected, err := check.Select(ctx, env.Snapshot, env.Snapshot, env.Draft.Paths())
+		if err != nil {
+			return Result{}, err
+		}
 		var out strings.Builder
 		encoder := json.NewEncoder(&out)
 		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(check.Suggest(env.Snapshot))
+		err = encoder.Encode(slices.Insert(check.Suggest(env.Snapshot), 0, affected...))
 		return Result{Text: out.String()}, err
 	})

@@ -53,7 +53,7 @@ var codeSymbol = define("code.symbol", guard.Reads,
 	func(ctx context.Context, env Env, a nameArguments) (Result, error) {
 		symbols, err := env.Snapshot.Definitions(ctx, a.Name)
 		var touched []string
-		result := list(symbols, "The index has no definition of that name. It may be a dependency's, or in a file that is not parsed; try code.grep.", "qualify the name", func(s index.Symbol) string {
+		result := list(symbols, "The index has no definition of that name. It may be a dependency's, or in a file that is not parsed; try code_grep.", "qualify the name", func(s index.Symbol) string {
 			heading := fmt.Sprintf("%s:%d %s %s", s.Path, s.Line, s.Kind, s.Qualified())
 			if len(symbols) > maxSourcesShown {
 				return heading
@@ -65,7 +65,7 @@ var codeSymbol = define("code.symbol", guard.Reads,
 			return heading + "\n" + source(env, s)
 		})
 		if len(symbols) > maxSourcesShown {
-			result.Text += "Qualify the name to see the source.\n"
+			result.Text += "For the source, qualify the name with its type or package, or use fs_read at one of those lines.\n"
 		}
 		result.Touched = touched
 		return result, err
@@ -80,7 +80,7 @@ func source(env Env, s index.Symbol) string {
 	last := min(s.LastLine, len(lines), s.FirstLine+maxSourceLines-1)
 	page := text.Prefix(text.Number(lines, s.FirstLine, last), env.Limits.OutputChars)
 	if last < s.LastLine || !strings.HasSuffix(page, "\n") {
-		page += fmt.Sprintf("[cut; it ends on line %d, and fs.read gives the rest]\n", s.LastLine)
+		page += fmt.Sprintf("[cut; it ends on line %d, and fs_read gives the rest]\n", s.LastLine)
 	}
 	return page
 }
@@ -91,7 +91,7 @@ var codeReferences = define("code.references", guard.Reads,
 		references, err := env.Snapshot.References(ctx, a.Name)
 		candidates := slices.DeleteFunc(slices.Clone(references), func(r index.Reference) bool { return r.Certain })
 		references = append(slices.DeleteFunc(references, func(r index.Reference) bool { return !r.Certain }), candidates...)
-		return list(references, "Nothing uses that name.", "qualify the name, or use code.grep with a path", referenceLine), err
+		return list(references, "Nothing uses that name.", "qualify the name, or use code_grep with a path", referenceLine), err
 	})
 
 func referenceLine(r index.Reference) string {
@@ -107,7 +107,7 @@ type impactArguments struct {
 }
 
 var codeImpact = define("code.impact", guard.Reads,
-	"List the files that depend on a file or symbol, and the tests that cover it, nearest first.",
+	"List the files that depend on a file or symbol, and the tests that cover it, nearest first. It includes indirect ones, so it can be long; code_references gives the direct uses.",
 	func(ctx context.Context, env Env, a impactArguments) (Result, error) {
 		if a.Name+a.Path == "" {
 			return Result{}, errors.New("give a path or a name")
@@ -143,7 +143,7 @@ var codeOutline = define("code.outline", guard.Reads,
 			return Result{}, err
 		}
 		symbols, err := env.Snapshot.Outline(path)
-		result := list(symbols, "The index knows no definitions in this file; use fs.read.", "use code.grep with this path", func(s index.Symbol) string {
+		result := list(symbols, "The index knows no definitions in this file; use fs_read.", "use code_grep with this path", func(s index.Symbol) string {
 			return fmt.Sprintf("%d-%d %s %s: %s", s.FirstLine, s.LastLine, s.Kind, s.Qualified(), s.Signature)
 		})
 		result.Touched = []string{path}

@@ -88,7 +88,7 @@ func orphans(ctx context.Context, before, after *index.Snapshot, gone index.Symb
 
 func appendCallers(reports []string, heading string, s index.Symbol, found []index.Reference, err error) []string {
 	if err != nil {
-		return append(reports, fmt.Sprintf("\n%s changed or is gone; find its callers with code.references.\n", s.Qualified()))
+		return append(reports, fmt.Sprintf("\n%s changed or is gone; find its callers with code_references.\n", s.Qualified()))
 	}
 	if len(found) == 0 {
 		return reports
@@ -99,7 +99,7 @@ func appendCallers(reports []string, heading string, s index.Symbol, found []ind
 		out.WriteString(referenceLine(r) + "\n")
 	}
 	if len(found) > maxCallers {
-		fmt.Fprintf(&out, "[cut: %d of %d shown; code.references has all]\n", maxCallers, len(found))
+		fmt.Fprintf(&out, "[cut: %d of %d shown; code_references has all]\n", maxCallers, len(found))
 	}
 	return append(reports, out.String())
 }

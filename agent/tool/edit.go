@@ -37,7 +37,7 @@ type writeArguments struct {
 }
 
 var fsWrite = define("fs.write", guard.Edits,
-	"Create a file, with any folders that it needs, or replace all of one that you have read. To change part of a file, use fs.edit.",
+	"Create a file, with any folders that it needs, or replace all of one that you have read. To change part of a file, use fs_edit.",
 	func(_ context.Context, env Env, a writeArguments) (Result, error) {
 		return change(env, len(a.Content), func(p *propose.Proposal) error {
 			f, err := p.Open(a.Path)

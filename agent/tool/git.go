@@ -17,14 +17,14 @@ import (
 var plainDiff = []string{"--no-ext-diff", "--no-textconv", "--no-color", "--relative", "--src-prefix=a/", "--dst-prefix=b/"}
 
 var gitStatus = define("git.status", guard.Reads,
-	"Show the branch, the uncommitted files, unsaved buffers and your pending edits.",
+	"Show the branch, the uncommitted files, unsaved buffers and your draft.",
 	func(ctx context.Context, env Env, _ struct{}) (Result, error) {
 		status, err := git.Run(ctx, env.Snapshot.Root(), "status", "--short", "--branch", "--", ".")
 		if unsaved := env.Snapshot.Unsaved(); len(unsaved) > 0 {
 			status += "\nUnsaved in the editor: " + strings.Join(unsaved, ", ") + "\n"
 		}
 		if pending := env.Draft.Clean(); len(pending) > 0 {
-			status += "\nIn your draft, not landed yet:\n" + pending.Summary()
+			status += "\nIn your draft:\n" + pending.Summary()
 		}
 		return env.cut(status), err
 	})
@@ -35,7 +35,7 @@ type gitDiffArguments struct {
 }
 
 var gitDiff = define("git.diff", guard.Reads,
-	"Show the uncommitted changes on disk, then your pending edits.",
+	"Show the uncommitted changes on disk, then your draft.",
 	func(ctx context.Context, env Env, a gitDiffArguments) (Result, error) {
 		path, err := env.resolve(a.Path)
 		if err != nil {
@@ -47,7 +47,7 @@ var gitDiff = define("git.diff", guard.Reads,
 		}
 		changes, err := runGit(ctx, env, path, append([]string{"diff", against}, plainDiff...))
 		if pending := env.Draft.Under(path); len(pending) > 0 {
-			changes += "\nIn your draft, not landed yet:\n" + pending.Patch()
+			changes += "\nIn your draft:\n" + pending.Plain()
 		}
 		return env.cut(cmp.Or(changes, "No changes.")), err
 	})
@@ -84,7 +84,7 @@ var gitShow = define("git.show", guard.Reads,
 		revision := cmp.Or(a.Revision, "HEAD")
 		commit, err := git.Run(ctx, env.Snapshot.Root(), "rev-parse", "--verify", "--end-of-options", revision+"^{commit}")
 		if err != nil {
-			return Result{}, fmt.Errorf("%q is not a commit; take one from git.log (%w)", revision, err)
+			return Result{}, fmt.Errorf("%q is not a commit; take one from git_log (%w)", revision, err)
 		}
 		shown, err := runGit(ctx, env, path, append([]string{"show", "--no-show-signature", strings.TrimSpace(commit)}, plainDiff...))
 		return env.cut(cmp.Or(shown, "That commit changes nothing there.")), err

@@ -40,11 +40,11 @@ func checkSeen(seen, path, content string) error {
 	switch read, _ := strconv.Atoi(lines); {
 	case content == "":
 	case seen == "":
-		return fmt.Errorf("%s exists, and you have not read it; read it first, or use fs.edit", path)
+		return fmt.Errorf("%s exists, and you have not read it; read it first, or use fs_edit", path)
 	case !IsCurrent(seen, content):
-		return fmt.Errorf("%s has changed since you read it, and writing it would lose that change; read it again, or use fs.edit", path)
+		return fmt.Errorf("%s has changed since you read it, and writing it would lose that change; read it again, or use fs_edit", path)
 	case partial:
-		return fmt.Errorf("you have read only part of %s, and writing it would lose the rest; read on from offset %d, or use fs.edit", path, read+1)
+		return fmt.Errorf("you have read only part of %s, and writing it would lose the rest; read on from offset %d, or use fs_edit", path, read+1)
 	}
 	return nil
 }

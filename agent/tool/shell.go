@@ -22,7 +22,7 @@ type Command struct {
 
 var shellExec = define("shell.exec", guard.Runs,
 	"Run a bash command from the workspace's root, with no input. It runs in a sandboxed shadow of the workspace that has your edits and the user's unsaved typing. "+
-		"Files that it changes join your draft. It has no network, .git is read-only, and scratch files go in $TMPDIR. Long output is cut for you, so do not pipe it to head or tail.",
+		"Files that it changes join your draft. It has no network, .git is read-only, and scratch files go in $TMPDIR. Very long output is cut for you; prefer quiet flags to a pipe into tail, which hides the exit code.",
 	func(ctx context.Context, env Env, c Command) (Result, error) {
 		if limit := env.Limits.MaxCommandTimeout; c.TimeoutMS > limit.Milliseconds() {
 			return Result{}, fmt.Errorf("timeout_ms is over [limits].command_timeout_ms, which is %d; ask for less", limit.Milliseconds())

@@ -109,7 +109,7 @@ func TestCommands(t *testing.T) {
 	w := Start(t, "")
 	Write(t, w.Root, "notes", "my key is "+Key+"\n")
 	shell := func(command string) Step { return Use("shell.exec", Args{"command": command}) }
-	got := results(w, "auto", shell("echo oops >&2; exit 3"), shell("cat notes"), Use("shell.exec", Args{"command": "true", "timeout_ms": 600_001}))
+	got := results(w, "auto", shell(`printf "\e[31moops\e[0m\n" >&2; exit 3`), shell("cat notes"), Use("shell.exec", Args{"command": "true", "timeout_ms": 600_001}))
 	Equal(t, got[0], "exit code 3\noops\n")
 	Equal(t, got[1], "exit code 0\nmy key is [hidden OPENAI_API_KEY]\n")
 	Contains(t, got[2], "[limits].command_timeout_ms")

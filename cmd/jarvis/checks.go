@@ -99,7 +99,7 @@ func (t *terminal) checks(result wire.CheckResult) {
 		}
 		if len(c.Failures) > maxFailures {
 			t.indented(t.faint, fmt.Sprintf("and %d more, which --json lists", len(c.Failures)-maxFailures))
-		} else if len(c.Failures) == 0 {
+		} else if len(c.Failures) == 0 && c.Status != event.NotChecked {
 			t.indented(t.faint, c.Output)
 		}
 	}

@@ -1,6 +1,10 @@
 package text
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
 
 // An Excerpt keeps the head and the tail of a text of any length, Limit bytes in all.
 type Excerpt struct {
@@ -30,6 +34,16 @@ func (e *Excerpt) Text(why string) string {
 		gap = fmt.Sprintf("\n[cut: %d bytes left out, %s]\n", missing, why)
 	}
 	return string(e.head) + gap + string(e.tail)
+}
+
+var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+
+// WithoutColour takes a terminal's colours and cursor movements out of a program's output.
+func WithoutColour(output string) string {
+	if !strings.Contains(output, "\x1b") {
+		return output
+	}
+	return colour.ReplaceAllString(output, "")
 }
 
 // Cut returns the head and the tail of a text.

@@ -33,7 +33,7 @@ type Result struct {
 func Replace(content, old, replacement string, all bool) (Result, error) {
 	switch old {
 	case "":
-		return Result{}, errors.New("old_string is empty; quote the text to replace, or use fs.write to create a file")
+		return Result{}, errors.New("old_string is empty; quote the text to replace, or use fs_write to create a file")
 	case replacement:
 		return Result{}, errors.New("old_string and new_string are the same, so nothing would change")
 	}

@@ -24,6 +24,7 @@ type checker struct {
 	agent    *Agent
 	settings Settings
 	owner    string                 // of the shadow
+	need     shadow.Need            // of a check; without the changes, it is always a clean shadow
 	announce func(event.Data) error // may be nil
 	runs     []pastRun
 }
@@ -94,6 +95,9 @@ func (k *checker) runAll(ctx context.Context, checks []check.Check, v shadow.Vie
 		}
 		result.Checks = append(result.Checks, ran)
 	}
+	if choice, _ := k.agent.Sandbox(k.settings); choice.Kind == shadow.None {
+		result.Note = "with no sandbox"
+	}
 	has := func(status string) bool {
 		return slices.ContainsFunc(result.Checks, func(c event.Check) bool { return c.Status == status })
 	}
@@ -120,6 +124,10 @@ func (k *checker) compare(ctx context.Context, c check.Check, failed *event.Chec
 	earlier, err := k.run(ctx, c, before, true)
 	if err != nil || earlier.Status != event.Failed {
 		return err
+	}
+	if failed.Note != "" && earlier.Note != "" { // both ran out of time
+		failed.Status = event.NotChecked
+		return nil
 	}
 	all := len(failed.Failures) > 0 || saysNothingNew(failed.Output, earlier.Output)
 	for i, f := range failed.Failures {
@@ -191,8 +199,11 @@ func (k *checker) execute(ctx context.Context, command string, v shadow.View, ba
 			return outcome{}, err
 		}
 	}
-	// A job must not see the files change back and forth.
-	s, err := k.agent.shadows.Take(ctx, k.owner, k.settings.Settings, false)
+	need := k.need
+	if baseline {
+		need = shadow.Clean
+	}
+	s, err := k.agent.shadows.Take(ctx, k.owner, k.settings.Settings, need)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -213,6 +224,5 @@ func (k *checker) execute(ctx context.Context, command string, v shadow.View, ba
 	if err == nil {
 		k.remember(command, v, ended)
 	}
-	_, captureErr := s.Capture(context.WithoutCancel(ctx), v) // what a check writes is taken back
-	return ended, errors.Join(err, captureErr)
+	return ended, errors.Join(err, s.Discard(ctx, v))
 }

@@ -55,7 +55,7 @@ func (e *execution) command() shadow.Command {
 
 func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, error) {
 	c := e.conversation
-	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, true)
+	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, shadow.WithJobs)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -76,12 +76,12 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 		return tool.Result{}, err
 	}
 	ended, result, err := e.await(ctx, run, s)
-	if err != nil {
-		_, _ = s.Capture(context.WithoutCancel(ctx), view) // so that the next command starts without what this one half did
-		return result, err
+	if err != nil || ended == nil && !e.Background { // what it half did must reach neither the draft nor the next command
+		result.Text = withNotes(result.Text, "What it wrote was thrown away.", sandboxNote(e.Command, result, run.Blocked(), ""))
+		return result, errors.Join(err, s.Discard(ctx, view))
 	}
 	changes, err := e.collect(ctx, s)
-	if ended != nil && len(changes.Edit) == 0 {
+	if ended != nil && !e.Network && len(changes.Edit) == 0 && !changes.Failed {
 		e.checker.remember(e.Text, view, *ended)
 	}
 	result.Touched = changes.Touched
@@ -122,41 +122,6 @@ func (e *execution) timeout(usual time.Duration) time.Duration {
 		return time.Duration(e.TimeoutMS) * time.Millisecond
 	}
 	return usual
-}
-
-// collect takes what commands have written in a shadow down the one write path.
-func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, error) {
-	view, err := t.conversation.shadowView(ctx)
-	if err != nil {
-		return tool.Result{}, err
-	}
-	captured, err := s.Capture(ctx, view)
-	if err != nil || len(captured.Contents) == 0 {
-		return tool.Result{Text: captured.Summary()}, err
-	}
-	files, err := draft.Draft{}.Propose(captured.Changes, view.Draft.Reader(draft.In(view.Snapshot)))
-	if err != nil {
-		return tool.Result{}, err
-	}
-	made := draft.Draft{}.With(files...)
-	call := event.Call{ID: t.callIDs.claim(""), Name: "shell.changes", Arguments: []byte("{}")}
-	result, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
-		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot))) // the user may have typed since
-		if conflicts := merged.Conflicts(); len(conflicts) > 0 {
-			return tool.Result{}, fmt.Errorf("the user changed %s meanwhile; run it again", strings.Join(conflicts.Paths(), ", "))
-		}
-		changes := draft.Changes{Contents: map[string]draft.Content{}, Renames: captured.Renames}
-		for _, f := range merged {
-			changes.Contents[f.Path] = f.Proposed()
-		}
-		summary := text.Cut(merged.Summary(), 4000, "since there are many files")
-		return tool.Result{Text: "It changed files:\n" + summary, Changes: changes, Edit: merged, Touched: merged.Paths()}, nil
-	})
-	if err != nil && ctx.Err() == nil {
-		result.Text, err = "Its changes to files were not kept: "+err.Error()+"\n", nil
-	}
-	result.Text += captured.Summary()
-	return result, err
 }
 
 // inPlace runs the command on the user's files, after offering to land what it would not see.

@@ -43,7 +43,7 @@ func (a *Agent) check(ctx context.Context, settings Settings) (findings, error) 
 	if err != nil {
 		return findings{}, err
 	}
-	k, view := checker{agent: a, settings: settings, owner: "check"}, shadow.View{Snapshot: snapshot}
+	k, view := checker{agent: a, settings: settings, owner: "check", need: shadow.Clean}, shadow.View{Snapshot: snapshot}
 	var found findings
 	found.checks, _ = k.choose(view, func() ([]check.Check, error) { return check.Project(snapshot), nil })
 	if len(found.checks) == 0 {

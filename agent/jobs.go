@@ -51,11 +51,10 @@ func (c *conversation) followJobs(settings shadow.Settings) {
 			c.followed = a.shadows.HasShadowJobs(c.id)
 			followed := c.followed
 			a.mu.Unlock()
-			superseded := c.showJobs(a.life, settings)
 			if !followed {
-				a.shadows.Rest()
 				return
 			}
+			superseded := c.showJobs(a.life, settings)
 			select {
 			case <-changed:
 			case <-superseded:
@@ -65,12 +64,13 @@ func (c *conversation) followJobs(settings shadow.Settings) {
 	})
 }
 
-// showJobs brings the shadow of the conversation's jobs up to date. The channel is closed when the user's files next change.
+// showJobs brings the shadow of the conversation's jobs up to date, or once they have ended takes in what they wrote.
+// The channel is closed when the user's files next change.
 func (c *conversation) showJobs(ctx context.Context, settings shadow.Settings) <-chan struct{} {
 	if !c.agent.shadows.HasShadowJobs(c.id) {
 		return nil
 	}
-	s, err := c.agent.shadows.Take(ctx, c.id, settings, true)
+	s, err := c.agent.shadows.Take(ctx, c.id, settings, shadow.WithJobs)
 	if err != nil {
 		return nil
 	}
@@ -79,8 +79,13 @@ func (c *conversation) showJobs(ctx context.Context, settings shadow.Settings) <
 	if err != nil {
 		return nil
 	}
-	if err := s.Show(ctx, view, shadow.Command{Background: true}); err != nil && ctx.Err() == nil {
-		c.agent.logger.Warn("a job does not see the latest edits", "error", err)
+	if s.RunsJobs() {
+		err = s.Show(ctx, view, shadow.Command{Background: true})
+	} else {
+		err = c.adopt(ctx, s, Caller{Environ: settings.Environ})
+	}
+	if err != nil && ctx.Err() == nil {
+		c.agent.logger.Warn("cannot keep a job's shadow in step", "error", err)
 	}
 	return view.Snapshot.Superseded()
 }
@@ -90,7 +95,7 @@ func (t *turn) collectFromJobs(ctx context.Context) error {
 	if !t.agent.shadows.HasShadowJobs(t.conversation.id) {
 		return nil
 	}
-	s, err := t.agent.shadows.Take(ctx, t.conversation.id, t.Settings.Settings, true)
+	s, err := t.agent.shadows.Take(ctx, t.conversation.id, t.Settings.Settings, shadow.WithJobs)
 	if err != nil {
 		return err
 	}

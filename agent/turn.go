@@ -11,6 +11,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
+	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 )
 
@@ -75,7 +76,7 @@ func (t *turn) conclude(ctx context.Context) (repair bool, err error) {
 
 // live runs the turn and records how it ended.
 func (t *turn) live(ctx context.Context, earlier []event.Event) {
-	t.callIDs, t.checker = usedCallIDs(earlier), checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, announce: t.conversation.append}
+	t.callIDs, t.checker = usedCallIDs(earlier), checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, need: shadow.WithOutput, announce: t.conversation.append}
 	var end event.Data
 	switch err := t.contain(func() error { return t.run(ctx, len(promptsIn(earlier)) == 0) }); {
 	case err == nil:

@@ -125,7 +125,7 @@ func (a *Agent) Verify(ctx context.Context, selection Selection, settings Settin
 		return event.CheckResult{}, fmt.Errorf("a conflict cannot be checked, and your own changes conflict with %s", places(chosen))
 	}
 	after := shadow.View{Snapshot: whole.Snapshot, Draft: chosen.Clean()}
-	k := checker{agent: a, settings: settings, owner: c.id}
+	k := checker{agent: a, settings: settings, owner: c.id, need: shadow.Clean}
 	result, err := k.verify(ctx, shadow.View{Snapshot: whole.Snapshot}, after, after.Draft.Paths(), nil)
 	if err != nil {
 		return result, err

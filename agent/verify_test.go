@@ -114,5 +114,5 @@ func TestWithNoSandboxChecksWaitToBeAskedFor(t *testing.T) {
 	w, _ := startChecked(t, replace("a.txt", "one", "fine"), Say("done"))
 	c := w.Connect("JARVIS_SANDBOX=none")
 	Contains(t, summaries(c.Run(wire.TurnParams{}))[0], "not checked (there is no sandbox")
-	Equal(t, Must(c, wire.DraftVerify, wire.Selection{}).Summary(), passed)
+	Equal(t, Must(c, wire.DraftVerify, wire.Selection{}).Summary(), "passed (sh check.sh; with no sandbox)")
 }

@@ -7,11 +7,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
 
 	"jarvis/index"
 )
@@ -38,6 +40,7 @@ func (m *mirror) borrowEntry(e index.Entry) error {
 
 // borrowFolder copies output that is small, links to dependencies and large output, and leaves a build's own tree out.
 func (m *mirror) borrowFolder(name string, folder *ignoredFolder) error {
+	defer m.hasChanged(name) // so that only what commands do counts
 	defer m.files.note(name)
 	if delete(m.borrowed, name); folder.use == buildTree {
 		return nil
@@ -49,7 +52,7 @@ func (m *mirror) borrowFolder(name string, folder *ignoredFolder) error {
 	}
 	pristine := m.files.pristine
 	m.files.pristine = true // newer times would make it look built from the draft
-	for _, file := range folder.files {
+	for _, file := range slices.Concat(folder.folders, folder.files) {
 		err = errors.Join(err, m.files.restore(file))
 	}
 	m.files.pristine = pristine
@@ -98,6 +101,16 @@ func (m *mirror) hookDir() string { return filepath.Join(m.dir, "python") }
 
 func (m *mirror) writeHook() error {
 	return errors.Join(os.MkdirAll(m.hookDir(), 0o755), os.WriteFile(filepath.Join(m.hookDir(), "sitecustomize.py"), pythonHook, 0o644))
+}
+
+var setsPythonPath = regexp.MustCompile(`(^|[\s;&(])PYTHONPATH=`)
+
+// keepHook keeps a command from dropping the hook by setting PYTHONPATH.
+func (m *mirror) keepHook(command string) string {
+	if quoted, _ := syntax.Quote(m.hookDir(), syntax.LangBash); quoted != m.hookDir() {
+		return command // no spelling of the path is right both in quotes and out of them
+	}
+	return setsPythonPath.ReplaceAllString(command, "${0}"+m.hookDir()+":")
 }
 
 // languageVariables lead Python's editable installs to the copy, and Java to a temporary folder that it may write to.

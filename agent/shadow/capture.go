@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -19,7 +18,11 @@ type Capture struct {
 	draft.Changes          // merged with what the user has done meanwhile
 	Ignored       []string // the output that stays in the shadow, the first time that it does
 	Dropped       []string // a sentence for each change that could not be kept
+	litter        []string
 }
+
+// Littered reports whether the commands wrote output that is not for review, and that later ones may read.
+func (c Capture) Littered() bool { return len(c.litter) > 0 }
 
 // A draft is held in memory, and reviewed by a person.
 const maxCapturedFiles, maxCapturedBytes = 5000, 64 << 20
@@ -28,7 +31,7 @@ const maxCapturedFiles, maxCapturedBytes = 5000, 64 << 20
 // A change that is not in the next view shown is taken back.
 func (s *Shadow) Capture(ctx context.Context, now View) (Capture, error) {
 	c := Capture{Changes: draft.Changes{Contents: map[string]draft.Content{}, Renames: map[string]string{}}}
-	if s.disk == nil || !s.shown {
+	if s.drained = !s.RunsJobs(); s.disk == nil || !s.shown {
 		return c, nil
 	}
 	touched, err := s.backing.touched(ctx, s.disk)
@@ -39,7 +42,11 @@ func (s *Shadow) Capture(ctx context.Context, now View) (Capture, error) {
 	for _, e := range now.Snapshot.Changes(s.disk) {
 		saved[e.Path] = true
 	}
-	for _, name := range s.sort(touched, now, &c) {
+	files := s.sort(ctx, touched, now, &c)
+	for _, name := range c.litter {
+		s.litter[name] = true
+	}
+	for _, name := range files {
 		before, covered := s.held[name]
 		s.held[name] = draft.Content{Absent: true, Text: "unknown"} // equals no view's
 		if s.tree.note(name); len(c.Contents) > maxCapturedFiles || size > maxCapturedBytes {
@@ -92,62 +99,6 @@ func (s *Shadow) read(name string) (draft.Content, error) {
 	return content, err
 }
 
-// sort returns the files among some entries that are for review, and notes the others as ignored.
-func (s *Shadow) sort(touched []index.Entry, now View, c *Capture) (files []string) {
-	ignoreFiles := map[string]index.Cover{}
-	for _, e := range touched {
-		if path.Base(e.Path) == ".gitignore" {
-			content, _ := s.read(e.Path)
-			ignoreFiles[e.Path] = index.Cover{Text: content.Text}
-		}
-	}
-	seen := now.Draft.Over(now.Snapshot)
-	ignores, hasIgnoreFile := seen.With(ignoreFiles).Ignorer(), seen.Lists(".gitignore")
-	stays := map[string]bool{}
-	for _, e := range touched {
-		_, covered := s.held[e.Path]
-		known := covered || s.disk.Lists(e.Path) && !isOutput(e.Path, true)
-		switch {
-		case s.tree.isUntouched(e.Path), e.Kind == index.Folder && !e.Ignored && !known:
-		case !s.settings.Policy.IsSensitive(e.Path) && (known || !e.Ignored && !ignores(e.Path, false) && !isOutput(e.Path, hasIgnoreFile) && !s.isProgram(e)):
-			files = append(files, e.Path)
-		default:
-			if s.tree.note(e.Path); e.Kind != index.Gone {
-				stays[topOutput(e.Path, ignores, hasIgnoreFile)] = true
-			}
-		}
-	}
-	c.Ignored = slices.DeleteFunc(slices.Sorted(maps.Keys(stays)), func(name string) bool { return s.told[name] || slices.Contains(disposables, path.Base(name)) })
-	maps.Copy(s.told, stays)
-	slices.Sort(files)
-	return slices.Compact(files)
-}
-
-// topOutput returns the outermost ignored folder around a path, or else the path.
-func topOutput(name string, ignores func(string, bool) bool, hasIgnoreFile bool) string {
-	for end := range name {
-		if name[end] == '/' && (ignores(name[:end], true) || isOutput(name[:end], hasIgnoreFile)) {
-			return name[:end]
-		}
-	}
-	return name
-}
-
-// isProgram reports whether a file is what a linker wrote, as `go build` leaves in any folder.
-func (s *Shadow) isProgram(e index.Entry) bool {
-	if e.Kind != index.File {
-		return false
-	}
-	in, err := s.tree.root.OpenFile(e.Path, readAtOnce, 0)
-	if err != nil {
-		return false
-	}
-	defer in.Close() //nolint:errcheck // only read
-	magic := make([]byte, 4)
-	_, _ = in.Read(magic)
-	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe"}, string(magic))
-}
-
 // pairRenames takes a deleted file and a new one with the same text for one that was moved.
 func (c Capture) pairRenames(now View) {
 	names, deleted := slices.Sorted(maps.Keys(c.Contents)), map[string]string{}
@@ -170,7 +121,7 @@ func (c Capture) pairRenames(now View) {
 func (c Capture) Summary() string {
 	var out strings.Builder
 	if len(c.Ignored) > 0 {
-		fmt.Fprintf(&out, "It wrote ignored files, which stay in the shadow for your later commands and do not reach the workspace, in: %s\n", text.Abridge(strings.Join(c.Ignored, ", "), 300))
+		fmt.Fprintf(&out, "It changed ignored files, which stay in the shadow for your later commands and do not reach the workspace, in: %s\n", text.Abridge(strings.Join(c.Ignored, ", "), 300))
 	}
 	if len(c.Dropped) > 0 {
 		fmt.Fprintf(&out, "Changes that were not kept: %s\n", text.Prefix(strings.Join(c.Dropped, "; "), 2000))

@@ -17,8 +17,9 @@ import (
 type ignoredFolder struct {
 	use       use
 	files     []string // from the workspace's root; none if it is large
+	folders   []string // likewise
 	large     bool
-	signature uint64 // changes when the user installs or builds
+	signature uint64 // changes with an install or a build; 0 if it is empty
 	changed   bool   // at the last look
 }
 
@@ -55,12 +56,12 @@ type ignoredFolders map[string]*ignoredFolder // by path
 func (all ignoredFolders) follow(root string, changes []index.Entry) (rebuilt bool) {
 	for _, e := range changes {
 		if delete(all, e.Path); e.Ignored && e.Kind == index.Folder && !slices.Contains(disposables, path.Base(e.Path)) {
-			all[e.Path] = &ignoredFolder{}
+			all[e.Path] = &ignoredFolder{signature: 1} // as no folder has
 		}
 		rebuilt = rebuilt || e.Ignored && e.Kind == index.File && isObject(e.Path)
 	}
 	for name, last := range all {
-		now := lookOver(root, name)
+		now := lookOver(root, name, useOf(filepath.Join(root, name)))
 		now.changed = now.signature != last.signature
 		all[name], rebuilt = now, rebuilt || now.changed && now.use != packages
 	}
@@ -74,15 +75,18 @@ func isObject(name string) bool {
 var seed = maphash.MakeSeed()
 
 // lookOver goes level by level, since a build or an install changes the time of a folder near the top.
-func lookOver(root, name string) *ignoredFolder {
-	f := &ignoredFolder{use: useOf(filepath.Join(root, name))}
+func lookOver(root, name string, use use) *ignoredFolder {
+	f := &ignoredFolder{use: use}
 	var signature maphash.Hash
 	signature.SetSeed(seed)
-	seen, size := 0, int64(0)
+	seen, size, empty := 0, int64(0), signature.Sum64()
 	for queue := []string{name}; len(queue) > 0 && !f.large; queue = queue[1:] {
 		entries, _ := os.ReadDir(filepath.Join(root, queue[0]))
 		for _, entry := range entries {
 			child := queue[0] + "/" + entry.Name()
+			if use == packages && slices.Contains(packageCaches, entry.Name()) {
+				continue
+			}
 			if _, _ = signature.WriteString(child); f.use == packages {
 				if entry.IsDir() && isPackageGroup(child) {
 					queue = append(queue, child)
@@ -95,7 +99,7 @@ func lookOver(root, name string) *ignoredFolder {
 			}
 			_, _ = fmt.Fprint(&signature, info.ModTime().UnixNano(), info.Size())
 			if entry.IsDir() {
-				queue = append(queue, child)
+				queue, f.folders = append(queue, child), append(f.folders, child)
 			} else {
 				f.files, size = append(f.files, child), size+info.Size()
 			}
@@ -106,9 +110,9 @@ func lookOver(root, name string) *ignoredFolder {
 		f.large = seen > maxLookedOver
 	}
 	if f.large = f.large || size > maxCopiedBytes; f.large {
-		f.files = nil
+		f.files, f.folders = nil, nil
 	}
-	f.signature = signature.Sum64() | 1
+	f.signature = signature.Sum64() - empty
 	return f
 }
 

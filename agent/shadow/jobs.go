@@ -33,6 +33,9 @@ func (p *Pool) Keep(job *Job, in *Shadow) {
 	p.mu.Lock()
 	p.lastJob++
 	job.ID, job.shadow, p.jobs = p.lastJob, in, append(p.jobs, job)
+	if in != nil {
+		in.reserved = true
+	}
 	if ended := slices.DeleteFunc(slices.Clone(p.jobs), (*Job).IsRunning); len(ended) > maxEndedJobs {
 		ended[0].Output.Close()
 		p.jobs = slices.DeleteFunc(p.jobs, func(j *Job) bool { return j == ended[0] })
@@ -52,18 +55,20 @@ func (p *Pool) Jobs(conversation string) []*Job {
 	return slices.DeleteFunc(slices.Clone(p.jobs), func(j *Job) bool { return conversation != "" && j.Conversation != conversation })
 }
 
-// HasShadowJobs reports whether a job of a conversation's runs in a shadow.
+// HasShadowJobs reports whether a conversation has a shadow in which a job runs, or has left something to capture.
 func (p *Pool) HasShadowJobs(conversation string) bool {
-	return slices.ContainsFunc(p.Jobs(conversation), func(j *Job) bool { return j.shadow != nil && j.IsRunning() })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.ContainsFunc(p.shadows, func(s *Shadow) bool { return s.reserved && s.owner == conversation })
+}
+
+// RunsJobs reports whether a job is still running in the shadow.
+func (s *Shadow) RunsJobs() bool {
+	return slices.ContainsFunc(s.pool.Jobs(""), func(j *Job) bool { return j.shadow == s && j.IsRunning() })
 }
 
 func (p *Pool) hostsJobs(s *Shadow) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.hosts(s)
-}
-
-// hosts is hostsJobs for a caller that holds p.mu.
-func (p *Pool) hosts(s *Shadow) bool {
-	return slices.ContainsFunc(p.jobs, func(j *Job) bool { return j.shadow == s && j.IsRunning() })
+	return s.reserved
 }

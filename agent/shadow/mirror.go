@@ -3,6 +3,7 @@ package shadow
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,15 @@ func (m *mirror) open(ctx context.Context, u update) (*tree, error) {
 		case e.Ignored:
 			err = errors.Join(err, m.borrowEntry(e))
 		default:
-			err = errors.Join(err, m.files.follow(e, false))
+			err = errors.Join(err, m.files.copy(e.Path, false))
+		}
+	}
+	for _, name := range u.sweepings {
+		if folder := m.ignored[name]; folder != nil {
+			folder.changed = true
+		} else {
+			delete(m.signatures, name)
+			err = errors.Join(err, m.files.remove(name), m.borrowEntry(index.Entry{Path: name, Kind: index.File}))
 		}
 	}
 	for name, folder := range m.ignored {
@@ -99,7 +108,8 @@ func (m *mirror) watch(ctx context.Context, u update) (err error) {
 		wanted[e.Path] = true
 	}
 	for _, e := range m.seen.Changes(nil) {
-		if !wanted[e.Path] && !e.Ignored && !exists(filepath.Join(m.pool.Root, e.Path)) && !isOutput(e.Path, u.snapshot.Lists(".gitignore")) {
+		top, _, _ := strings.Cut(e.Path, "/")
+		if !wanted[e.Path] && !exists(filepath.Join(m.pool.Root, e.Path)) && m.useOf(top) != buildTree && m.useOf(e.Path) != buildTree {
 			err = errors.Join(err, m.files.remove(e.Path))
 		}
 	}
@@ -116,7 +126,7 @@ func (m *mirror) touched(ctx context.Context, _ *index.Snapshot) ([]index.Entry,
 	for name := range m.held { // one that was written and removed in between leaves no trace
 		changes = append(changes, index.Entry{Path: name})
 	}
-	for name := range m.ignored {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(m.ignored)), maps.Keys(m.signatures)) {
 		if m.files.stamp(name) != (stamp{}) {
 			changes = append(changes, index.Entry{Path: name, Kind: index.Folder, Ignored: true})
 		}
@@ -126,7 +136,7 @@ func (m *mirror) touched(ctx context.Context, _ *index.Snapshot) ([]index.Entry,
 
 func (m *mirror) prepare(launch *confine.Launch) {
 	own, _ := m.pool.makeDir("caches") // without it, builds fail and say why
-	launch.Dir, launch.Command = m.path, m.inward(launch.Command)
+	launch.Dir, launch.Command = m.path, m.keepHook(m.inward(launch.Command))
 	for i, variable := range launch.Env {
 		launch.Env[i] = m.inward(variable)
 	}
@@ -147,10 +157,12 @@ func (m *mirror) prepare(launch *confine.Launch) {
 	slices.Sort(rules.Readable)
 }
 
+func (m *mirror) writes() string { return m.path }
+
 func (m *mirror) inward(text string) string { return replacePath(text, m.pool.Root, m.path) }
 
 func (m *mirror) outward(text string) string {
-	return replacePath(text, filepath.Join(m.dir, "tree"), m.anchor)
+	return replacePath(strings.ReplaceAll(text, m.hookDir()+":", ""), filepath.Join(m.dir, "tree"), m.anchor)
 }
 
 // replacePath replaces a path wherever it is whole, and not the start or the end of another.

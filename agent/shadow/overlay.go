@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,7 +43,12 @@ func (o *overlay) open(_ context.Context, u update) (*tree, error) {
 	if fresh {
 		o.rest()
 		o.stamps, u.changes = map[string]stamp{}, nil
-		if err := errors.Join(removeAll(o.upper()), emptyFolder(o.temp())); err != nil {
+		if err := errors.Join(removeAll(o.writes()), emptyFolder(o.temp())); err != nil {
+			return nil, err
+		}
+	}
+	if !live {
+		if err := o.sweep(u, fresh); err != nil {
 			return nil, err
 		}
 	}
@@ -56,7 +62,7 @@ func (o *overlay) open(_ context.Context, u update) (*tree, error) {
 	for _, e := range u.changes {
 		// A mount does not see changes under it. A new one does, but for what the upper layer hides.
 		if !u.covered(e.Path) && (!e.Ignored || e.Kind != index.Folder && t.knows(e.Path)) {
-			err = errors.Join(err, t.follow(e, live))
+			err = errors.Join(err, t.copy(e.Path, live))
 		}
 	}
 	secrets := o.Secrets()
@@ -71,7 +77,37 @@ func (o *overlay) open(_ context.Context, u update) (*tree, error) {
 	return t, err
 }
 
-func (o *overlay) upper() string { return filepath.Join(o.dir, "workspace", "upper") }
+// sweep lets the disk show through litter again, also where the user has built something newer.
+func (o *overlay) sweep(u update, fresh bool) error {
+	if fresh {
+		clear(o.signatures)
+		clear(o.litter)
+		return nil
+	}
+	for name, folder := range o.ignored {
+		if folder.changed && folder.use != buildTree {
+			u.sweepings = append(u.sweepings, name)
+		}
+	}
+	if len(u.sweepings) == 0 {
+		return nil
+	}
+	o.rest()
+	upper, err := os.OpenRoot(o.writes())
+	if err != nil {
+		return err
+	}
+	for _, name := range u.sweepings {
+		if _, missing := upper.Lstat(name); missing == nil {
+			err = errors.Join(err, removeIn(upper, name))
+		}
+		maps.DeleteFunc(o.stamps, func(known string, _ stamp) bool { return within(known, name) })
+		delete(o.signatures, name)
+	}
+	return errors.Join(err, upper.Close())
+}
+
+func (o *overlay) writes() string { return filepath.Join(o.dir, "workspace", "upper") }
 
 func (o *overlay) mount(u update) error {
 	options, err := o.options(u)
@@ -126,7 +162,7 @@ func (o *overlay) options(u update) ([]string, error) {
 		}
 		options = append(options, layer...)
 	}
-	layer, err := layerOver(root, filepath.Dir(o.upper()))
+	layer, err := layerOver(root, filepath.Dir(o.writes()))
 	options = slices.Concat(options, layer, []string{"--ro-bind-try", root + "/.git", root + "/.git"})
 	for _, path := range o.pool.hidden(u.Policy) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -153,12 +189,13 @@ func (o *overlay) touched(_ context.Context, snapshot *index.Snapshot) ([]index.
 	}
 	var lost func(name string)
 	lost = func(name string) {
-		if _, err := merged.Lstat(name); err != nil && !ignores(name, false) {
-			found = append(found, index.Entry{Path: name})
-			forEachIn(o.pool.Root, name, lost)
+		if _, err := merged.Lstat(name); err != nil {
+			if found = append(found, index.Entry{Path: name}); !ignores(name, true) {
+				forEachIn(o.pool.Root, name, lost)
+			}
 		}
 	}
-	err := fs.WalkDir(os.DirFS(o.upper()), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(o.writes()), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil // a folder that a command has closed
 		}
@@ -184,7 +221,7 @@ func forEachIn(root, dir string, visit func(name string)) {
 
 func (o *overlay) prepare(launch *confine.Launch) {
 	launch.Holder, launch.Rules.Writable = o.holder, []string{o.pool.Root, "/tmp", "/dev/shm"}
-	launch.Env = slices.Concat(launch.Env, o.env, []string{"TMPDIR=/tmp"})
+	launch.Env = slices.Concat(launch.Env, o.env, []string{"TMPDIR=/tmp", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1"})
 }
 
 func (*overlay) outward(text string) string { return text }

@@ -46,13 +46,23 @@ type Pool struct {
 // NewPool returns a pool, which calls changed whenever a job begins or ends.
 func NewPool(options Options, changed func()) *Pool { return &Pool{Options: options, changed: changed} }
 
-// Take returns a shadow for a conversation. With its jobs, that is the one in which they run, if any does.
-func (p *Pool) Take(ctx context.Context, conversation string, settings Settings, withJobs bool) (*Shadow, error) {
+// A Need says what a shadow may hold of its conversation's earlier commands.
+type Need int
+
+// The needs.
+const (
+	WithJobs   Need = iota // all of it
+	WithOutput             // their ignored output; a job must not see the files change back and forth
+	Clean                  // nothing, since the view is not the one that the output was made from
+)
+
+// Take returns a shadow for a conversation.
+func (p *Pool) Take(ctx context.Context, conversation string, settings Settings, need Need) (*Shadow, error) {
 	choice, err := p.Choose(settings)
 	if err != nil {
 		return nil, err
 	}
-	s, err := p.join(conversation, choice, settings, withJobs)
+	s, err := p.join(conversation, choice, settings, need)
 	if err != nil {
 		return nil, err
 	}
@@ -69,16 +79,20 @@ func (p *Pool) Take(ctx context.Context, conversation string, settings Settings,
 	return s, nil
 }
 
-func (p *Pool) join(conversation string, choice Choice, settings Settings, withJobs bool) (*Shadow, error) {
+func (p *Pool) join(conversation string, choice Choice, settings Settings, need Need) (*Shadow, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
 		return nil, errors.New("the daemon is stopping; try again")
 	}
-	free := func(s *Shadow) bool { return s.users == 0 && !p.hosts(s) && s.choice.Kind == choice.Kind }
+	free := func(s *Shadow) bool {
+		return s.users == 0 && !s.reserved && s.choice.Kind == choice.Kind && (need != Clean || !s.littered || s.owner != conversation)
+	}
 	for _, suits := range []func(*Shadow) bool{
-		func(s *Shadow) bool { return withJobs && s.owner == conversation && p.hosts(s) },
+		func(s *Shadow) bool { return need == WithJobs && s.owner == conversation && s.reserved },
+		func(s *Shadow) bool { return free(s) && s.owner == conversation && s.littered },
 		func(s *Shadow) bool { return free(s) && s.owner == conversation },
+		func(s *Shadow) bool { return free(s) && !s.littered },
 		free,
 	} {
 		if at := slices.IndexFunc(p.shadows, suits); at >= 0 {
@@ -110,22 +124,12 @@ func (p *Pool) newShadow(choice Choice) (*Shadow, error) {
 	s := &Shadow{
 		pool: p, choice: choice, dir: dir, turnKey: make(chan struct{}, 1),
 		ignored: ignoredFolders{}, held: map[string]draft.Content{}, secrets: map[string]bool{}, told: map[string]bool{},
+		litter: map[string]bool{}, signatures: map[string]uint64{},
 	}
 	if s.backing = newMirror(s); choice.Kind == Overlay {
 		s.backing = &overlay{Shadow: s}
 	}
 	return s, removeAll(s.temp())
-}
-
-// Rest lets go of what shadows held open for jobs that have ended.
-func (p *Pool) Rest() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, s := range p.shadows {
-		if s.users == 0 && !p.hosts(s) {
-			s.rest()
-		}
-	}
 }
 
 // Expire has each shadow start afresh, as soon as no job runs in it. Its ignored output could hide what was installed in place.

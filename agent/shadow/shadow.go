@@ -50,6 +50,8 @@ type backing interface {
 	open(ctx context.Context, u update) (*tree, error)
 	// touched returns at least the entries that commands have changed since it was last called.
 	touched(ctx context.Context, snapshot *index.Snapshot) ([]index.Entry, error)
+	// writes returns the folder, outside any mount, in which what commands write ends up.
+	writes() string
 	// prepare completes a launch, whose paths are the workspace's.
 	prepare(launch *confine.Launch)
 	// outward turns the tree's paths in a text into the workspace's.
@@ -62,12 +64,13 @@ type backing interface {
 // An update is what a backing must catch up with.
 type update struct {
 	Settings
-	snapshot *index.Snapshot
-	changes  []index.Entry // since the last update
-	covered  func(path string) bool
-	network  confine.Network
-	afresh   bool // the changes are all that the disk has
-	expired  bool // what earlier commands left is of no use any more
+	snapshot  *index.Snapshot
+	changes   []index.Entry // since the last update
+	covered   func(path string) bool
+	network   confine.Network
+	sweepings []string // litter to put back as it is on disk
+	afresh    bool     // the changes are all that the disk has
+	expired   bool     // what earlier commands left is of no use any more
 }
 
 // A Shadow is one tree that commands run in. Whoever has it from Pool.Take has it alone.
@@ -82,17 +85,23 @@ type Shadow struct {
 	expired  atomic.Bool
 
 	// Guarded by Pool.mu.
-	owner string // the conversation that took it last
-	users int    // who have it, or wait for it
+	owner    string // the conversation that took it last
+	reserved bool   // for its jobs, until what they wrote has been captured
+	littered bool
+	users    int // who have it, or wait for it
 
-	ignored ignoredFolders
-	tree    *tree
-	disk    *index.Snapshot          // that the tree follows
-	held    map[string]draft.Content // where the tree is meant to differ from that
-	secrets map[string]bool          // the sensitive files on disk
-	told    map[string]bool          // the ignored output that its conversation knows of
-	shown   bool                     // the backing is open
-	served  string                   // the conversation whose commands ran last
+	ignored    ignoredFolders
+	tree       *tree
+	disk       *index.Snapshot          // that the tree follows
+	held       map[string]draft.Content // where the tree is meant to differ from that
+	secrets    map[string]bool          // the sensitive files on disk
+	told       map[string]bool          // the ignored output that its conversation knows of
+	litter     map[string]bool
+	sweepings  []string          // litter that is to go
+	signatures map[string]uint64 // of its own ignored folders
+	drained    bool              // no job was running at the last capture
+	shown      bool              // the backing is open
+	served     string            // the conversation whose commands ran last
 }
 
 // show brings the tree in line with a view. A file that is already right is not touched.
@@ -108,11 +117,16 @@ func (s *Shadow) show(ctx context.Context, view View, network confine.Network) e
 	}
 	u := update{
 		Settings: s.settings, snapshot: view.Snapshot, changes: view.Snapshot.Changes(s.disk), network: network,
-		afresh: s.disk == nil, expired: s.expired.Swap(false) || s.served != s.owner,
+		afresh: s.disk == nil, expired: !s.pool.hostsJobs(s) && (s.expired.Swap(false) || s.served != s.owner),
 		covered: func(path string) bool { _, ok := covers[path]; return ok },
 	}
 	if u.expired {
-		s.told = map[string]bool{}
+		s.sweepings = slices.AppendSeq(s.sweepings, maps.Keys(s.litter))
+		clear(s.litter)
+		clear(s.told)
+	}
+	if !s.pool.hostsJobs(s) {
+		u.sweepings, s.sweepings = s.sweepings, nil
 	}
 	if u.afresh {
 		clear(s.ignored)
@@ -184,6 +198,10 @@ func (s *Shadow) network(c Command) confine.Network {
 // Start starts a command, for which Show has been called.
 func (s *Shadow) Start(c Command) (*Run, error) {
 	launch := c.launch(s.pool.Root, s.settings.Environ)
+	s.drained = false
+	if !c.Network { // npm would otherwise retry for a minute
+		launch.Env = append(launch.Env, "npm_config_offline=true")
+	}
 	launch.Servers, launch.Rules = &s.servers, &confine.Rules{Network: s.network(c)}
 	if s.backing.prepare(&launch); s.choice.Kind == None {
 		launch.Rules = nil
@@ -194,14 +212,17 @@ func (s *Shadow) Start(c Command) (*Run, error) {
 
 // Return gives the shadow back.
 func (s *Shadow) Return() {
-	if !s.pool.hostsJobs(s) {
-		s.rest()
+	s.pool.mu.Lock()
+	if s.reserved && s.drained {
+		defer s.pool.changed()
+	}
+	s.reserved, s.littered = s.reserved && !s.drained, len(s.litter) > 0
+	reserved := s.reserved
+	s.pool.mu.Unlock()
+	if !reserved {
+		s.backing.rest()
+		s.shown = false
 	}
 	<-s.turnKey
 	s.pool.leave(s)
-}
-
-func (s *Shadow) rest() {
-	s.backing.rest()
-	s.shown = false
 }

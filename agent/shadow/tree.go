@@ -17,7 +17,6 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/shadow/internal/confine"
-	"jarvis/index"
 )
 
 var within = confine.Within
@@ -177,14 +176,7 @@ func (t *tree) restore(name string) error {
 	return t.copy(name, false)
 }
 
-// follow carries out a change on disk. With force it writes even a file that is right, for the sake of those who watch it.
-func (t *tree) follow(e index.Entry, force bool) error {
-	if e.Kind == index.Gone {
-		return t.remove(e.Path)
-	}
-	return t.copy(e.Path, force)
-}
-
+// copy is restore for a path that has changed on disk. With force it writes even a file that is right, for the sake of those who watch it.
 func (t *tree) copy(name string, force bool) error {
 	source := filepath.Join(t.workspace, name)
 	info, err := os.Lstat(source)

@@ -1,7 +1,6 @@
 package confine
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -123,24 +122,44 @@ func (p *Process) Blocked() []string {
 	return slices.Clone(p.blocked)
 }
 
+// An unfinished line, such as a server's "Ready...", is passed on after this long.
+const lineDelay = 200 * time.Millisecond
+
 func (p *Process) forward(stream string, pipe *os.File, output func(string, []byte)) {
-	defer closeAll(pipe)
-	const size = 64 << 10
-	pieces := bufio.NewScanner(pipe)
-	pieces.Buffer(make([]byte, size), size)
-	pieces.Split(func(data []byte, atEnd bool) (int, []byte, error) {
-		end := bytes.LastIndexByte(data, '\n') + 1
-		if end == 0 && (atEnd || len(data) == size) {
-			end = len(data)
+	pieces := make(chan []byte)
+	go func() {
+		defer close(pieces)
+		defer closeAll(pipe)
+		for buffer := make([]byte, pieceSize); ; {
+			n, err := pipe.Read(buffer)
+			if pieces <- slices.Clone(buffer[:n]); err != nil {
+				return
+			}
 		}
-		if end == 0 {
-			return 0, nil, nil
+	}()
+	var unsent []byte
+	var late <-chan time.Time
+	for open := true; open; {
+		end := len(unsent)
+		select {
+		case piece, more := <-pieces:
+			if unsent, open = append(unsent, piece...), more; !more || len(unsent) > 2*pieceSize {
+				end = len(unsent)
+			} else {
+				end = bytes.LastIndexByte(unsent, '\n') + 1
+			}
+		case <-late:
 		}
-		return end, data[:end], nil
-	})
-	for pieces.Scan() {
-		p.mu.Lock()
-		output(stream, pieces.Bytes())
-		p.mu.Unlock()
+		if end > 0 {
+			p.mu.Lock()
+			output(stream, unsent[:end])
+			p.mu.Unlock()
+			unsent, late = append(unsent[:0], unsent[end:]...), nil
+		}
+		if len(unsent) > 0 && late == nil {
+			late = time.After(lineDelay)
+		}
 	}
 }
+
+const pieceSize = 64 << 10

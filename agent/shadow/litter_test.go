@@ -1,0 +1,98 @@
+package shadow_test
+
+import (
+	"testing"
+
+	"jarvis/agent/event"
+	. "jarvis/agent/model/modeltest"
+	. "jarvis/daemon/daemontest"
+	. "jarvis/index/testkit"
+	"jarvis/lsp/wire"
+)
+
+// The check reads what the build makes, and cannot run twice on what it leaves.
+const built = `
+-- .gitignore --
+dist/
+*.db
+local.cfg
+-- src --
+good
+-- other --
+-- dist/deep/out --
+good
+-- local.cfg --
+-- build.sh --
+cat src > dist/deep/out
+-- check.sh --
+test -e local.cfg && test ! -e t.db && touch t.db && grep -q good dist/deep/out
+`
+
+func (b *bench) checks() {
+	b.configure("[verify]\ncommands = ['sh check.sh']\nrepairs = 0\n")
+	b.client = b.Connect("JARVIS_VERIFY=on")
+}
+
+func TestOutputNeverPassesForAnotherTexts(t *testing.T) {
+	eachShadow(t, built, func(t *testing.T, b *bench) {
+		b.checks()
+		b.turn(edit("src", "good", "bad"), Use("fs.write", Args{"path": "other", "content": "x"}), shell("sh check.sh && rm t.db"), shell("sh check.sh"), shell("rm t.db local.cfg; touch local.cfg; sh build.sh"))
+		Equal(t, All[event.CheckResult](b.log)[0].Summary(), "failed (sh check.sh)")
+		b.prints("cat dist/deep/out", "bad\n")
+		for range 2 {
+			Equal(t, Must(b.client, wire.DraftVerify, wire.Selection{Paths: []string{"other"}}).Status, event.Passed)
+		}
+
+		b.sh("rm local.cfg; touch t.db")
+		for range 2 {
+			Equal(t, Must(b.client, wire.ProjectCheck, wire.None{}).Status, event.Passed)
+		}
+		for range 2 { // whichever shadow it gets
+			b.conversation = ""
+			b.prints("cat dist/deep/out; ls local.cfg *.db 2>/dev/null; :", "good\nlocal.cfg\n")
+		}
+		b.sh("echo mine > dist/deep/out")
+		Write(t, b.Root, "dist/deep/out", "the user's newer build\n")
+		b.prints("cat dist/deep/out", "the user's newer build\n")
+	})
+}
+
+func TestWhatOnlyLooksLikeOutputIsReviewed(t *testing.T) {
+	eachShadow(t, "-- x.go --\nx\n-- build/b.go --\nb\n-- data/a.log --\nlog\n", func(t *testing.T, b *bench) {
+		Commit(t, b.Root)
+		b.sh("mv x.go build/; echo new > build/new.go; mv data fixtures; echo noise > run.log")
+		Equal(t, b.hunks(), []string{"build/new.go", "build/x.go", "fixtures/a.log"})
+		Must(b.client, wire.DraftReject, wire.Selection{})
+
+		Write(t, b.Root, ".gitignore", "build/\n*.log\n")
+		b.sh("sed -i s/^/changed/ build/b.go data/a.log; touch build/out")
+		Equal(t, b.hunks(), []string{"build/b.go", "data/a.log"})
+	})
+}
+
+func TestWhatAJobLeavesReachesItsOwnDraft(t *testing.T) {
+	eachShadow(t, project, func(t *testing.T, b *bench) {
+		address, release := gate(t)
+		command := "printf waiting; peer fetch tcp " + address + "; echo late > a"
+		b.turn(Use("shell.exec", Args{"command": command, "background": true, "network": true, "timeout_ms": 1}))
+		turn := wire.Turn{Conversation: b.conversation}
+		release()
+		for changed := false; !changed; {
+			for _, e := range Must(b.client, wire.EventsRead, turn) {
+				_, isUpdate := e.Data.(event.DraftUpdate)
+				turn.After, changed = e.Seq, changed || isUpdate
+			}
+		}
+		Equal(t, b.hunks(), []string{"a"})
+		b.conversation = ""
+		b.prints("cat a", "one\n")
+	})
+}
+
+func TestATimeOutKeepsNothingHalfWritten(t *testing.T) {
+	eachShadow(t, project, func(t *testing.T, b *bench) {
+		got := b.turn(Use("shell.exec", Args{"command": ": > a; printf unfinished; sleep 600", "timeout_ms": 500}), shell("cat a"))
+		Contains(t, got[0], "thrown away")
+		Equal(t, []any{got[1], b.hunks()}, []any{"exit code 0\none\n", []string(nil)})
+	})
+}

@@ -60,8 +60,14 @@ func common(old, next []string, keep func(i, j int)) {
 	}
 	const surrogates, surrogateCount = 0xD800, 0x800
 	codes, code := make([]rune, len(old)+1), rune(0) // by that place; the last is for lines that old lacks
+	likely := 0 // most lines follow the same line as in old, and comparing is quicker than hashing
 	for j, line := range next {
-		at, shared := first[line]
+		at, shared := int32(0), likely < len(old) && old[likely] == line
+		if shared {
+			at, likely = oldFirst[likely], likely+1
+		} else if at, shared = first[line]; shared {
+			likely = int(at) + 1
+		}
 		if !shared {
 			at = int32(len(old))
 		} else if codes[at] == 0 && code < utf8.MaxRune {

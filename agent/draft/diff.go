@@ -60,7 +60,7 @@ func common(old, next []string, keep func(i, j int)) {
 	}
 	const surrogates, surrogateCount = 0xD800, 0x800
 	codes, code := make([]rune, len(old)+1), rune(0) // by that place; the last is for lines that old lacks
-	likely := 0 // most lines follow the same line as in old, and comparing is quicker than hashing
+	likely := 0                                      // most lines follow the same line as in old, and comparing is quicker than hashing
 	for j, line := range next {
 		at, shared := int32(0), likely < len(old) && old[likely] == line
 		if shared {

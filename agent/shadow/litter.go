@@ -58,7 +58,7 @@ func (o *sorter) take(e index.Entry) {
 	_, covered := o.held[e.Path]
 	switch {
 	case e.Ignored && e.Kind == index.Folder:
-		if o.hasChanged(e.Path) {
+		if o.hasChanged(e.Path) || o.useOf(e.Path) == buildTree && !o.tree.isUntouched(e.Path) {
 			o.others = append(o.others, e)
 		}
 	case o.tree.isUntouched(e.Path), e.Kind == index.Folder && !covered && !o.disk.Lists(e.Path):
@@ -142,11 +142,11 @@ func (s *Shadow) useOf(name string) use {
 	return useOf(filepath.Join(s.backing.writes(), name))
 }
 
-// hasChanged looks an ignored folder of the shadow's over, and compares it with the last time.
+// hasChanged looks an ignored folder of the shadow's over, and compares it with the last time. It leaves build trees and caches alone.
 func (s *Shadow) hasChanged(name string) bool {
 	use := s.useOf(name)
 	if use == buildTree || use == disposable {
-		return use == buildTree && !s.tree.isUntouched(name)
+		return false
 	}
 	last := s.signatures[name]
 	s.signatures[name] = lookOver(s.backing.writes(), name, use).signature

@@ -96,3 +96,11 @@ func TestATimeOutKeepsNothingHalfWritten(t *testing.T) {
 		Equal(t, []any{got[1], b.hunks()}, []any{"exit code 0\none\n", []string(nil)})
 	})
 }
+
+func TestABuildTreeOutlastsTheChecks(t *testing.T) {
+	eachShadow(t, "-- .gitignore --\ntarget/\n-- target/theirs --\n", func(t *testing.T, b *bench) {
+		b.configure("[verify]\ncommands = ['test -e target/own || { mkdir -p target; touch target/own; false; }']\n")
+		Equal(t, Must(b.client, wire.ProjectCheck, wire.None{}).Status, event.Failed)
+		Equal(t, Must(b.client, wire.ProjectCheck, wire.None{}).Status, event.Passed)
+	})
+}

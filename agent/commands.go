@@ -55,6 +55,10 @@ func (e *execution) command() shadow.Command {
 
 func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, error) {
 	c := e.conversation
+	earlier, err := e.collectFromJobs(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
 	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, shadow.WithJobs)
 	if err != nil {
 		return tool.Result{}, err
@@ -76,7 +80,12 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 		return tool.Result{}, err
 	}
 	ended, result, err := e.await(ctx, run, s)
-	if err != nil || ended == nil && !e.Background { // what it half did must reach neither the draft nor the next command
+	halfDone := err != nil || ended == nil && !e.Background
+	if halfDone && s.RunsJobs() {
+		if result.Text = withNotes(result.Text, "What it wrote may be half done, but cannot be told from what your jobs wrote, so it is kept."); err != nil {
+			return result, err
+		}
+	} else if halfDone {
 		result.Text = withNotes(result.Text, "What it wrote was thrown away.", sandboxNote(e.Command, result, run.Blocked(), ""))
 		return result, errors.Join(err, s.Discard(ctx, view))
 	}
@@ -85,7 +94,7 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 		e.checker.remember(e.Text, view, *ended)
 	}
 	result.Touched = changes.Touched
-	result.Text = withNotes(result.Text, changes.Text, sandboxNote(e.Command, result, run.Blocked(), lasting), secretsNote(e.Command, result, s.Secrets()))
+	result.Text = withNotes(result.Text, earlier, changes.Text, sandboxNote(e.Command, result, run.Blocked(), lasting), secretsNote(e.Command, result, s.Secrets()))
 	return result, err
 }
 

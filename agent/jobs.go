@@ -90,18 +90,21 @@ func (c *conversation) showJobs(ctx context.Context, settings shadow.Settings) <
 	return view.Snapshot.Superseded()
 }
 
-// collectFromJobs takes in what the conversation's jobs have written since its last command.
-func (t *turn) collectFromJobs(ctx context.Context) error {
+// collectFromJobs takes in what the conversation's jobs have written since its last command, and describes that.
+func (t *turn) collectFromJobs(ctx context.Context) (string, error) {
 	if !t.agent.shadows.HasShadowJobs(t.conversation.id) {
-		return nil
+		return "", nil
 	}
 	s, err := t.agent.shadows.Take(ctx, t.conversation.id, t.Settings.Settings, shadow.WithJobs)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer s.Return()
-	_, err = t.collect(ctx, s)
-	return err
+	result, err := t.collect(ctx, s)
+	if result.Text == "" {
+		return "", err
+	}
+	return "Before that, a job ran. " + result.Text, err
 }
 
 // Jobs returns the running jobs of every conversation, oldest first.

@@ -68,7 +68,8 @@ func (t *turn) run(ctx context.Context, first bool) error {
 
 // conclude finishes the work after the model's last word, and reports whether it must go on to repair it.
 func (t *turn) conclude(ctx context.Context) (repair bool, err error) {
-	if err := cmp.Or(t.dropRetried(ctx), t.removeComment(ctx), t.collectFromJobs(ctx)); err != nil {
+	_, err = t.collectFromJobs(ctx)
+	if err := cmp.Or(err, t.dropRetried(ctx), t.removeComment(ctx)); err != nil {
 		return false, err
 	}
 	return t.verify(ctx)

@@ -11,11 +11,14 @@ import (
 func (s *Snapshot) Fingerprint() uint64 {
 	total := s.workspace.fingerprint(s.disk)
 	for path, f := range s.covers {
-		if under := s.disk.nearest(path).file(path); under != nil {
+		under := s.disk.nearest(path).file(path)
+		if under != nil {
 			total -= s.workspace.share(under)
 		}
 		if s.listed(path) != nil {
 			total += shareOf(path, xxhash.Sum64String(f.cover.Text))
+		} else if under == nil { // an ignored file counts only while something covers it
+			total += shareOf(fmt.Sprint(path, " ", f.cover.Deleted), xxhash.Sum64String(f.cover.Text))
 		}
 	}
 	return total

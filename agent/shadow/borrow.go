@@ -54,6 +54,7 @@ func (m *mirror) borrowFolder(name string, folder *ignoredFolder) error {
 	m.files.pristine = true // newer times would make it look built from the draft
 	for _, file := range slices.Concat(folder.folders, folder.files) {
 		err = errors.Join(err, m.files.restore(file))
+		m.files.note(file)
 	}
 	m.files.pristine = pristine
 	return err

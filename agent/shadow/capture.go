@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,7 +72,7 @@ func (s *Shadow) Capture(ctx context.Context, now View) (Capture, error) {
 		case err != nil:
 			c.Dropped = append(c.Dropped, err.Error())
 		case after == current || after == before:
-		case saved[name] && !covered || slices.ContainsFunc(merged.Hunks, draft.IsConflict): // its earlier text is not known
+		case !covered && (saved[name] || s.savedUnseen(name)) || slices.ContainsFunc(merged.Hunks, draft.IsConflict): // its earlier text is not known
 			c.Dropped = append(c.Dropped, name+": the user changed it while the command ran; run it again")
 		default:
 			c.Contents[name], size = merged.Proposed(), size+len(after.Text)
@@ -82,6 +84,12 @@ func (s *Shadow) Capture(ctx context.Context, now View) (Capture, error) {
 	}
 	c.pairRenames(now)
 	return c, nil
+}
+
+// savedUnseen reports whether the user has written an ignored file since the shadow was shown. The index does not watch those.
+func (s *Shadow) savedUnseen(name string) bool {
+	info, err := os.Lstat(filepath.Join(s.pool.Root, name))
+	return err == nil && !s.disk.Lists(name) && info.ModTime().After(s.shownAt)
 }
 
 // read returns a file of the tree. Where a folder stands, there is none.

@@ -61,6 +61,7 @@ func (o *sorter) take(e index.Entry) {
 		if o.hasChanged(e.Path) || o.useOf(e.Path) == buildTree && !o.tree.isUntouched(e.Path) {
 			o.others = append(o.others, e)
 		}
+	case e.Ignored && e.Kind == index.Gone && o.tree.stamp(e.Path) != stamp{}: // it is only ignored no longer
 	case o.tree.isUntouched(e.Path), e.Kind == index.Folder && !covered && !o.disk.Lists(e.Path):
 	case o.settings.Policy.IsSensitive(e.Path):
 		o.others = append(o.others, e)
@@ -100,7 +101,7 @@ func (o *sorter) rescue(ctx context.Context) {
 		case o.settings.Policy.IsSensitive(e.Path):
 			return false
 		case e.Kind == index.Folder:
-			o.review = append(o.review, own...)
+			o.review = append(o.review, slices.DeleteFunc(slices.Clone(own), o.isAsGiven)...)
 			return false
 		case slices.Contains(own, e.Path), !o.ignores(e.Path, false) && (len(own) > 0 || e.Kind != index.Gone && gone[path.Base(e.Path)]):
 			o.review = append(o.review, e.Path)
@@ -108,6 +109,11 @@ func (o *sorter) rescue(ctx context.Context) {
 		}
 		return false
 	})
+}
+
+// isAsGiven reports whether no command has touched a file in an ignored folder. One that the shadow was never given is not deleted.
+func (o *sorter) isAsGiven(name string) bool {
+	return o.tree.isUntouched(name) || !o.tree.knows(name) && !exists(filepath.Join(o.backing.writes(), name))
 }
 
 // top returns the outermost ignored folder around a path, or else the path.
@@ -158,7 +164,7 @@ func (s *Shadow) Discard(ctx context.Context, now View) error {
 	earlier, told := maps.Clone(s.litter), maps.Clone(s.told)
 	c, err := s.Capture(context.WithoutCancel(ctx), now)
 	for _, name := range c.litter {
-		if !earlier[name] {
+		if !earlier[name] && !s.pool.hostsJobs(s) { // a job may need it
 			delete(s.litter, name)
 			s.sweepings = append(s.sweepings, name)
 		}

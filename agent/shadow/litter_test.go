@@ -104,3 +104,50 @@ func TestABuildTreeOutlastsTheChecks(t *testing.T) {
 		Equal(t, Must(b.client, wire.ProjectCheck, wire.None{}).Status, event.Passed)
 	})
 }
+
+const trackedOutput = "-- dist/keep --\nold\n-- a --\n"
+
+func TestWhatTheUserDoesInAnIgnoredFolderIsNoHunk(t *testing.T) {
+	eachShadow(t, trackedOutput, func(t *testing.T, b *bench) {
+		Commit(t, b.Root)
+		Write(t, b.Root, ".gitignore", "dist/\n")
+		address, release := gate(t)
+		b.Model.Add(shell("echo x | tee dist/out; peer fetch tcp "+address, "network"), Say("done"))
+		turn := Must(b.client, wire.TurnStart, wire.TurnParams{Prompt: "build", Attended: true})
+		Await[event.ApprovalRequest](b.client, &turn)
+		Must(b.client, wire.ApprovalDecide, wire.Decision{Approve: true})
+		Await[event.ToolProgress](b.client, &turn)
+		Write(t, b.Root, "dist/keep", "pulled\n")
+		Write(t, b.Root, "dist/added", "pulled\n")
+		Git(t, b.Root, "add", "-f", "dist/added")
+		release()
+		b.client.Finish(turn)
+		Equal(t, b.hunks(), nil)
+
+		b.configure("[verify]\ncommands = ['grep pulled dist/keep']\n")
+		b.turn(edit("dist/keep", "pulled", "broken"))
+		Equal(t, Must(b.client, wire.DraftVerify, wire.Selection{}).Checks[0].Status, event.Failed)
+	})
+}
+
+func TestAFolderThatOnlyADraftIgnoredComesBack(t *testing.T) {
+	eachShadow(t, "-- .gitignore --\n#\n-- gen/a --\nsource\n", func(t *testing.T, b *bench) {
+		b.turn(edit(".gitignore", "#", "gen/"), shell("touch gen/b"))
+		b.conversation = ""
+		b.prints("ls gen; cat gen/a", "a\nsource\n")
+	})
+}
+
+func TestAJobKeepsItsInodesItsWritesAndTheOutput(t *testing.T) {
+	eachShadow(t, built, func(t *testing.T, b *bench) {
+		b.checks()
+		b.turn(edit("src", "good", "good 1"), Use("shell.exec", Args{"command": "echo made > made; peer serve tcp 127.0.0.1:0 src", "background": true, "timeout_ms": 60_000}),
+			Use("shell.exec", Args{"command": "sleep 600", "timeout_ms": 100}))
+		Equal(t, b.hunks(), []string{"made", "src"})
+
+		inode := b.sh("ls -i src")
+		got := b.turn(edit("src", "good 1", "bad"), shell("ls -i src"), shell("sh build.sh"))
+		Equal(t, got[1], inode)
+		Equal(t, All[event.CheckResult](b.log)[0].Summary(), "failed (sh check.sh)")
+	})
+}

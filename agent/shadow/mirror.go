@@ -66,6 +66,11 @@ func (m *mirror) open(ctx context.Context, u update) (*tree, error) {
 		} else {
 			delete(m.signatures, name)
 			err = errors.Join(err, m.files.remove(name), m.borrowEntry(index.Entry{Path: name, Kind: index.File}))
+			if info, _ := os.Lstat(filepath.Join(m.pool.Root, name)); info != nil && info.IsDir() { // only a draft ignored it
+				for _, file := range u.snapshot.Paths(name) {
+					err = errors.Join(err, m.files.restore(file))
+				}
+			}
 		}
 	}
 	for name, folder := range m.ignored {

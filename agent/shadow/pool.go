@@ -52,7 +52,7 @@ type Need int
 // The needs.
 const (
 	WithJobs   Need = iota // all of it
-	WithOutput             // their ignored output; a job must not see the files change back and forth
+	WithOutput             // their ignored output, and their jobs only if it lies with those
 	Clean                  // nothing, since the view is not the one that the output was made from
 )
 
@@ -79,6 +79,9 @@ func (p *Pool) Take(ctx context.Context, conversation string, settings Settings,
 	return s, nil
 }
 
+// Below this many, a check gets a new shadow before it sweeps another conversation's output away.
+const enoughShadows = 3
+
 func (p *Pool) join(conversation string, choice Choice, settings Settings, need Need) (*Shadow, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -89,11 +92,13 @@ func (p *Pool) join(conversation string, choice Choice, settings Settings, need 
 		return s.users == 0 && !s.reserved && s.choice.Kind == choice.Kind && (need != Clean || !s.littered || s.owner != conversation)
 	}
 	for _, suits := range []func(*Shadow) bool{
-		func(s *Shadow) bool { return need == WithJobs && s.owner == conversation && s.reserved },
+		func(s *Shadow) bool {
+			return s.owner == conversation && s.reserved && (need == WithJobs || need == WithOutput && s.littered)
+		},
 		func(s *Shadow) bool { return free(s) && s.owner == conversation && s.littered },
 		func(s *Shadow) bool { return free(s) && s.owner == conversation },
 		func(s *Shadow) bool { return free(s) && !s.littered },
-		free,
+		func(s *Shadow) bool { return free(s) && (need != Clean || len(p.shadows) >= enoughShadows) },
 	} {
 		if at := slices.IndexFunc(p.shadows, suits); at >= 0 {
 			s := p.shadows[at]

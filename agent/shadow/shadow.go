@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/guard"
@@ -100,8 +101,9 @@ type Shadow struct {
 	sweepings  []string          // litter that is to go
 	signatures map[string]uint64 // of its own ignored folders
 	drained    bool              // no job was running at the last capture
-	shown      bool              // the backing is open
-	served     string            // the conversation whose commands ran last
+	shownAt    time.Time
+	shown      bool   // the backing is open
+	served     string // the conversation whose commands ran last
 }
 
 // show brings the tree in line with a view. A file that is already right is not touched.
@@ -132,6 +134,7 @@ func (s *Shadow) show(ctx context.Context, view View, network confine.Network) e
 		clear(s.ignored)
 		clear(s.secrets)
 	}
+	s.shownAt = time.Now()
 	rebuilt := s.ignored.follow(s.pool.Root, u.changes)
 	s.noteSecrets(u.changes)
 	s.disk = nil // after a failure, the next update starts afresh

@@ -98,12 +98,24 @@ func (t *tree) freshen(name string) {
 	}
 }
 
-// write replaces a file rather than overwrite it, since it may be running or read-only.
-func (t *tree) write(name string, mode fs.FileMode, content io.Reader, modified time.Time) error {
-	if err := t.makeRoom(name); err != nil {
-		return err
+// create keeps a file's inode where it can, since a job may watch that. One that is running, read-only or shared is replaced.
+func (t *tree) create(name string) (*os.File, error) {
+	if err := t.makeFolder(path.Dir(name)); err != nil {
+		return nil, err
 	}
-	out, err := t.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if info, err := t.root.Lstat(name); err == nil && info.Mode().IsRegular() && info.Sys().(*syscall.Stat_t).Nlink == 1 {
+		if out, err := t.root.OpenFile(name, os.O_WRONLY|os.O_TRUNC|unix.O_NONBLOCK, 0); err == nil {
+			return out, nil
+		}
+	}
+	if err := removeIn(t.root, name); err != nil {
+		return nil, err
+	}
+	return t.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}
+
+func (t *tree) write(name string, mode fs.FileMode, content io.Reader, modified time.Time) error {
+	out, err := t.create(name)
 	if err != nil {
 		return err
 	}

@@ -131,7 +131,7 @@ func TestWhatTheUserDoesInAnIgnoredFolderIsNoHunk(t *testing.T) {
 }
 
 func TestAFolderThatOnlyADraftIgnoredComesBack(t *testing.T) {
-	eachShadow(t, "-- .gitignore --\n#\n-- gen/a --\nsource\n", func(t *testing.T, b *bench) {
+	eachShadow(t, "-- .gitignore --\n#\n-- gen/a --\nsource\n", func(_ *testing.T, b *bench) {
 		b.turn(edit(".gitignore", "#", "gen/"), shell("touch gen/b"))
 		b.conversation = ""
 		b.prints("ls gen; cat gen/a", "a\nsource\n")

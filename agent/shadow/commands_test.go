@@ -1,10 +1,12 @@
 package shadow_test
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"regexp"
 	"runtime"
 	"strings"
@@ -77,6 +79,30 @@ func TestACommandLeavesNoProcess(t *testing.T) {
 		Must(b.client, wire.TurnCancel, wire.ConversationParams{})
 		Equal(t, ProcessesNamed(t, name), nil)
 		b.prints("cat a", "one\n")
+	})
+}
+
+func TestACommandDiesWithItsDaemon(t *testing.T) {
+	EachShadow(t, func(t *testing.T, variable string) {
+		name := "orphan-" + rand.Text()
+		w := New(t, project, shell("bash script"))
+		Write(t, w.Root, "script", "setsid bash -c 'exec -a "+name+" bash -c \"echo up; sleep 600; :\"' & wait")
+		program, err := os.Executable()
+		Check(t, err)
+		daemon := &exec.Cmd{Path: program, Args: []string{"peer", "daemon", w.Root}, Env: w.Env}
+		ready, err := daemon.StdoutPipe()
+		Check(t, err)
+		Check(t, daemon.Start())
+		defer func() { _, _ = daemon.Process.Kill(), daemon.Wait() }()
+		_, err = ready.Read(make([]byte, 1))
+		Check(t, err)
+
+		c := w.Connect(variable)
+		turn := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "wait"})
+		Await[event.ToolProgress](c, &turn)
+		orphan := ProcessesNamed(t, name)[0]
+		Check(t, daemon.Process.Kill())
+		AwaitExit(t, orphan)
 	})
 }
 

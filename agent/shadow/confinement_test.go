@@ -70,14 +70,14 @@ func TestACommandCannotReachTheDaemonOrOtherServers(t *testing.T) {
 	eachShadow(t, project, func(t *testing.T, b *bench) {
 		links, err := filepath.Glob(b.Home + "/.local/state/jarvis/workspaces/*/socket")
 		Check(t, err)
-		daemon, err := os.Readlink(links[0])
+		socket, err := os.Readlink(links[0])
 		Check(t, err)
 		short := filepath.Join(b.Root, "../s") // in sight of both shadows
 		tcp, abstract := listen(t, "tcp", "127.0.0.1:0"), listen(t, "unix", "@"+short)
 		udp, err := net.ListenPacket("udp", "127.0.0.1:0")
 		Check(t, err)
 		defer udp.Close() //nolint:errcheck // a test's
-		sockets := fmt.Sprintf("peer send unix %s || peer send unix %s || peer send unix %s || { ln -s %[2]s $TMPDIR/s; peer send unix $TMPDIR/s; } || peer send unix %[3]s", daemon, listen(t, "unix", short), abstract)
+		sockets := fmt.Sprintf("peer send unix %s || peer send unix %s || peer send unix %s || { ln -s %[2]s $TMPDIR/s; peer send unix $TMPDIR/s; } || peer send unix %[3]s", socket, listen(t, "unix", short), abstract)
 		Contains(t, b.script(sockets), "exit code 1\n", "other programs' sockets")
 		Contains(t, b.script(sockets, "network"), "exit code 1\n")
 		Contains(t, b.script("peer fetch tcp "+tcp), "exit code 1\n", "connection refused")

@@ -1,6 +1,7 @@
 package shadow_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -12,6 +13,8 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/daemon"
+	"jarvis/daemon/config"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -23,11 +26,20 @@ import (
 //	peer fetch NETWORK ADDRESS        prints what it is sent
 //	peer both NETWORK ADDRESS FILE    fetches from itself
 //	peer send NETWORK ADDRESS         writes a byte
+//	peer daemon ROOT                  serves a workspace, for a test to kill
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) != "peer" {
 		os.Exit(Isolated{M: m}.Run())
 	}
-	if err := peer(os.Args[1], os.Args[2], os.Args[3]); err != nil {
+	var err error
+	if os.Args[1] == "daemon" {
+		options := daemon.Options{Root: os.Args[2], Source: config.Source{Environ: os.Environ()}, Version: "1.0.0", MaxLandlock: cappedABI}
+		options.Ready = func() { fmt.Println("ready") }
+		err = daemon.Run(context.Background(), options)
+	} else {
+		err = peer(os.Args[1], os.Args[2], os.Args[3])
+	}
+	if err != nil {
 		fmt.Println(err)
 		syscall.Exit(1)
 	}
@@ -97,6 +109,8 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	}
 }
 
+const cappedABI = 4 // as in Ubuntu 24.04
+
 // A bench is a daemon with one kind of shadow, and one conversation in which the user approves what is asked.
 type bench struct {
 	*World
@@ -113,7 +127,7 @@ func newBench(t *testing.T, archive, variable string) *bench {
 	bin := Dir(t, "")
 	Check(t, os.Symlink(program, filepath.Join(bin, "peer")))
 	b.Env = append(b.Env, variable, "JARVIS_VERIFY=off", "PATH="+bin+":"+filepath.Dir(program)+":"+os.Getenv("PATH"))
-	b.Options.MaxLandlock = 4 // as in Ubuntu 24.04
+	b.Options.MaxLandlock = cappedABI
 	b.restart()
 	return b
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -44,6 +45,8 @@ func mendInTheShadow(t *testing.T, archive, sandbox string) {
 	}
 	defer s.jarvis("stop")
 	onDisk := func(command string) (string, error) {
+		downloading.Lock()
+		defer downloading.Unlock()
 		out, err := s.command("bash", "-c", command).CombinedOutput()
 		return string(out), err
 	}
@@ -75,4 +78,7 @@ func mendInTheShadow(t *testing.T, archive, sandbox string) {
 	}
 }
 
-var realHome = os.Getenv("HOME")
+var (
+	realHome    = os.Getenv("HOME")
+	downloading sync.Mutex // two runs of Maven would fill its repository at once
+)

@@ -120,6 +120,19 @@ func (a *Agent) currentFindings(snapshot *index.Snapshot) []Finding {
 	return found.on(snapshot)
 }
 
+// FixFocus begins a turn on the findings at the request's focus. If there are none, or it brings diagnostics of its own, it is Start.
+func (a *Agent) FixFocus(ctx context.Context, request Request) (Turn, error) {
+	snapshot, err := a.workspace.Sync(ctx)
+	if err != nil {
+		return Turn{}, err
+	}
+	at := event.Place{Path: request.Focus.Path, Line: request.Focus.FirstLine}
+	if len(request.Focus.Diagnostics) == 0 && slices.ContainsFunc(a.currentFindings(snapshot), func(f Finding) bool { return f.Path == at.Path && f.Line == at.Line }) {
+		return a.Fix(ctx, at, request)
+	}
+	return a.Start(ctx, request)
+}
+
 // Fix begins a turn on the failures at a place, or with none on all. It runs the checks first, unless nothing has changed since the last time.
 func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn, error) {
 	snapshot, err := a.workspace.Sync(ctx)

@@ -2,13 +2,11 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"jarvis/agent"
 	"jarvis/agent/event"
-	"jarvis/agent/prompt"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -35,34 +33,12 @@ func (s *session) check(ctx context.Context, _ wire.None) (wire.CheckResult, err
 }
 
 func (s *session) fix(ctx context.Context, params wire.FixParams) (wire.Turn, error) {
-	return s.fixAt(ctx, params, nil)
-}
-
-func (s *session) fixAt(ctx context.Context, params wire.FixParams, focus *prompt.Focus) (wire.Turn, error) {
 	request, err := s.turnRequest(wire.TurnParams{Attended: params.Attended})
 	if err != nil {
 		return wire.Turn{}, err
 	}
-	request.Focus = focus
 	turn, err := s.Agent.Fix(ctx, event.Place{Path: params.Path, Line: params.Line}, request)
 	return wire.Turn(turn), err
-}
-
-// fixHere mends a failure that Jarvis's own check found at the cursor, unless other servers' diagnostics come along.
-func (s *session) fixHere(ctx context.Context, arguments askArguments) (wire.Turn, error) {
-	focus, _ := s.focus(arguments) // asking reports the error
-	overview, _ := s.Agent.Overview(ctx)
-	if focus == nil || len(focus.Diagnostics) > 0 || !slices.ContainsFunc(overview.Findings, func(f agent.Finding) bool {
-		return f.Path == focus.Path && f.Line == focus.FirstLine
-	}) {
-		return asking(prompt.Fix, "")(s, ctx, arguments)
-	}
-	turn, err := s.fixAt(ctx, wire.FixParams{Path: focus.Path, Line: focus.FirstLine, Attended: true}, focus)
-	if err == nil {
-		place := s.placeOf(focus)
-		s.running.Go(func() { s.present(turn, place) })
-	}
-	return turn, err
 }
 
 // reporting shows that checks are running, and then how they ended.

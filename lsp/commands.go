@@ -22,11 +22,11 @@ import (
 
 // commands are what a stock editor can run. Each takes one optional object.
 var commands = table(
-	request("jarvis.ask", asking("", "")),
-	request("jarvis.fix", (*session).fixHere),
-	request("jarvis.explain", asking(prompt.Explain, guard.Deny)),
-	request("jarvis.test", asking(prompt.Test, "")),
-	request("jarvis.document", asking(prompt.Document, "")),
+	request("jarvis.ask", asking((*agent.Agent).Start, "", "")),
+	request("jarvis.fix", asking((*agent.Agent).FixFocus, prompt.Fix, "")),
+	request("jarvis.explain", asking((*agent.Agent).Start, prompt.Explain, guard.Deny)),
+	request("jarvis.test", asking((*agent.Agent).Start, prompt.Test, "")),
+	request("jarvis.document", asking((*agent.Agent).Start, prompt.Document, "")),
 	request("jarvis.accept", (*session).accept),
 	request("jarvis.reject", (*session).reject),
 	request("jarvis.retry", (*session).retryAndPresent),
@@ -63,7 +63,7 @@ type askArguments struct {
 }
 
 // asking returns a command that begins a turn, with a default prompt and perhaps a mode of its own.
-func asking(task string, mode guard.Mode) func(*session, context.Context, askArguments) (wire.Turn, error) {
+func asking(begin beginning, task string, mode guard.Mode) func(*session, context.Context, askArguments) (wire.Turn, error) {
 	return func(s *session, ctx context.Context, arguments askArguments) (wire.Turn, error) {
 		focus, err := s.focus(arguments)
 		if focus != nil {
@@ -76,11 +76,10 @@ func asking(task string, mode guard.Mode) func(*session, context.Context, askArg
 			return wire.Turn{}, errors.New("this command needs to know where; pass {uri, range}, or use its code action")
 		}
 		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Attended: true, Overrides: wire.Overrides{Approval: string(mode)}}
-		turn, err := s.start(ctx, params, focus)
+		turn, err := s.start(ctx, begin, params, focus)
 		if err == nil {
 			s.setNote(nil)
-			place := s.placeOf(focus)
-			s.running.Go(func() { s.present(turn, place) })
+			s.presentAt(turn, focus)
 		}
 		return turn, err
 	}
@@ -89,10 +88,14 @@ func asking(task string, mode guard.Mode) func(*session, context.Context, askArg
 func (s *session) retryAndPresent(ctx context.Context, selection wire.Selection) (wire.Turn, error) {
 	turn, err := s.retry(ctx, wire.RetryParams{Selection: selection, Attended: true})
 	if err == nil {
-		place := s.placeOf(nil)
-		s.running.Go(func() { s.present(turn, place) })
+		s.presentAt(turn, nil)
 	}
 	return turn, err
+}
+
+func (s *session) presentAt(turn wire.Turn, focus *prompt.Focus) {
+	place := s.placeOf(focus)
+	s.running.Go(func() { s.present(turn, place) })
 }
 
 // announcing says what a command changed, since that need not be in the file at hand.

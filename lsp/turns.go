@@ -14,16 +14,19 @@ import (
 const maxEventsRead = 256
 
 func (s *session) startTurn(ctx context.Context, params wire.TurnParams) (wire.Turn, error) {
-	return s.start(ctx, params, nil)
+	return s.start(ctx, (*agent.Agent).Start, params, nil)
 }
 
-func (s *session) start(ctx context.Context, params wire.TurnParams, focus *prompt.Focus) (wire.Turn, error) {
+// A beginning is one of the agent's ways to begin a turn.
+type beginning func(*agent.Agent, context.Context, agent.Request) (agent.Turn, error)
+
+func (s *session) start(ctx context.Context, begin beginning, params wire.TurnParams, focus *prompt.Focus) (wire.Turn, error) {
 	request, err := s.turnRequest(params)
 	if err != nil {
 		return wire.Turn{}, err
 	}
 	request.Focus = focus
-	turn, err := s.Agent.Start(ctx, request)
+	turn, err := begin(s.Agent, ctx, request)
 	return wire.Turn(turn), err
 }
 

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"jarvis/index/lineage"
 )
 
 // ErrOutside is wrapped by the error for a path that leaves the workspace.
@@ -24,7 +26,7 @@ func (w *Workspace) Resolve(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
-	path, ok := within(w.root, resolved)
+	path, ok := lineage.Rel(resolved, w.root)
 	if !ok {
 		return "", fmt.Errorf("%s is %w; use a path under %s that no link leads out of", name, ErrOutside, w.root)
 	}
@@ -42,14 +44,6 @@ func followLinks(path string) (string, error) {
 	}
 	parent, err := followLinks(filepath.Dir(path))
 	return filepath.Join(parent, filepath.Base(path)), err
-}
-
-// within returns absolute relative to root, if it lies there.
-func within(root, absolute string) (string, bool) {
-	if absolute == root {
-		return "", true
-	}
-	return strings.CutPrefix(absolute, strings.TrimSuffix(root, "/")+"/")
 }
 
 func (w *Workspace) absolute(path string) string {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"jarvis/index/internal/ignore"
+	"jarvis/index/lineage"
 	"jarvis/index/syntax"
 	"jarvis/index/watch"
 )
@@ -212,7 +213,7 @@ func (w *Workspace) publish() {
 func (w *Workspace) relative(absolute map[string]struct{}) map[string]bool {
 	paths := make(map[string]bool, len(absolute))
 	for name := range absolute {
-		if path, ok := within(w.root, name); ok {
+		if path, ok := lineage.Rel(name, w.root); ok {
 			paths[path] = true
 		}
 	}

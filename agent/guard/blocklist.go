@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"jarvis/index/lineage"
 )
 
 const (
@@ -73,7 +75,7 @@ func (j *judge) isVital(file string) bool {
 	if file == "" || !path.IsAbs(abs) {
 		return false
 	}
-	if within(abs, j.policy.Root) || within(abs, j.policy.Home) {
+	if lineage.Within(j.policy.Root, abs) || lineage.Within(j.policy.Home, abs) {
 		return true
 	}
 	return !j.isScratch(file) && (strings.EqualFold(path.Base(abs), ".git") || strings.HasSuffix(abs, "/.git/objects") ||
@@ -90,7 +92,7 @@ func (j *judge) wholeOf(file string) string {
 }
 
 func (j *judge) isDisk(file string) bool {
-	device, ok := under("/dev", j.shell.abs(file))
+	device, ok := lineage.Rel(j.shell.abs(file), "/dev")
 	return ok && slices.ContainsFunc(strings.Fields("sd hd vd xvd nvme mmcblk disk rdisk mapper/ md dm- loop mem"), func(prefix string) bool {
 		return strings.HasPrefix(device, prefix)
 	})

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"jarvis/index/lineage"
 )
 
 // Programs whose arguments are text, or names that they do not open.
@@ -95,38 +97,24 @@ func (j *judge) checkPaths(files []string) {
 	}
 }
 
-// under returns a clean path relative to dir, if it is dir or lies within.
-func under(dir, file string) (string, bool) {
-	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(dir, "/"))
-	if !ok || dir == "" || rest != "" && rest[0] != '/' {
-		return "", false
-	}
-	return strings.TrimPrefix(rest, "/"), true
-}
-
-func within(dir, file string) bool {
-	_, ok := under(dir, file)
-	return ok
-}
-
 // Where package managers keep sources and toolchains under the home folder.
 var dependencyFolders = strings.Fields(`/pkg/mod/ /go/bin/ /sdk/go /.cargo/registry/ /.cargo/git/ /.cargo/bin/ /.rustup/
 	/site-packages/ /dist-packages/ /.pyenv/ /.virtualenvs/ /node_modules/ /.nvm/ /.m2/repository/ /.gradle/caches/
 	/.sdkman/ /.nuget/packages/ /gems/ /.pub-cache/ /.local/bin/`)
 
 func (j *judge) isPrivate(abs string) bool {
-	rel, ok := under(j.policy.Home, abs)
-	return ok && j.policy.Home != "/" && !within(j.policy.Root, abs) && !j.policy.opens(abs) &&
+	rel, ok := lineage.Rel(abs, j.policy.Home)
+	return ok && j.policy.Home != "/" && !lineage.Within(abs, j.policy.Root) && !j.policy.opens(abs) &&
 		!slices.ContainsFunc(dependencyFolders, func(folder string) bool { return strings.Contains("/"+rel+"/", folder) })
 }
 
 // isScratch reports whether a write to a file changes nothing of the user's.
 func (j *judge) isScratch(file string) bool {
 	abs := j.shell.abs(file)
-	if within(j.policy.Root, abs) || j.policy.Home != "/" && within(j.policy.Home, abs) {
+	if lineage.Within(abs, j.policy.Root) || j.policy.Home != "/" && lineage.Within(abs, j.policy.Home) {
 		return false
 	}
-	return among(abs, "/dev/null /dev/stdout /dev/stderr") || within("/dev/fd", abs) || within(tempDir, abs) || within("/tmp", abs)
+	return among(abs, "/dev/null /dev/stdout /dev/stderr") || lineage.Within(abs, "/dev/fd") || lineage.Within(abs, tempDir) || lineage.Within(abs, "/tmp")
 }
 
 func (j *judge) allScratch(files []string) bool {
@@ -138,5 +126,5 @@ func (j *judge) isOwn(file string) bool {
 	abs := j.shell.abs(file)
 	dir := path.Dir(abs)
 	installed := strings.HasSuffix(dir, "node_modules/.bin") || strings.HasSuffix(dir, "env/bin")
-	return !installed && (within(j.policy.Root, abs) || j.isScratch(file))
+	return !installed && (lineage.Within(abs, j.policy.Root) || j.isScratch(file))
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"jarvis/index/lineage"
 )
 
 // homeCredentials are the files and folders under the home folder that hold credentials, or often do.
@@ -38,7 +40,7 @@ func (p Policy) Credentials() []string {
 	}
 	var paths []string
 	for _, name := range homeCredentials {
-		if file := path.Join(p.Home, name); !p.opens(file) && !within(file, p.Root) {
+		if file := path.Join(p.Home, name); !p.opens(file) && !lineage.Within(p.Root, file) {
 			paths = append(paths, file)
 		}
 	}
@@ -61,24 +63,24 @@ func (p Policy) IsSensitive(file string) bool {
 
 // mayBeHomeCredential rules out the files of a workspace that holds no part of the home folder's settings.
 func (p Policy) mayBeHomeCredential(file string) bool {
-	if path.IsAbs(file) || strings.HasPrefix(file, "..") || within(p.Root, p.Home) {
+	if path.IsAbs(file) || strings.HasPrefix(file, "..") || lineage.Within(p.Home, p.Root) {
 		return true
 	}
-	rel, _ := under(p.Home, p.Root)
+	rel, _ := lineage.Rel(p.Root, p.Home)
 	return strings.HasPrefix(rel, ".") || strings.HasPrefix(rel, "Library")
 }
 
 func (p Policy) isHomeCredential(abs string) bool {
-	rel, ok := under(p.Home, abs)
+	rel, ok := lineage.Rel(abs, p.Home)
 	return ok && slices.ContainsFunc(homeCredentials, func(name string) bool {
 		n := len(name)
 		return len(rel) >= n && (len(rel) == n || rel[n] == '/') && strings.EqualFold(rel[:n], name) &&
-			!within(path.Join(p.Home, name), p.Root)
+			!lineage.Within(p.Root, path.Join(p.Home, name))
 	})
 }
 
 func (p Policy) isFixture(abs string) bool {
-	rel, ok := under(p.Root, abs)
+	rel, ok := lineage.Rel(abs, p.Root)
 	if !ok {
 		return strings.Contains(abs, "/testdata/")
 	}
@@ -99,7 +101,7 @@ func (p Policy) opens(abs string) bool {
 		} else if !strings.Contains(glob, "/") {
 			glob = "**/" + glob
 		}
-		rel, ok := under(base, abs)
+		rel, ok := lineage.Rel(abs, base)
 		glob = path.Clean(glob)
 		return ok && (doublestar.MatchUnvalidated(glob, rel) || doublestar.MatchUnvalidated(glob+"/**", rel))
 	})

@@ -15,6 +15,7 @@ import (
 	"mvdan.cc/sh/v3/interp"
 
 	"jarvis/agent/shadow/internal/confine"
+	"jarvis/index/lineage"
 )
 
 // A Kind is a way to make a shadow.
@@ -52,7 +53,7 @@ var unconfined = []string{"nothing keeps a command from your files, your credent
 func (p *Pool) Choose(settings Settings) (Choice, error) {
 	if dir, err := p.makeDir(""); err != nil {
 		return Choice{}, err
-	} else if within(dir, p.Root) { // each copy would hold the last
+	} else if lineage.Within(dir, p.Root) { // each copy would hold the last
 		return Choice{}, fmt.Errorf("commands cannot run, since their shadow %s would lie inside the workspace; set XDG_CACHE_HOME to a folder outside it, and run `jarvis stop`", dir)
 	}
 	why := "[tools].sandbox asks for it"
@@ -102,7 +103,7 @@ func (p *Pool) findBubblewrap(environ []string) (string, error) {
 	}
 	if err != nil {
 		return "", errors.New("bubblewrap 0.11 or later is not installed")
-	} else if within(program, p.Root) { // it would run unconfined, and may be anybody's
+	} else if lineage.Within(program, p.Root) { // it would run unconfined, and may be anybody's
 		return "", fmt.Errorf("%s lies in the workspace", program)
 	}
 	return program, p.probe(program, func() error { return p.tryOverlay(program) })

@@ -16,6 +16,7 @@ import (
 
 	"jarvis/agent/shadow/internal/confine"
 	"jarvis/index"
+	"jarvis/index/lineage"
 )
 
 // An overlay is mounted on the workspace's own path, for as long as something runs in it.
@@ -101,7 +102,7 @@ func (o *overlay) sweep(u update, fresh bool) error {
 		if _, missing := upper.Lstat(name); missing == nil {
 			err = errors.Join(err, removeIn(upper, name))
 		}
-		maps.DeleteFunc(o.stamps, func(known string, _ stamp) bool { return within(known, name) })
+		maps.DeleteFunc(o.stamps, func(known string, _ stamp) bool { return lineage.Within(known, name) })
 		delete(o.signatures, name)
 	}
 	return errors.Join(err, upper.Close())
@@ -150,7 +151,7 @@ func (o *overlay) options(u update) ([]string, error) {
 	o.env = nil
 	for i, c := range caches {
 		found := c.find(u.Environ)
-		if found == "" || within(found, root) || within(root, found) || within(o.dir, found) {
+		if found == "" || lineage.Within(found, root) || lineage.Within(root, found) || lineage.Within(o.dir, found) {
 			if found == "" && c.variable != "" {
 				o.env = append(o.env, c.movedTo(ownCaches))
 			}

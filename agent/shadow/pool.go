@@ -11,6 +11,7 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/guard"
+	"jarvis/index/lineage"
 )
 
 // Options say where a workspace's shadows live.
@@ -165,14 +166,14 @@ func (p *Pool) leave(s *Shadow) {
 func (p *Pool) hidden(policy guard.Policy) []string {
 	var paths []string
 	for _, name := range slices.Concat(p.Private, policy.Credentials()) {
-		if path, err := filepath.EvalSymlinks(name); err == nil && !within(p.Root, path) {
+		if path, err := filepath.EvalSymlinks(name); err == nil && !lineage.Within(p.Root, path) {
 			paths = append(paths, path)
 		}
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		return slices.ContainsFunc(paths, func(above string) bool { return above != path && within(path, above) })
+		return slices.ContainsFunc(paths, func(above string) bool { return above != path && lineage.Within(path, above) })
 	})
 }
 

@@ -16,10 +16,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"jarvis/agent/draft"
-	"jarvis/agent/shadow/internal/confine"
+	"jarvis/index/lineage"
 )
-
-var within = confine.Within
 
 // Opening a pipe would otherwise wait for a writer.
 const readAtOnce = os.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK
@@ -168,7 +166,7 @@ func (t *tree) remove(name string) error {
 	if err != nil {
 		return nil
 	} else if info.IsDir() {
-		maps.DeleteFunc(t.stamps, func(known string, _ stamp) bool { return within(known, name) })
+		maps.DeleteFunc(t.stamps, func(known string, _ stamp) bool { return lineage.Within(known, name) })
 	}
 	return t.makeRoom(name)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"jarvis/index/lineage"
 )
 
 // Landlock has no say in a file's mode, owner, times or extended attributes.
@@ -51,7 +53,7 @@ func (a attributeCall) judge(c caller, rules Rules) error {
 	if closeAll(handle); err != nil {
 		return err
 	}
-	onNoDisk := found != "" && found[0] != '/' || strings.HasPrefix(found, "/memfd:") || Within(found, "/dev/shm") || Within(found, "/dev/pts")
+	onNoDisk := found != "" && found[0] != '/' || strings.HasPrefix(found, "/memfd:") || lineage.Within(found, "/dev/shm") || lineage.Within(found, "/dev/pts")
 	if onNoDisk || rules.lets(found) {
 		return errGoOn
 	}

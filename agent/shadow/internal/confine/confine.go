@@ -11,7 +11,6 @@ package confine
 
 import (
 	"os"
-	"strings"
 	"syscall"
 )
 
@@ -58,9 +57,4 @@ func init() {
 		}
 		syscall.Exit(0)
 	}
-}
-
-// Within reports whether an absolute path is dir, or lies below it.
-func Within(path, dir string) bool {
-	return dir == "/" || strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/')
 }

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"jarvis/index/lineage"
 )
 
 // The ABIs that brought what matters here.
@@ -81,7 +83,7 @@ func allBut(dir string, hidden []string) []string {
 	switch {
 	case slices.Contains(hidden, dir):
 		return nil
-	case !slices.ContainsFunc(hidden, func(path string) bool { return Within(path, dir) }):
+	case !slices.ContainsFunc(hidden, func(path string) bool { return lineage.Within(path, dir) }):
 		return []string{dir}
 	}
 	entries, _ := os.ReadDir(dir)

@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"jarvis/index/lineage"
 )
 
 // The kernel's struct seccomp_notif and seccomp_notif_resp.
@@ -89,5 +91,5 @@ func ioctl(file *os.File, request uintptr, argument unsafe.Pointer) error {
 }
 
 func (r Rules) lets(path string) bool {
-	return slices.ContainsFunc(r.Writable, func(dir string) bool { return Within(path, dir) })
+	return slices.ContainsFunc(r.Writable, func(dir string) bool { return lineage.Within(path, dir) })
 }

@@ -64,14 +64,19 @@ func (c *conversation) followJobs(settings shadow.Settings) {
 	})
 }
 
+// takeJobsShadow returns nil if the conversation has none.
+func (c *conversation) takeJobsShadow(ctx context.Context, settings shadow.Settings) (*shadow.Shadow, error) {
+	if !c.agent.shadows.HasShadowJobs(c.id) {
+		return nil, nil
+	}
+	return c.agent.shadows.Take(ctx, c.id, settings, shadow.WithJobs)
+}
+
 // showJobs brings the shadow of the conversation's jobs up to date, or once they have ended takes in what they wrote.
 // The channel is closed when the user's files next change.
 func (c *conversation) showJobs(ctx context.Context, settings shadow.Settings) <-chan struct{} {
-	if !c.agent.shadows.HasShadowJobs(c.id) {
-		return nil
-	}
-	s, err := c.agent.shadows.Take(ctx, c.id, settings, shadow.WithJobs)
-	if err != nil {
+	s, _ := c.takeJobsShadow(ctx, settings) // the next change tries again
+	if s == nil {
 		return nil
 	}
 	defer s.Return()
@@ -92,11 +97,8 @@ func (c *conversation) showJobs(ctx context.Context, settings shadow.Settings) <
 
 // collectFromJobs takes in what the conversation's jobs have written since its last command, and describes that.
 func (t *turn) collectFromJobs(ctx context.Context) (string, error) {
-	if !t.agent.shadows.HasShadowJobs(t.conversation.id) {
-		return "", nil
-	}
-	s, err := t.agent.shadows.Take(ctx, t.conversation.id, t.Settings.Settings, shadow.WithJobs)
-	if err != nil {
+	s, err := t.conversation.takeJobsShadow(ctx, t.Settings.Settings)
+	if s == nil {
 		return "", err
 	}
 	defer s.Return()

@@ -2,6 +2,9 @@ package testkit
 
 import (
 	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -25,4 +28,19 @@ func AwaitExit(t testing.TB, pid int) {
 		}
 		return
 	}
+}
+
+// ProcessesNamed returns the ids of the processes that `exec -a` gave a name. Their own ids are of no use outside their namespace.
+func ProcessesNamed(t testing.TB, name string) (pids []int) {
+	t.Helper()
+	listing, err := exec.Command("ps", "-A", "-o", "pid=", "-o", "args=").Output()
+	Check(t, err)
+	for line := range strings.Lines(string(listing)) {
+		var pid int
+		var program string
+		if _, _ = fmt.Sscan(line, &pid, &program); program == name {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }

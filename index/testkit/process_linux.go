@@ -2,6 +2,9 @@ package testkit
 
 import (
 	"errors"
+	"os"
+	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -27,4 +30,18 @@ func AwaitExit(t testing.TB, pid int) {
 		}
 		return
 	}
+}
+
+// ProcessesNamed returns the ids of the processes that `exec -a` gave a name. Their own ids are of no use outside their namespace.
+func ProcessesNamed(t testing.TB, name string) (pids []int) {
+	t.Helper()
+	entries, err := os.ReadDir("/proc")
+	Check(t, err)
+	for _, entry := range entries {
+		arguments, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline")
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && strings.HasPrefix(string(arguments), name+"\x00") {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }

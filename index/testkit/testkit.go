@@ -153,29 +153,15 @@ func Equal[T any](t testing.TB, got, want T) {
 	}
 }
 
-// ProcessesNamed returns the ids of the processes that `exec -a` gave a name. Their own ids are of no use outside their namespace.
-func ProcessesNamed(t testing.TB, name string) (pids []int) {
-	t.Helper()
-	listing, err := exec.Command("ps", "-A", "-o", "pid=", "-o", "args=").Output()
-	Check(t, err)
-	for line := range strings.Lines(string(listing)) {
-		var pid int
-		var program string
-		if _, _ = fmt.Sscan(line, &pid, &program); program == name {
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
 // ShadowKinds are those that every test of commands runs on.
 var ShadowKinds = []string{"overlay", "mirror"}
 
 // ForceShadow returns the variable that forces a kind of shadow.
 func ForceShadow(t testing.TB, kind string) string {
 	t.Helper()
-	if _, err := exec.LookPath("bwrap"); err != nil && kind == "overlay" {
-		Unavailable(t, "bubblewrap is missing; .ci/tools installs it")
+	// An old bubblewrap, or one that may not make namespaces, is as common as none.
+	if kind == "overlay" && exec.Command("bwrap", "--ro-bind", "/", "/", "--overlay-src", t.TempDir(), "--tmp-overlay", "/tmp", "true").Run() != nil {
+		Unavailable(t, "bubblewrap 0.11 is missing, or cannot mount an overlay here; .ci/tools installs it")
 	}
 	return "JARVIS_SANDBOX=" + kind
 }

@@ -35,7 +35,7 @@ func history(events []event.Event) []model.Message {
 				continue // services refuse an empty message
 			}
 			reply := len(messages)
-			messages = append(messages, model.Message{Role: model.Assistant, Content: data.Content})
+			messages = append(messages, model.Message{Role: model.Assistant, Content: data.Content, Reasoning: data.Reasoning, Layout: data.Layout})
 			// Results keep the order of their calls, in whatever order they finished.
 			for _, call := range data.ToolCalls {
 				messages[reply].Calls = append(messages[reply].Calls, modelCall(call))

@@ -138,9 +138,9 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 		request.Tools = append(request.Tools, model.Tool{Name: model.WireName(offered.Name), Description: offered.Description, Schema: offered.Schema()})
 	}
 	var shown strings.Builder
-	reply, err := t.Settings.Provider.Reply(ctx, request, func(text string) {
-		shown.WriteString(text)
-		c.stream(event.Delta{Content: text})
+	reply, err := t.Settings.Provider.Reply(ctx, request, func(piece model.Piece) {
+		shown.WriteString(piece.Text)
+		c.stream(event.Delta{Content: piece.Text})
 	})
 	if err != nil {
 		if shown.Len() > 0 { // what the user saw belongs in the log
@@ -148,7 +148,7 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 		}
 		return nil, err
 	}
-	message := event.AssistantMessage{Content: reply.Content, ToolCalls: []event.Call{}}
+	message := event.AssistantMessage{Content: reply.Content, Reasoning: reply.Reasoning, Layout: reply.Layout, ToolCalls: []event.Call{}}
 	for _, call := range reply.Calls {
 		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.callIDs.claim(call.ID), Name: dottedName(call.Name), Arguments: loggedArguments(t.redact(call.Arguments))})
 	}

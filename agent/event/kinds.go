@@ -3,7 +3,7 @@ package event
 import "encoding/json"
 
 var kinds = []Data{
-	UserMessage{}, Context{}, Delta{}, AssistantMessage{}, Usage{},
+	UserMessage{}, Context{}, Delta{}, ReasoningDelta{}, AssistantMessage{}, Usage{},
 	ToolStart{}, ToolProgress{}, ToolEnd{}, PlanUpdate{},
 	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
 	GuardDecision{}, CheckStart{}, CheckResult{},
@@ -18,6 +18,12 @@ type UserMessage struct {
 	Origin   Place  `json:"origin,omitzero"` // where in an editor the user asked
 }
 
+// An Image goes with a prompt.
+type Image struct {
+	MediaType string `json:"media_type"` // image/png, image/jpeg, image/gif or image/webp
+	Data      []byte `json:"data"`
+}
+
 // A Place is a line of a file, counted from 1.
 type Place struct {
 	Path string `json:"path"`
@@ -30,32 +36,6 @@ type Context struct {
 	Instructions []string `json:"instructions,omitempty"` // the instruction files that it includes
 	Conflicts    []string `json:"conflicts,omitempty"`    // the hunks that it reports as conflicts
 	Reviews      int64    `json:"reviews,omitempty"`      // the number of the last DraftUpdate that it reports
-}
-
-// Delta is a piece of the model's text. It is not stored: AssistantMessage has the whole.
-type Delta struct {
-	Content string `json:"content"`
-}
-
-// AssistantMessage is one reply of the model.
-type AssistantMessage struct {
-	Content   string `json:"content"`
-	ToolCalls []Call `json:"tool_calls"`
-}
-
-// A Call asks for a tool. Its id is unique in the conversation. Arguments that
-// were not a JSON object are kept as a JSON string.
-type Call struct {
-	ID        string          `json:"id"`
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"`
-}
-
-// Usage counts the tokens of one request.
-type Usage struct {
-	InputTokens  int `json:"input_tokens"`
-	CachedTokens int `json:"cached_tokens"` // the part of the input that was read from a cache
-	OutputTokens int `json:"output_tokens"`
 }
 
 // ToolStart says that a call is being handled.
@@ -194,15 +174,6 @@ func (UserMessage) Type() string { return "user_message" }
 
 // Type implements Data.
 func (Context) Type() string { return "context" }
-
-// Type implements Data.
-func (Delta) Type() string { return "delta" }
-
-// Type implements Data.
-func (AssistantMessage) Type() string { return "assistant_message" }
-
-// Type implements Data.
-func (Usage) Type() string { return "usage" }
 
 // Type implements Data.
 func (ToolStart) Type() string { return "tool_start" }

@@ -12,41 +12,66 @@ import (
 
 // A Provider asks one model for replies.
 type Provider interface {
-	// Reply passes text to stream as it arrives. A reply that was cut off is an
-	// error, never a shorter reply, so that half a call cannot run.
-	Reply(ctx context.Context, request Request, stream func(text string)) (Reply, error)
+	// Reply makes one attempt, and passes what the model writes to stream as it arrives.
+	// A reply that was cut off is a Fault, never a shorter reply, so that half a call cannot run.
+	// The reply that comes with an error has only its Usage.
+	Reply(ctx context.Context, request Request, stream func(Piece)) (Reply, error)
 }
 
-// A Request is everything that the model sees.
+// A Piece is some of a reply's text, or of its reasoning.
+type Piece struct {
+	Text      string
+	Reasoning bool
+}
+
+// Traits are what is known of a model.
+type Traits struct {
+	ContextTokens int  // its window, for request and reply together
+	OutputTokens  int  // of that, what a reply may take
+	Blind         bool // it is known to take no images
+}
+
+// A Request is everything that the model sees. Equal requests are sent as equal bytes,
+// and one that adds messages to another starts as that one does, so that caches hit.
 type Request struct {
 	System   string
 	Messages []Message
 	Tools    []Tool
+	CacheKey string // the same for the requests of one conversation
 }
 
 // A Role says who a message is from.
 type Role string
 
-// The roles. A Result answers one call of the Assistant message before it.
+// The roles. Each call of an Assistant message is answered by one of the Results that follow it, in order.
 const (
 	User      Role = "user"
 	Assistant Role = "assistant"
 	Result    Role = "tool"
 )
 
-// A Message is one entry of the history.
+// A Message is one entry of the history. The first is a User's, and several of one role may follow each other.
 type Message struct {
 	Role    Role
 	Content string
-	Calls   []Call // for Assistant
-	CallID  string // for Result
+	Images  []event.Image // for User
+
+	// For Assistant, as in Reply. Another provider may have written it.
+	Reasoning string
+	Calls     []Call
+	Layout    event.Layout
+
+	// For Result.
+	CallID string
+	Failed bool
 }
 
 // A Call is the model's request for a tool, by its wire name.
+// In a Request its id is unique, and need not be the one that the service gave.
 type Call struct {
 	ID        string
 	Name      string
-	Arguments string // as the model wrote them, so not always JSON
+	Arguments string // in a Reply as the model wrote them; in a Request a JSON object
 }
 
 // A Tool is offered to the model, by its wire name.
@@ -58,9 +83,11 @@ type Tool struct {
 
 // A Reply is the model's whole answer to one request.
 type Reply struct {
-	Content string
-	Calls   []Call
-	Usage   event.Usage
+	Content   string
+	Reasoning string // as far as the service shows it
+	Calls     []Call // each once, however often it was delivered
+	Layout    event.Layout
+	Usage     event.Usage
 }
 
 var notInWireName = regexp.MustCompile(`[^A-Za-z0-9_-]`)

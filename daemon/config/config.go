@@ -12,13 +12,7 @@ import (
 
 // Config is every setting. In an env tag, ! means that the variable turns the setting off.
 type Config struct {
-	Provider struct {
-		Name   string `toml:"name" env:"JARVIS_PROVIDER"`
-		Model  string `toml:"model" env:"JARVIS_MODEL"`
-		OpenAI struct {
-			BaseURL string `toml:"base_url" env:"OPENAI_BASE_URL"`
-		} `toml:"openai"`
-	} `toml:"provider"`
+	Provider Providers `toml:"provider"`
 
 	Approval struct {
 		Mode  string   `toml:"mode" env:"JARVIS_APPROVAL_MODE"`
@@ -81,6 +75,7 @@ type Config struct {
 
 func defaults() Config {
 	var c Config
+	c.Provider = defaultProviders()
 	c.Approval.Mode = string(guard.Review)
 
 	c.Tools.EnableFSEdit, c.Tools.EnableFSPatch, c.Tools.EnableFSWrite = true, true, true

@@ -113,7 +113,6 @@ func (c *Config) remedyFor(unknown string) string {
 }
 
 func (c *Config) readEnvironment() error {
-	// The demo has no model to choose, so OPENAI_MODEL cannot reach another provider.
 	c.Provider.Model = cmp.Or(c.source.env().Get("OPENAI_MODEL"), c.Provider.Model)
 	for _, s := range c.settings() {
 		name, negated := strings.CutPrefix(s.variable, "!")
@@ -138,12 +137,9 @@ func (c *Config) check() error {
 			return fmt.Errorf("%s is %d, but takes %s", s.key, s.value.Int(), s.expects())
 		}
 	}
-	if name := c.Provider.Name; name != "" && !slices.Contains(providers, name) {
-		return fmt.Errorf("%q is not a provider; use one of %s", name, strings.Join(providers, ", "))
-	}
 	_, modeErr := guard.ParseMode(c.Approval.Mode)
 	_, kindErr := shadow.ParseKind(c.Tools.Sandbox)
-	return cmp.Or(modeErr, kindErr, c.policy().Check())
+	return cmp.Or(c.Provider.check(), modeErr, kindErr, c.policy().Check())
 }
 
 // A setting is one field of a Config.

@@ -2,27 +2,16 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"net/url"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"jarvis/agent"
 	"jarvis/agent/guard"
-	"jarvis/agent/model"
-	"jarvis/agent/model/chat"
-	"jarvis/agent/model/demo"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/lsp/wire"
 )
-
-var providers = []string{"openai", "demo"}
-
-const defaultOpenAIModel = "gpt-5.6-sol"
 
 // Override applies a turn's flags.
 func (c *Config) Override(o wire.Overrides) error {
@@ -61,8 +50,8 @@ func (c Config) Turn() (agent.Settings, error) {
 	if c.Agent.IncludeProjectContext {
 		s.InstructionBytes = c.Agent.ProjectContextMaxBytes
 	}
-	var err error
-	s.ProviderName, s.ModelName, s.Provider, err = c.provider()
+	chosen, err := c.Model("")
+	s.ProviderName, s.ModelName, s.Provider = chosen.ProviderName, chosen.Name, chosen.Provider
 	return s, err
 }
 
@@ -85,21 +74,4 @@ func (c Config) disabledTools() map[string]string {
 	unless(c.Tools.EnableShellExec, "enable_shell_exec", "shell.exec", "shell.jobs")
 	unless(c.Tools.EnableGitRead, "enable_git_read", "git.status", "git.diff", "git.log", "git.show")
 	return disabled
-}
-
-func (c Config) provider() (name, modelName string, provider model.Provider, err error) {
-	env := c.source.env()
-	key, address := strings.TrimSpace(env.Get("OPENAI_API_KEY")), c.Provider.OpenAI.BaseURL
-	// A local server needs no key, so naming one chooses the provider too.
-	if c.Provider.Name == "demo" || c.Provider.Name == "" && key == "" && address == "" {
-		return "demo", "not a model", demo.Provider{}, nil
-	}
-	modelName = cmp.Or(c.Provider.Model, defaultOpenAIModel)
-	address = strings.TrimRight(cmp.Or(address, chat.OpenAI), "/")
-	if parsed, bad := url.Parse(address); bad != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		err = fmt.Errorf("the base URL %q is not an http or https address; set OPENAI_BASE_URL to one such as http://localhost:8080/v1", address)
-	} else if key == "" && address == chat.OpenAI {
-		err = errors.New("the provider is openai, but there is no key; set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server")
-	}
-	return "openai", modelName, chat.Provider{BaseURL: address, Key: key, Model: modelName}, err
 }

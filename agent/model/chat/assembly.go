@@ -32,7 +32,7 @@ type partialCall struct {
 	arguments strings.Builder
 }
 
-func (a *assembly) add(c chunk, stream func(string)) {
+func (a *assembly) add(c chunk, stream func(model.Piece)) {
 	if usage := c.Usage; usage != nil {
 		a.usage = event.Usage{InputTokens: usage.PromptTokens, OutputTokens: usage.CompletionTokens}
 		if usage.PromptTokensDetails != nil {
@@ -42,7 +42,7 @@ func (a *assembly) add(c chunk, stream func(string)) {
 	for _, choice := range c.Choices {
 		if text := choice.Delta.Content + choice.Delta.Refusal; text != "" {
 			a.content.WriteString(text)
-			stream(text)
+			stream(model.Piece{Text: text})
 		}
 		for _, piece := range choice.Delta.ToolCalls {
 			call := a.callFor(piece)

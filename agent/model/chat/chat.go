@@ -26,7 +26,7 @@ type Provider struct {
 }
 
 // Reply implements model.Provider.
-func (p Provider) Reply(ctx context.Context, request model.Request, stream func(string)) (model.Reply, error) {
+func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
 	config := openai.DefaultConfig(p.Key)
 	config.BaseURL = strings.TrimRight(p.BaseURL, "/")
 	config.EmptyMessagesLimit = math.MaxUint // the default ends a stream after 151 keep-alive comments

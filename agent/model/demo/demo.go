@@ -43,14 +43,14 @@ func Sample() (fs.FS, error) { return txtar.FS(txtar.Parse(sample)) }
 type Provider struct{}
 
 // Reply depends on nothing but the request.
-func (Provider) Reply(_ context.Context, request model.Request, stream func(string)) (model.Reply, error) {
+func (Provider) Reply(_ context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
 	prompt, results := currentTurn(request.Messages)
 	reply := lookUp(prompt, results)
 	if prompt == Task && strings.Contains(request.Messages[0].Content, sampleTitle) {
 		reply = mendSample(results)
 	}
 	reply.Content = label + reply.Content
-	stream(reply.Content)
+	stream(model.Piece{Text: reply.Content})
 	return reply, nil
 }
 

@@ -9,6 +9,8 @@ type Fault struct {
 	Remedy string        // for the user, once Jarvis has given up
 	Wait   time.Duration // that the service asks for before the next attempt, or 0
 	Window int           // the context's size in tokens, if an Overflow names it
+
+	Unauthorised bool // the key was refused, so a renewed one may help
 }
 
 // A FaultKind says what may help.

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"jarvis/agent/model"
 	"jarvis/agent/model/chat"
@@ -58,12 +59,15 @@ func (c Config) Model(name string) (m Model, err error) {
 		return m, nil
 	}
 	m.ProviderName, m.Name = "openai", cmp.Or(name, c.Provider.Model, "gpt-5.6-sol")
-	address = strings.TrimRight(cmp.Or(address, chat.OpenAI), "/")
+	address = strings.TrimRight(cmp.Or(address, "https://api.openai.com/v1"), "/")
 	if parsed, bad := url.Parse(address); bad != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
 		err = fmt.Errorf("the base URL %q is not an http or https address; set OPENAI_BASE_URL to one such as http://localhost:8080/v1", address)
-	} else if key == "" && address == chat.OpenAI {
+	} else if key == "" && address == "https://api.openai.com/v1" {
 		err = errors.New("the provider is openai, but there is no key; set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server")
 	}
-	m.Provider = chat.Provider{BaseURL: address, Key: key, Model: m.Name}
+	m.Provider = chat.Provider{Endpoint: model.Endpoint{
+		Provider: "openai", BaseURL: address, Key: key, Model: m.Name, Effort: c.Provider.ReasoningEffort,
+		Silence: time.Duration(c.Provider.SilenceMS) * time.Millisecond, KeyRemedy: "check OPENAI_API_KEY", URLVariable: "OPENAI_BASE_URL",
+	}}
 	return m, err
 }

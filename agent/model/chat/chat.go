@@ -1,87 +1,59 @@
-// Package chat speaks the Chat Completions API, to OpenAI or any compatible service.
+// Package chat speaks the Chat Completions API, in the dialects of the services that offer it.
 package chat
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"io"
-	"math"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 
 	"jarvis/agent/model"
+	"jarvis/agent/model/internal/attempt"
+	"jarvis/agent/model/internal/textcall"
 )
 
-// OpenAI is the base URL of OpenAI's own service.
-const OpenAI = "https://api.openai.com/v1"
-
-// A Provider asks one model at one service.
+// A Provider implements model.Provider.
 type Provider struct {
-	BaseURL string
-	Key     string
-	Model   string
+	model.Endpoint
+	APIVersion string // for Azure's deployments
 }
 
 // Reply implements model.Provider.
 func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
-	config := openai.DefaultConfig(p.Key)
-	config.BaseURL = strings.TrimRight(p.BaseURL, "/")
-	config.EmptyMessagesLimit = math.MaxUint // the default ends a stream after 151 keep-alive comments
-	chunks, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, p.encode(request))
-	if err != nil {
-		return model.Reply{}, p.explain(err)
-	}
-	defer chunks.Close() //nolint:errcheck // only read
-	var reply assembly
-	for {
-		raw, err := chunks.RecvRaw()
-		if errors.Is(err, io.EOF) {
-			return reply.finish()
-		}
-		var c chunk
-		if err == nil {
-			err = json.Unmarshal(raw, &c)
-		}
-		if err == nil && c.Error != nil {
-			err = c.Error
-		}
+	return attempt.Run(ctx, p.Endpoint, stream, func(ctx context.Context, a *attempt.Attempt) error {
+		body := openai.ChatCompletionRequest{Model: p.Model, Tools: Tools(request.Tools), StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
+		fields := p.options(request)
+		fields["messages"] = p.messages(request)
+		chunks, err := a.OpenAI(p.config(), attempt.Amendments{Fields: fields}).CreateChatCompletionStream(ctx, body)
 		if err != nil {
-			return model.Reply{}, p.explain(err)
+			return err
 		}
-		reply.add(c, stream)
-	}
+		reply := assembly{Attempt: a, text: textcall.Filter{Tools: request.Tools, Pass: a.Text}}
+		if err := attempt.Read(a, attempt.Received(chunks.RecvRaw), reply.take); err != nil {
+			return err
+		}
+		reply.finish()
+		return nil
+	})
 }
 
-func (p Provider) encode(request model.Request) openai.ChatCompletionRequest {
-	out := openai.ChatCompletionRequest{
-		Model:         p.Model,
-		StreamOptions: &openai.StreamOptions{IncludeUsage: true},
-		Messages:      []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: request.System}},
+func (p Provider) config() openai.ClientConfig {
+	config := openai.DefaultConfig(p.Key)
+	// Azure's newer address, which ends in /v1, works like OpenAI's.
+	if p.dialect() == azure && !strings.HasSuffix(p.BaseURL, "/v1") {
+		config.APIType, config.APIVersion = openai.APITypeAzure, p.APIVersion
 	}
-	if p.BaseURL == OpenAI && strings.HasPrefix(p.Model, "gpt-5.") {
-		out.ReasoningEffort = "none" // on this API, these models refuse tools otherwise
-	}
-	for _, m := range request.Messages {
-		message := openai.ChatCompletionMessage{Role: string(m.Role), Content: m.Content, ToolCallID: m.CallID}
-		if m.Role == model.Result {
-			message.Content = cmp.Or(m.Content, "(empty)") // the library omits empty content, which services refuse
-		}
-		for _, call := range m.Calls {
-			message.ToolCalls = append(message.ToolCalls, openai.ToolCall{
-				ID: call.ID, Type: openai.ToolTypeFunction,
-				Function: openai.FunctionCall{Name: call.Name, Arguments: call.Arguments},
-			})
-		}
-		out.Messages = append(out.Messages, message)
-	}
-	for _, tool := range request.Tools {
-		out.Tools = append(out.Tools, openai.Tool{
+	return config
+}
+
+// Tools returns tools in this API's form, which Ollama's shares.
+func Tools(tools []model.Tool) []openai.Tool {
+	var offered []openai.Tool
+	for _, tool := range tools {
+		offered = append(offered, openai.Tool{
 			Type:     openai.ToolTypeFunction,
 			Function: &openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Schema},
 		})
 	}
-	return out
+	return offered
 }

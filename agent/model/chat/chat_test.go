@@ -18,7 +18,7 @@ func reply(t *testing.T, status int, body string) (model.Reply, error) {
 		_, _ = io.WriteString(w, body)
 	}))
 	defer server.Close()
-	return chat.Provider{BaseURL: server.URL, Key: "short", Model: "m"}.Reply(t.Context(), model.Request{}, func(model.Piece) {})
+	return chat.Provider{Endpoint: model.Endpoint{BaseURL: server.URL, Key: "short", Model: "m", KeyRemedy: "check OPENAI_API_KEY"}}.Reply(t.Context(), model.Request{}, func(model.Piece) {})
 }
 
 func calls(pieces string) string {
@@ -67,6 +67,6 @@ func TestFailuresNameCauseAndRemedy(t *testing.T) {
 func TestAnUnreachableModel(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	server.Close()
-	_, err := chat.Provider{BaseURL: server.URL, Model: "m"}.Reply(t.Context(), model.Request{}, func(model.Piece) {})
-	Fails(t, err, "cannot reach the model at "+server.URL, "OPENAI_BASE_URL")
+	_, err := chat.Provider{Endpoint: model.Endpoint{BaseURL: server.URL, URLVariable: "OPENAI_BASE_URL"}}.Reply(t.Context(), model.Request{}, func(model.Piece) {})
+	Fails(t, err, "cannot be reached", "OPENAI_BASE_URL")
 }

@@ -1,0 +1,84 @@
+// Package textcall recognises the calls that small models write as text.
+//
+// A text counts only when it can mean nothing else: the whole reply is calls
+// in JSON, or it ends in tagged calls that start a line outside any code
+// block. Each must name an offered tool.
+package textcall
+
+import (
+	"slices"
+	"strings"
+
+	"jarvis/agent/model"
+)
+
+// openings are how a reply that is nothing but calls may start, with spaces left out.
+var openings = []string{`{"`, `[{"`, "```{", "```json", "```tool", "```xml<tool_call>", "```<tool_call>"}
+
+// tags start calls that may follow prose.
+var tags = []string{toolCallTag, "<" + dsml}
+
+// A Filter passes a reply's text on, but holds back whatever may turn out to be calls.
+type Filter struct {
+	Tools []model.Tool
+	Pass  func(string)
+
+	held    strings.Builder // from the start of a line
+	line    string          // the start of the current line, if it has been passed on
+	begun   bool            // something has been passed on
+	fenced  bool
+	holding bool // to the end of the reply
+}
+
+// Write takes the next piece of text.
+func (f *Filter) Write(text string) {
+	if len(f.Tools) == 0 {
+		f.Pass(text)
+		return
+	}
+	for piece := range strings.Lines(text) {
+		f.held.WriteString(piece)
+		if !f.holding && !f.mayBeCall() {
+			f.release()
+		}
+	}
+}
+
+func (f *Filter) mayBeCall() bool {
+	if f.line != "" || f.fenced {
+		return false
+	}
+	markers := tags
+	if !f.begun {
+		markers = slices.Concat(tags, openings)
+	}
+	held := strings.Join(strings.Fields(f.held.String()), "")
+	f.holding = slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(held, marker) })
+	return f.holding || slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(marker, held) })
+}
+
+func (f *Filter) release() {
+	const fence = "```"
+	for piece := range strings.Lines(f.held.String()) {
+		if len(strings.TrimSpace(f.line)) < len(fence) {
+			f.line += piece
+		}
+		if strings.HasSuffix(piece, "\n") {
+			f.fenced, f.line = f.fenced != strings.HasPrefix(strings.TrimSpace(f.line), fence), ""
+		}
+	}
+	f.Pass(f.held.String())
+	f.held.Reset()
+	f.begun = true
+}
+
+// Finish returns the calls in the text, or passes the rest of it on. A reply that has native calls has no others.
+func (f *Filter) Finish(hasNative bool) (calls []model.Call) {
+	if f.holding && !hasNative {
+		calls = parse(f.held.String(), f.Tools)
+	}
+	if len(calls) == 0 {
+		f.release()
+	}
+	return calls
+}

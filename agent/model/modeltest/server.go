@@ -1,0 +1,152 @@
+package modeltest
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// An api is one service's side of the wire.
+type api struct {
+	read     func(*Request) error // fills the request in from its body, or refuses it
+	write    func(*stream)
+	overflow string // its words for a request that is too long, given the window and the size
+}
+
+// A Server gives out its steps in order, one for each request.
+type Server struct {
+	*httptest.Server
+
+	mu        sync.Mutex
+	steps     []Step
+	requests  []Request
+	window    int
+	overflows int
+	summarise func(Request) Step
+}
+
+// Serve starts a server. The caller closes it.
+func Serve(steps ...Step) *Server {
+	s := &Server{steps: steps}
+	routes := http.NewServeMux()
+	for path, api := range apis() {
+		routes.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) { s.serve(api, w, r) })
+	}
+	s.Server = httptest.NewServer(routes)
+	return s
+}
+
+func apis() map[string]api {
+	return map[string]api{
+		"/v1/chat/completions": chatAPI(""),
+	}
+}
+
+// Env returns the variables that point Jarvis at the server.
+func (s *Server) Env() []string {
+	return []string{"OPENAI_BASE_URL=" + s.URL + "/v1", "OPENAI_API_KEY=" + Key, "JARVIS_MODEL=scripted"}
+}
+
+// Add appends to the script.
+func (s *Server) Add(steps ...Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.steps = append(s.steps, steps...)
+}
+
+// SetWindow refuses, from now on, each request whose Size is larger. That takes no step,
+// and names a window of one token for four bytes.
+func (s *Server) SetWindow(bytes int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.window = bytes
+}
+
+// Overflows counts the requests that were refused as too long.
+func (s *Server) Overflows() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.overflows
+}
+
+// Summarise answers the requests that offer no tools. They take no step, and are not among the Requests.
+func (s *Server) Summarise(answer func(Request) Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.summarise = answer
+}
+
+// Requests returns the requests that took a step so far.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// Last returns the latest request.
+func (s *Server) Last() Request {
+	requests := s.Requests()
+	return requests[len(requests)-1]
+}
+
+func (s *Server) serve(api api, w http.ResponseWriter, r *http.Request) {
+	request := Request{Received: time.Now(), Path: r.URL.RequestURI(), Header: r.Header}
+	request.Body, _ = io.ReadAll(r.Body) // half a body is refused below
+	var step Step
+	if key := keyOf(r); key != Key {
+		step = refusal(http.StatusUnauthorized, errors.New("Incorrect API key provided: "+key))
+	} else if err := cmp.Or(api.read(&request), request.check()); err != nil {
+		step = refusal(http.StatusBadRequest, err)
+	} else {
+		step = s.next(api, request)()
+	}
+	maps.Copy(w.Header(), step.Header)
+	if step.Status != 0 {
+		w.WriteHeader(step.Status)
+		_, _ = io.WriteString(w, step.Body)
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	api.write(&stream{Step: step, model: request.Model, to: w, gone: r.Context().Done()})
+}
+
+// keyOf returns the key from the one header in which the API takes it.
+func keyOf(r *http.Request) string {
+	switch path := r.URL.Path; {
+	case strings.HasSuffix(path, "/messages"):
+		return r.Header.Get("X-Api-Key")
+	case strings.HasPrefix(path, "/v1beta/"):
+		return r.Header.Get("X-Goog-Api-Key")
+	case strings.HasPrefix(path, "/openai/deployments/"):
+		return r.Header.Get("Api-Key")
+	}
+	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+}
+
+// next returns a function, so that a test's summariser runs outside the lock.
+func (s *Server) next(api api, request Request) func() Step {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	step, summarise := refusal(http.StatusBadRequest, errors.New("the script has no more replies")), s.summarise
+	switch {
+	case s.window > 0 && request.Size() > s.window:
+		s.overflows++
+		step = refusal(http.StatusBadRequest, api.tooLong(s.window, request.Size()))
+	case len(request.Tools) == 0 && summarise != nil:
+		return func() Step { return summarise(request) }
+	case len(s.steps) > 0:
+		step, s.steps, s.requests = s.steps[0], s.steps[1:], append(s.requests, request)
+	}
+	return func() Step { return step }
+}
+
+func refusal(status int, reason error) Step {
+	return Step{Status: status, Body: encode(Args{"error": Args{"message": reason.Error()}})}
+}

@@ -8,9 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -26,6 +24,8 @@ import (
 type Source struct {
 	Environ []string
 	File    string // the user's file, if a flag or JARVIS_CONFIG names one; absolute
+
+	origins map[string]string // by key, the file or variable that gave a setting; Load fills it in
 }
 
 func (s Source) env() place.Env { return s.Environ }
@@ -34,10 +34,23 @@ func (s Source) userFile() string {
 	return cmp.Or(s.File, s.env().Get("JARVIS_CONFIG"), filepath.Join(s.env().ConfigDir(), "config.toml"))
 }
 
+// UserFile returns the path of the user's settings, which need not exist.
+func UserFile(source Source) string { return source.userFile() }
+
+// variable returns a variable's value, and the name under which it was found.
+func (s Source) variable(name string) (value, found string) {
+	for _, name := range []string{name, customary[name]} {
+		if value := strings.TrimSpace(s.env().Get(name)); name != "" && value != "" {
+			return value, name
+		}
+	}
+	return "", ""
+}
+
 // Load reads the settings for a workspace. If root is "", it leaves the workspace's file out.
 func Load(source Source, root string) (Config, error) {
 	c := defaults()
-	c.source, c.root = source, root
+	c.source, c.root, c.source.origins = source, root, map[string]string{}
 	named := cmp.Or(source.File, source.env().Get("JARVIS_CONFIG")) != ""
 	if err := c.readFile(source.userFile(), named); err != nil {
 		return c, err
@@ -78,12 +91,25 @@ func (c *Config) readFile(path string, required bool) error {
 		return fmt.Errorf("%s:%d: %s", path, line, c.explain(malformed))
 	}
 	if err == nil {
+		c.attribute(path, raw)
 		err = c.check()
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	c.handDown(path)
 	return nil
+}
+
+// attribute records that a file is the origin of the settings in it.
+func (c *Config) attribute(path string, raw []byte) {
+	var document map[string]any
+	_ = toml.Unmarshal(text.Decode(raw), &document) // it has been decoded once
+	for _, s := range c.settings() {
+		if s.isIn(document) {
+			c.source.origins[s.key] = path
+		}
+	}
 }
 
 func (c *Config) explain(malformed *toml.DecodeError) string {
@@ -98,8 +124,10 @@ func (c *Config) explain(malformed *toml.DecodeError) string {
 
 func (c *Config) remedyFor(unknown string) string {
 	leaf := func(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
-	if strings.HasSuffix(leaf(unknown), "key") {
-		return "keys never go in this file, so set OPENAI_API_KEY instead"
+	if strings.HasSuffix(leaf(unknown), "key") || leaf(unknown) == "access_token" {
+		name, _ := splitProviderKey(unknown)
+		s, _ := FindService(name)
+		return "keys never go in this file, so run `jarvis login`, or set " + cmp.Or(s.KeyVariable, "the provider's variable")
 	}
 	var known []string
 	for _, s := range c.settings() {
@@ -113,13 +141,16 @@ func (c *Config) remedyFor(unknown string) string {
 }
 
 func (c *Config) readEnvironment() error {
-	c.Provider.Model = cmp.Or(c.source.env().Get("OPENAI_MODEL"), c.Provider.Model)
+	if value, name := c.source.variable("OPENAI_MODEL"); value != "" {
+		c.Provider.OpenAI.Model, c.source.origins["provider.openai.model"] = value, name
+	}
 	for _, s := range c.settings() {
 		name, negated := strings.CutPrefix(s.variable, "!")
-		value := strings.TrimSpace(c.source.env().Get(name))
-		if name == "" || value == "" {
+		value, name := c.source.variable(name)
+		if value == "" {
 			continue
 		}
+		c.source.origins[s.key] = name
 		if !s.set(value, negated) {
 			return fmt.Errorf("%s is %q, but takes %s", name, value, s.expects())
 		}
@@ -133,57 +164,11 @@ func (c *Config) readEnvironment() error {
 // check runs after each source, so that an error can name the one at fault.
 func (c *Config) check() error {
 	for _, s := range c.settings() {
-		if s.value.Kind() == reflect.Int && s.value.Int() <= 0 {
-			return fmt.Errorf("%s is %d, but takes %s", s.key, s.value.Int(), s.expects())
+		if unset := s.value.IsZero() && c.source.origins[s.key] == ""; !unset && !s.inRange() {
+			return fmt.Errorf("%s is %v, but takes %s", s.key, s.value, s.expects())
 		}
 	}
 	_, modeErr := guard.ParseMode(c.Approval.Mode)
 	_, kindErr := shadow.ParseKind(c.Tools.Sandbox)
 	return cmp.Or(c.Provider.check(), modeErr, kindErr, c.policy().Check())
-}
-
-// A setting is one field of a Config.
-type setting struct {
-	key      string
-	variable string
-	value    reflect.Value
-}
-
-func (c *Config) settings() []setting { return settingsIn(reflect.ValueOf(c).Elem(), "") }
-
-func settingsIn(table reflect.Value, prefix string) []setting {
-	var all []setting
-	for field, value := range table.Fields() {
-		switch key := field.Tag.Get("toml"); {
-		case key == "" || key == "-":
-		case value.Kind() == reflect.Struct:
-			all = append(all, settingsIn(value, prefix+key+".")...)
-		default:
-			all = append(all, setting{prefix + key, field.Tag.Get("env"), value})
-		}
-	}
-	return all
-}
-
-func (s setting) expects() string {
-	return map[reflect.Kind]string{
-		reflect.Bool: "true or false", reflect.Int: "a whole number above 0", reflect.Uint8: "a whole number from 0 to 255",
-		reflect.String: "text in quotes", reflect.Slice: `a list such as ["one", "two"]`,
-	}[s.value.Kind()]
-}
-
-func (s setting) set(written string, negated bool) bool {
-	switch s.value.Kind() {
-	case reflect.Bool:
-		on := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(written))
-		s.value.SetBool(on != negated)
-		return on || slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(written))
-	case reflect.Int:
-		n, err := strconv.Atoi(written)
-		s.value.SetInt(int64(n))
-		return err == nil
-	default:
-		s.value.SetString(written)
-		return true
-	}
 }

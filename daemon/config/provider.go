@@ -2,40 +2,30 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
+
 	"jarvis/agent/model"
+	"jarvis/agent/model/anthropic"
+	"jarvis/agent/model/catalog"
 	"jarvis/agent/model/chat"
+	"jarvis/agent/model/codex"
 	"jarvis/agent/model/demo"
+	"jarvis/agent/model/gemini"
+	"jarvis/agent/model/ollama"
+	"jarvis/agent/model/responses"
 )
 
-// Providers is the [provider] table.
-type Providers struct {
-	Name            string `toml:"name" env:"JARVIS_PROVIDER"`
-	Model           string `toml:"model" env:"JARVIS_MODEL"`
-	ReasoningEffort string `toml:"reasoning_effort" env:"JARVIS_REASONING_EFFORT"`
-	Retries         uint8  `toml:"retries"`
-	SilenceMS       int    `toml:"silence_ms"`
-	OpenAI          struct {
-		BaseURL string `toml:"base_url" env:"OPENAI_BASE_URL"`
-	} `toml:"openai"`
-}
-
-func defaultProviders() Providers { return Providers{Retries: 6, SilenceMS: 300_000} }
-
-var providers = []string{"openai", "demo"}
-
-func (p Providers) check() error {
-	if p.Name != "" && !slices.Contains(providers, p.Name) {
-		return fmt.Errorf("%q is not a provider; use one of %s", p.Name, strings.Join(providers, ", "))
-	}
-	return nil
-}
+const (
+	unknownWindow = 128_000
+	ollamaWindow  = 32_768 // Ollama reserves memory for all of it
+	unknownOutput = 16_000
+	longestOutput = 64_000 // all that a reply may take is kept free of history
+)
 
 // A Model is one that the settings lead to.
 type Model struct {
@@ -43,31 +33,118 @@ type Model struct {
 	Provider     model.Provider
 	ProviderName string
 	Name         string
+	Effort       string   // as it is sent; "" for the service's own choice
 	KeySource    string   // the variable or file that its key comes from; "" if it has none
 	Secrets      []string // keys that come from files, as NAME=value, for guard.Redactor
 	Notice       string   // what its users should know
 }
 
 // Model returns a model of the chosen provider; "" is the chosen one. The names are filled in even if it fails.
-func (c Config) Model(name string) (m Model, err error) {
-	env := c.source.env()
-	key, address := strings.TrimSpace(env.Get("OPENAI_API_KEY")), c.Provider.OpenAI.BaseURL
-	m.Traits = model.Traits{ContextTokens: 128_000, OutputTokens: 16_000}
-	// A local server needs no key, so naming one chooses the provider too.
-	if c.Provider.Name == "demo" || c.Provider.Name == "" && key == "" && address == "" {
-		m.ProviderName, m.Name, m.Provider = "demo", "not a model", demo.Provider{}
+func (c Config) Model(name string) (Model, error) {
+	s, _ := c.service()
+	m := Model{ProviderName: s.Name, Secrets: c.source.secrets()}
+	if s.Name == demoName {
+		m.Name, m.Provider, m.Traits = "not a model", demo.Provider{}, model.Traits{ContextTokens: unknownWindow, OutputTokens: unknownOutput}
 		return m, nil
 	}
-	m.ProviderName, m.Name = "openai", cmp.Or(name, c.Provider.Model, "gpt-5.6-sol")
-	address = strings.TrimRight(cmp.Or(address, "https://api.openai.com/v1"), "/")
-	if parsed, bad := url.Parse(address); bad != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		err = fmt.Errorf("the base URL %q is not an http or https address; set OPENAI_BASE_URL to one such as http://localhost:8080/v1", address)
-	} else if key == "" && address == "https://api.openai.com/v1" {
-		err = errors.New("the provider is openai, but there is no key; set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server")
+	key, err := c.source.key(s)
+	e := c.endpoint(s, name, key)
+	m.Traits, m.Name, m.Effort, m.KeySource, m.Provider = e.Traits, e.Model, e.Effort, key.source, c.provider(s, e, key)
+	if s.SignsIn {
+		m.Notice = codex.Notice
 	}
-	m.Provider = chat.Provider{Endpoint: model.Endpoint{
-		Provider: "openai", BaseURL: address, Key: key, Model: m.Name, Effort: c.Provider.ReasoningEffort,
-		Silence: time.Duration(c.Provider.SilenceMS) * time.Millisecond, KeyRemedy: "check OPENAI_API_KEY", URLVariable: "OPENAI_BASE_URL",
-	}}
-	return m, err
+	return m, cmp.Or(err, checkEndpoint(s, e))
+}
+
+func (c Config) endpoint(s Service, name string, key key) model.Endpoint {
+	t := c.Provider.table(s.Name)
+	name = cmp.Or(name, c.Provider.Model, t.Model)
+	e := model.Endpoint{
+		Provider: s.Name, Model: cmp.Or(name, s.DefaultModel), BaseURL: strings.TrimRight(cmp.Or(t.BaseURL, s.BaseURL), "/"), Key: key.value,
+		Silence: time.Duration(c.Provider.SilenceMS) * time.Millisecond, Proxy: c.source.proxy(),
+		KeyRemedy: key.remedy(s), URLVariable: s.URLVariable(),
+	}
+	var known catalog.Entry
+	atHome := e.BaseURL == s.BaseURL
+	if atHome || name != "" { // a local server answers to the default name, whatever model it runs
+		known, _ = catalog.Find(s.account(), e.Model)
+	}
+	switch s.Name {
+	case "codex":
+		known.Window = min(cmp.Or(known.Window, codex.Window), codex.Window)
+	case "ollama":
+		known.Window = ollamaWindow
+	}
+	e.ContextTokens = cmp.Or(t.ContextTokens, known.Window, unknownWindow)
+	e.OutputTokens = cmp.Or(t.OutputTokens, min(cmp.Or(known.Output, unknownOutput), longestOutput, e.ContextTokens/4))
+	e.Capped, e.Blind = t.OutputTokens > 0 || known.Output > 0, known.Blind
+	e.Effort = known.Nearest(cmp.Or(c.Provider.ReasoningEffort, t.ReasoningEffort))
+	if e.Price = t.Price; e.Price == (model.Price{}) && atHome {
+		e.Price = known.Price
+	}
+	return e
+}
+
+func (c Config) provider(s Service, e model.Endpoint, key key) model.Provider {
+	switch p := c.Provider; {
+	case s.Name == "openai" && e.BaseURL == s.BaseURL:
+		return p.OpenAI.provider(e)
+	case s.Name == "openai-responses":
+		return p.OpenAIResponses.provider(e)
+	case s.Name == "anthropic":
+		return anthropic.Provider{Endpoint: e, Version: p.Anthropic.Version}
+	case s.Name == "google":
+		return gemini.Provider{Endpoint: e}
+	case s.Name == "ollama":
+		return ollama.Provider{Endpoint: e}
+	case s.Name == "azure":
+		e.BaseURL = strings.TrimSuffix(strings.TrimSuffix(e.BaseURL, "/v1"), "/openai")
+		if p.Azure.APIVersion == "" {
+			e.BaseURL += "/openai/v1"
+		}
+		return chat.Provider{Endpoint: e, APIVersion: p.Azure.APIVersion}
+	case s.Name == "codex":
+		subscription := codex.Provider{Provider: p.Codex.provider(e), AccountID: p.Codex.AccountID, Login: c.CodexLogin()}
+		if subscription.Path = p.Codex.ResponsesPath; subscription.Path == "" && strings.HasSuffix(e.BaseURL, "/backend-api") {
+			subscription.Path = "/codex/responses"
+		}
+		if key.stored {
+			subscription.Key, subscription.Login.File = "", key.source
+		}
+		return subscription
+	}
+	return chat.Provider{Endpoint: e}
+}
+
+func (t responsesTable) provider(e model.Endpoint) responses.Provider {
+	if t.ServiceTier != "" && t.ServiceTier != "auto" && t.ServiceTier != "default" {
+		e.Price = t.Price // the catalog has only the standard tier's
+	}
+	if t.ReasoningSummary == "none" {
+		t.ReasoningSummary = ""
+	}
+	return responses.Provider{Endpoint: e, Summary: t.ReasoningSummary, Encrypted: t.IncludeEncryptedReasoning, ServiceTier: t.ServiceTier}
+}
+
+func checkEndpoint(s Service, e model.Endpoint) error {
+	address, err := url.Parse(e.BaseURL)
+	switch {
+	case e.BaseURL == "":
+		return fmt.Errorf("the provider is %s, but there is no base URL; set %s to your resource's address", s.Name, e.URLVariable)
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return fmt.Errorf("the base URL %q is not an http or https address; set %s to one such as %s", withoutPassword(e.BaseURL), e.URLVariable, cmp.Or(s.BaseURL, "https://example.com"))
+	case e.Key == "" && s.NeedsKey && (e.BaseURL == s.BaseURL || s.BaseURL == "" || s.SignsIn):
+		return fmt.Errorf("the provider is %s, but there is no key; %s", s.Name, e.KeyRemedy)
+	case e.Model == "":
+		return fmt.Errorf("the provider %s has no default model; set JARVIS_MODEL, or provider.%[1]s.model", s.Name)
+	case e.OutputTokens >= e.ContextTokens:
+		return fmt.Errorf("a reply may take all %d tokens of the context; lower provider.%s.output_tokens", e.ContextTokens, s.Name)
+	}
+	return nil
+}
+
+// proxy goes by the client's variables, where net/http would take the daemon's.
+func (s Source) proxy() func(*url.URL) (*url.URL, error) {
+	get := func(name string) string { return cmp.Or(s.env().Get(name), s.env().Get(strings.ToLower(name))) }
+	return (&httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}).ProxyFunc()
 }

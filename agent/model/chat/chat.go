@@ -3,7 +3,6 @@ package chat
 
 import (
 	"context"
-	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -15,7 +14,7 @@ import (
 // A Provider implements model.Provider.
 type Provider struct {
 	model.Endpoint
-	APIVersion string // for Azure's deployments
+	APIVersion string // if set, Azure is asked at a deployment's own address
 }
 
 // Reply implements model.Provider.
@@ -39,8 +38,7 @@ func (p Provider) Reply(ctx context.Context, request model.Request, stream func(
 
 func (p Provider) config() openai.ClientConfig {
 	config := openai.DefaultConfig(p.Key)
-	// Azure's newer address, which ends in /v1, works like OpenAI's.
-	if p.dialect() == azure && !strings.HasSuffix(p.BaseURL, "/v1") {
+	if p.dialect() == azure && p.APIVersion != "" {
 		config.APIType, config.APIVersion = openai.APITypeAzure, p.APIVersion
 	}
 	return config

@@ -52,7 +52,7 @@ func (p Provider) messages(request model.Request) []message {
 	return messages
 }
 
-func content(m model.Message) any {
+func content(m attempt.Message) any {
 	if len(m.Images) == 0 {
 		return m.Content
 	}
@@ -66,7 +66,7 @@ func content(m model.Message) any {
 	return parts
 }
 
-func (p Provider) assistantMessage(m model.Message) message {
+func (p Provider) assistantMessage(m attempt.Message) message {
 	out := message{Role: m.Role, Content: m.Content}
 	out.ReasoningContent = p.demandedReasoning()
 	for _, part := range attempt.Parts[seal](p.Endpoint, m) {

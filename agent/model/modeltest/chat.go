@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -82,14 +83,14 @@ func writeChat(dialect string, s *stream) {
 		}
 	}
 	if dialect == "openrouter" && s.Reasoning != "" {
-		delta(Args{"reasoning_details": details("signature", sign(s.model, s.Reasoning))})
+		delta(Args{"reasoning_details": details("signature", s.sign(s.Reasoning))})
 	}
 	for word := range words(s.Text) {
 		delta(Args{"content": word})
 	}
 	for i, call := range s.calls() {
 		if dialect == "kimi" {
-			call.id = fmt.Sprintf("functions.%s:%d", call.name, i)
+			call.id = "functions." + call.name + ":" + strings.TrimPrefix(call.id, "call_")
 		}
 		delta(Args{"tool_calls": []Args{{"index": i, "id": call.id, "type": "function", "function": Args{"name": call.name}}}})
 		delta(Args{"tool_calls": []Args{{"index": i, "function": Args{"arguments": call.arguments}}}})

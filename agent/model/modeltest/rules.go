@@ -55,6 +55,42 @@ func sign(model, text string) string {
 	return base64.StdEncoding.EncodeToString(sum[:18])
 }
 
+func (r *Request) add(role, content string) {
+	r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: role, Content: content})
+}
+
+func (r *Request) addSystem(content string) {
+	if content != "" {
+		r.add(openai.ChatMessageRoleSystem, content)
+	}
+}
+
+func (r *Request) addResult(id, content string) {
+	r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: id, Content: content})
+}
+
+func (r *Request) addTool(name string, schema any) {
+	r.Tools = append(r.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{Name: name, Parameters: schema}})
+}
+
+// continued returns the message that a part belongs to. A user's text ends its message.
+func (r *Request) continued(role string) *openai.ChatCompletionMessage {
+	if n := len(r.Messages); n == 0 || r.Messages[n-1].Role != role || role == openai.ChatMessageRoleUser && r.Messages[n-1].Content != "" {
+		r.add(role, "")
+	}
+	return &r.Messages[len(r.Messages)-1]
+}
+
+func (r *Request) addCall(id, name, arguments string) {
+	m := r.continued(openai.ChatMessageRoleAssistant)
+	m.ToolCalls = append(m.ToolCalls, openai.ToolCall{ID: id, Type: openai.ToolTypeFunction, Function: openai.FunctionCall{Name: name, Arguments: arguments}})
+}
+
+func (r *Request) addImageData(kind, encoded string) error {
+	r.continued(openai.ChatMessageRoleUser)
+	return r.addImage("data:" + kind + ";base64," + encoded)
+}
+
 // addImage adds an image, given as a data URL, to the last message.
 func (r *Request) addImage(address string) error {
 	kind, encoded, _ := strings.Cut(strings.TrimPrefix(address, "data:"), ";base64,")

@@ -45,13 +45,40 @@ func Serve(steps ...Step) *Server {
 
 func apis() map[string]api {
 	return map[string]api{
-		"/v1/chat/completions": chatAPI(""),
+		"/v1/chat/completions":                       chatAPI(""),
+		"/deepseek/chat/completions":                 chatAPI("deepseek"),
+		"/kimi/chat/completions":                     chatAPI("kimi"),
+		"/qwen/chat/completions":                     chatAPI("qwen"),
+		"/siliconflow/chat/completions":              chatAPI("siliconflow"),
+		"/openrouter/chat/completions":               chatAPI("openrouter"),
+		"/azure/openai/v1/chat/completions":          chatAPI("azure"),
+		"/azure/openai/deployments/{name}/{rest...}": chatAPI("azure"),
+		"/openai-responses/responses":                {readResponses, writeResponses, openAIOverflow},
+		"/codex/responses":                           {readCodex, writeResponses, openAIOverflow},
+		"/anthropic/v1/messages":                     {readAnthropic, writeAnthropic, "prompt is too long: %[2]d tokens > %[1]d maximum"},
+		"/google/v1beta/models/{method}":             {readGemini, writeGemini, "The input token count (%[2]d) exceeds the maximum number of tokens allowed (%[1]d)"},
+		"/ollama/api/chat":                           {readOllama, writeOllama, ollamaOverflow},
 	}
 }
 
 // Env returns the variables that point Jarvis at the server.
 func (s *Server) Env() []string {
 	return []string{"OPENAI_BASE_URL=" + s.URL + "/v1", "OPENAI_API_KEY=" + Key, "JARVIS_MODEL=scripted"}
+}
+
+// Providers are those that a Server can stand in for.
+var Providers = []string{"openai", "openai-responses", "anthropic", "google", "codex", "ollama", "azure", "deepseek", "kimi", "qwen", "siliconflow", "openrouter"}
+
+// EnvFor returns the variables that choose one of the Providers, and point it at the server.
+func (s *Server) EnvFor(provider string) []string {
+	prefix, path, key := strings.ToUpper(strings.TrimSuffix(provider, "-responses")), provider, "_API_KEY="
+	switch provider {
+	case "openai":
+		path = "v1"
+	case "codex":
+		key = "_ACCESS_TOKEN="
+	}
+	return []string{"JARVIS_PROVIDER=" + provider, prefix + "_BASE_URL=" + s.URL + "/" + path, prefix + key + Key, "JARVIS_MODEL=scripted"}
 }
 
 // Add appends to the script.
@@ -114,17 +141,17 @@ func (s *Server) serve(api api, w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	api.write(&stream{Step: step, model: request.Model, to: w, gone: r.Context().Done()})
+	api.write(&stream{Step: step, request: request, to: w, gone: r.Context().Done()})
 }
 
 // keyOf returns the key from the one header in which the API takes it.
 func keyOf(r *http.Request) string {
 	switch path := r.URL.Path; {
-	case strings.HasSuffix(path, "/messages"):
+	case strings.HasPrefix(path, "/anthropic/"):
 		return r.Header.Get("X-Api-Key")
-	case strings.HasPrefix(path, "/v1beta/"):
+	case strings.HasPrefix(path, "/google/"):
 		return r.Header.Get("X-Goog-Api-Key")
-	case strings.HasPrefix(path, "/openai/deployments/"):
+	case strings.HasPrefix(path, "/azure/openai/deployments/"):
 		return r.Header.Get("Api-Key")
 	}
 	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")

@@ -14,9 +14,9 @@ const inputTokens, outputTokens = 100, 10
 // A stream sends one step.
 type stream struct {
 	Step
-	model string
-	to    http.ResponseWriter
-	gone  <-chan struct{}
+	request Request
+	to      http.ResponseWriter
+	gone    <-chan struct{}
 }
 
 func (s *stream) send(text string) {
@@ -25,6 +25,14 @@ func (s *stream) send(text string) {
 }
 
 func (s *stream) data(frame Args) { s.send("data: " + encode(frame) + "\n\n") }
+
+// event sends a frame under the name of its type.
+func (s *stream) event(kind string, frame Args) {
+	frame["type"] = kind
+	s.send("event: " + kind + "\ndata: " + encode(frame) + "\n\n")
+}
+
+func (s *stream) sign(text string) string { return sign(s.request.Model, text) }
 
 type sentCall struct {
 	id, name, arguments string

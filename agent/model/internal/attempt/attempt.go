@@ -85,3 +85,8 @@ func (a *Attempt) End(ending Ending, word string) {
 		a.ending = &model.Fault{Kind: model.Passing, Cause: "the service gave up on the reply (" + a.quote(word) + ")", Remedy: "try again"}
 	}
 }
+
+// ThinkingBudget returns an effort in tokens, for models that take no level. It is 0 for none.
+func ThinkingBudget(effort string) int {
+	return map[string]int{"minimal": 1024, "low": 2048, "medium": 8192, "high": 16384, "xhigh": 24576, "max": 24576}[effort]
+}

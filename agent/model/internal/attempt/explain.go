@@ -53,8 +53,10 @@ func (a *Attempt) explain(err error) *model.Fault {
 // judge goes by a refusal's words before its status, which services use loosely.
 func (a *Attempt) judge(r refusal) (kind model.FaultKind, cause, remedy string) {
 	switch e := a.endpoint; {
-	case r.status == http.StatusRequestEntityTooLarge || r.says("context_length_exceeded", "exceeds the context", "maximum context length",
-		"range of input length", "exceeded model token limit", "exceed_context_size_error", "prompt is too long", "exceed context limit") ||
+	case r.status == http.StatusRequestEntityTooLarge || r.says("context_length_exceeded", "exceeds the context", "exceeds the available context",
+		"maximum context length",
+		"range of input length", "exceeded model token limit", "exceed_context_size_error",
+		"prompt is too long", "exceed context limit") ||
 		r.says("input token count") && r.says("exceeds the maximum"):
 		return model.Overflow, "finds the request too long", a.overflowRemedy()
 	case r.says("usage_limit_reached", "usage_not_included"):

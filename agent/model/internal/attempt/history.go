@@ -13,10 +13,17 @@ import (
 	"jarvis/agent/model"
 )
 
+// A Message is ready to be put in an API's form.
+type Message struct {
+	model.Message
+	Tool string // for a Result, the name of what was called
+}
+
 // History returns messages as every service accepts them: none empty, with
 // plain ids, and with no image for a model that takes none.
-func History(endpoint model.Endpoint, messages []model.Message) []model.Message {
-	var history []model.Message
+func History(endpoint model.Endpoint, messages []model.Message) []Message {
+	var history []Message
+	called := map[string]string{}
 	for _, m := range messages {
 		if endpoint.Blind && len(m.Images) > 0 {
 			m.Content, m.Images = m.Content+"\n[An image was attached here, but this model takes no images.]", nil
@@ -33,8 +40,9 @@ func History(endpoint model.Endpoint, messages []model.Message) []model.Message 
 		m.Calls = slices.Clone(m.Calls)
 		for i, call := range m.Calls {
 			m.Calls[i].ID = plainID(endpoint, call.ID)
+			called[m.Calls[i].ID] = call.Name
 		}
-		history = append(history, m)
+		history = append(history, Message{m, called[m.CallID]})
 	}
 	return history
 }
@@ -63,7 +71,7 @@ type Part[S any] struct {
 
 // Parts returns an assistant's message in the order in which it was written. Another
 // model's, or one that no longer fits its layout, is its text and then its calls, with no seals.
-func Parts[S any](endpoint model.Endpoint, m model.Message) []Part[S] {
+func Parts[S any](endpoint model.Endpoint, m Message) []Part[S] {
 	if m.Layout.Source == endpoint.Source() {
 		if parts, fits := laidOut[S](m); fits {
 			return parts
@@ -79,7 +87,7 @@ func Parts[S any](endpoint model.Endpoint, m model.Message) []Part[S] {
 	return parts
 }
 
-func laidOut[S any](m model.Message) (parts []Part[S], fits bool) {
+func laidOut[S any](m Message) (parts []Part[S], fits bool) {
 	content, calls := m.Content, m.Calls
 	for _, stored := range m.Layout.Parts {
 		var part Part[S]

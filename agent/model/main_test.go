@@ -76,14 +76,14 @@ func (r *rig) sent(history ...model.Message) string {
 }
 
 // fails checks that a step gives a fault of some kind, and no reply.
-func (r *rig) fails(step Step, kind model.FaultKind, words ...string) *model.Fault {
+func (r *rig) fails(step Step, kind model.FaultKind, words ...string) model.Fault {
 	r.t.Helper()
 	reply, err := r.ask(step)
 	Equal(r.t, reply, model.Reply{Usage: reply.Usage})
 	return faultOf(r.t, err, kind, words...)
 }
 
-func faultOf(t *testing.T, err error, kind model.FaultKind, words ...string) *model.Fault {
+func faultOf(t *testing.T, err error, kind model.FaultKind, words ...string) model.Fault {
 	t.Helper()
 	fault, ok := errors.AsType[*model.Fault](err)
 	if !ok || fault.Kind != kind || fault.Remedy == "" {
@@ -91,7 +91,7 @@ func faultOf(t *testing.T, err error, kind model.FaultKind, words ...string) *mo
 	}
 	Contains(t, fault.Error(), words...)
 	Lacks(t, fault.Error(), Key)
-	return fault
+	return *fault
 }
 
 // answered returns a history in which a reply follows a prompt, and each of its calls has a result.

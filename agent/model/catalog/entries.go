@@ -10,7 +10,7 @@ const (
 	blind   = true
 )
 
-// The figures are those of charmbracelet/catwalk on 2026-08-21. Prices are for
+// Sizes and prices are those of charmbracelet/catwalk on 2026-08-21. Prices are for
 // input, output, reading a cache and writing one, at the provider's own address.
 var entries = []Entry{
 	{"openai", "gpt-5.6-sol", 1_050_000, 128_000, sees, "none " + toMax, usd(5, 30, 0.5, 6.25)},

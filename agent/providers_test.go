@@ -64,5 +64,8 @@ func checkPrefix(t *testing.T, earlier, later Request) {
 			was[history], is[history] = was[history][:end], is[history][:end]
 		}
 	}
-	Equal(t, is, was)
+	Equal(t, len(is), len(was))
+	for name := range was {
+		Equal(t, string(is[name]), string(was[name]))
+	}
 }

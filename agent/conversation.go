@@ -72,6 +72,7 @@ func (c *conversation) store(u Update) error {
 	a := c.agent
 	u.Event.Seq, u.Event.Time = c.seq+1, time.Now().UTC()
 	a.mu.Lock()
+	u.After = c.record.Seq
 	record := c.record.after(u.Event, len(c.draft) == 0)
 	if u.Step != nil {
 		u.Step.Seq = cmp.Or(u.Step.Seq, u.Event.Seq)

@@ -86,7 +86,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	defer workspace.Close()
 	d.storeURL = settings.Persistence.URL
-	stored, err := store.Open(ctx, cmp.Or(d.storeURL, "sqlite://"+filepath.Join(d.place.Data, "store.db")), d.Root)
+	stored, err := store.Open(ctx, store.Options{URL: d.storeURL, Root: d.Root, DataDir: d.place.Data})
 	if err != nil {
 		return err
 	}

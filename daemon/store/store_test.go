@@ -13,8 +13,8 @@ import (
 	. "jarvis/index/testkit"
 )
 
-func open(t *testing.T, path, workspace string) *store.Store {
-	s, err := store.Open(t.Context(), "sqlite://"+path, workspace)
+func open(t *testing.T, path, workspace string) store.Store {
+	s, err := store.Open(t.Context(), store.Options{URL: "sqlite://" + path, Root: workspace})
 	Check(t, err)
 	t.Cleanup(func() { Check(t, s.Close()) })
 	return s
@@ -23,13 +23,13 @@ func open(t *testing.T, path, workspace string) *store.Store {
 func TestAnAppendIsAllOrNoneAndBelongsToItsWorkspace(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "what? 100%", "store.db")
 	now := time.Now().UTC()
-	record := agent.Record{ID: "c", Title: "'); DROP TABLE events; --", Prompted: now, Origin: event.Place{Path: "f", Line: 3}}
+	record := agent.Record{ID: "c", Seq: 1, Title: "'); DROP TABLE events; --", Prompted: now, Origin: event.Place{Path: "f", Line: 3}}
 	first := event.Event{Seq: 1, Time: now, Data: event.UserMessage{Content: "hi"}}
 	file := draft.File{Path: "f"}.Propose(draft.Content{Text: "new\n"})
-	Check(t, open(t, path, "/w").Append(t.Context(), record, agent.Update{Event: first, Files: []draft.File{file}}))
-
 	s := open(t, path, "/w")
-	Fails(t, s.Append(t.Context(), agent.Record{ID: "c"}, agent.Update{Event: first, Files: []draft.File{{Path: "f"}}}), "UNIQUE")
+	Check(t, s.Append(t.Context(), record, agent.Update{Event: first, Files: []draft.File{file}}))
+
+	Fails(t, s.Append(t.Context(), agent.Record{ID: "c"}, agent.Update{Event: first, Files: []draft.File{{Path: "f"}}}), "another daemon")
 	events, err := s.Events(t.Context(), "c")
 	Check(t, err)
 	Equal(t, events, []event.Event{first})
@@ -50,9 +50,9 @@ func TestAStoreFromANewerJarvisIsRefused(t *testing.T) {
 	open(t, path, "/w")
 	db, err := sql.Open("sqlite", path)
 	Check(t, err)
-	_, err = db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, true)`)
+	_, err = db.Exec(`INSERT INTO jarvis_migrations (version_id, is_applied) VALUES (999, true)`)
 	Check(t, err)
 	Check(t, db.Close())
-	_, err = store.Open(t.Context(), "sqlite://"+path, "/w")
+	_, err = store.Open(t.Context(), store.Options{URL: "sqlite://" + path, Root: "/w"})
 	Fails(t, err, "a newer Jarvis", "upgrade")
 }

@@ -35,7 +35,7 @@ lint:
 	CGO_ENABLED=0 GOOS=darwin go vet ./agent/shadow/internal/confine
 
 e2e:
-	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./index
+	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./daemon/store ./index
 
 # Needs bubblewrap, ripgrep and Universal Ctags. The targets were set against Debian's last two, so the system's come first.
 bench: build

@@ -46,6 +46,9 @@ func TestImportsRunOneWay(t *testing.T) {
 		"github.com/fsnotify/fsnotify":      {"jarvis/index/watch"},
 		"github.com/sashabaranov/go-openai": {"jarvis/agent/model"},
 		"database/sql":                      {"jarvis/daemon/store"},
+		"github.com/jackc/pgx":              {"jarvis/daemon/store"},
+		"github.com/go-sql-driver/mysql":    {"jarvis/daemon/store"},
+		"modernc.org/sqlite":                {"jarvis/daemon/store"},
 		"go.lsp.dev":                        {"jarvis/lsp", "jarvis/daemon", "jarvis/cmd"},
 		"github.com/fatih/color":            {"jarvis/cmd"},
 	}

@@ -17,9 +17,13 @@ type dialect struct {
 	goose      goose.Dialect
 	key, bytes string // the types that migrations call $KEY and $BYTES
 	numbered   bool   // placeholders are $1, $2 and so on
-	unlessHeld string // ends an INSERT that does nothing if the key is taken
+	orNothing  string // ends an INSERT that does nothing if the key is taken; $COLUMN is any column
 	forUpdate  string // ends a SELECT whose rows the transaction will change
 	remedy     func(error) string
+}
+
+func (d dialect) unlessTaken(column string) string {
+	return strings.ReplaceAll(d.orNothing, "$COLUMN", column)
 }
 
 // A database is the part of a store that SQLite, PostgreSQL and MySQL have in common.

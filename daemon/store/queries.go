@@ -31,7 +31,7 @@ func (d *database) Append(ctx context.Context, r agent.Record, u agent.Update) e
 			s.exec(`DELETE FROM jarvis_steps WHERE checkout = ? AND number = ?`, d.checkout, number)
 		}
 		for _, grant := range u.Grants {
-			s.exec(`INSERT INTO jarvis_grants (checkout, digest, covers) VALUES (?, ?, ?) `+d.unlessHeld, d.checkout, digest(grant), s.encode(grant))
+			s.exec(`INSERT INTO jarvis_grants (checkout, digest, covers) VALUES (?, ?, ?) `+d.unlessTaken("digest"), d.checkout, digest(grant), s.encode(grant))
 		}
 	})
 }
@@ -39,7 +39,7 @@ func (d *database) Append(ctx context.Context, r agent.Record, u agent.Update) e
 // advance replaces a record, if it stands at after. Its row stays locked, so of two writers only one succeeds.
 func (d *database) advance(s *session, r agent.Record, after int64) bool {
 	if after == 0 {
-		return s.exec(`INSERT INTO jarvis_conversations (workspace, id, seq, record) VALUES (?, ?, ?, ?) `+d.unlessHeld, d.workspace, r.ID, r.Seq, s.encode(r))
+		return s.exec(`INSERT INTO jarvis_conversations (workspace, id, seq, record) VALUES (?, ?, ?, ?) `+d.unlessTaken("id"), d.workspace, r.ID, r.Seq, s.encode(r))
 	}
 	return s.exec(`UPDATE jarvis_conversations SET seq = ?, record = ? WHERE workspace = ? AND id = ? AND seq = ?`, r.Seq, s.encode(r), d.workspace, r.ID, after)
 }
@@ -106,7 +106,7 @@ func (d *database) Todos(ctx context.Context) ([]event.Todo, error) {
 
 func (d *database) AddTodo(ctx context.Context, todo event.Todo) error {
 	return d.transact(ctx, func(s *session) {
-		if !s.exec(`INSERT INTO jarvis_todos (workspace, id, todo) VALUES (?, ?, ?) `+d.unlessHeld, d.workspace, todo.ID, s.encode(todo)) {
+		if !s.exec(`INSERT INTO jarvis_todos (workspace, id, todo) VALUES (?, ?, ?) `+d.unlessTaken("id"), d.workspace, todo.ID, s.encode(todo)) {
 			s.fail(taken("todo", todo.ID))
 		}
 	})

@@ -15,7 +15,7 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
-var sqliteDialect = dialect{goose: goose.DialectSQLite3, key: "BLOB", bytes: "BLOB", unlessHeld: "ON CONFLICT DO NOTHING", remedy: sqliteRemedy}
+var sqliteDialect = dialect{goose: goose.DialectSQLite3, key: "BLOB", bytes: "BLOB", orNothing: "ON CONFLICT DO NOTHING", remedy: sqliteRemedy}
 
 type sqliteStore struct {
 	*database
@@ -29,7 +29,7 @@ func openMemory(ctx context.Context, o Options) (Store, error) {
 }
 
 func openSQLite(ctx context.Context, o Options, path string) (Store, error) {
-	return connectSQLite(o, path, (&url.URL{Scheme: "file", Path: path}).String(), func(s *sqliteStore) error {
+	return connectSQLite(o, path, (&url.URL{Scheme: "file", OmitHost: true, Path: filepath.Clean(path)}).String(), func(s *sqliteStore) error {
 		file, err := createPrivate(path)
 		if err != nil {
 			return err

@@ -53,8 +53,14 @@ func (o Options) open(ctx context.Context) (Store, error) {
 		return openMemory(ctx, o)
 	case scheme == "sqlite" && path != "":
 		return openSQLite(ctx, o, o.resolve(path))
+	case scheme == "json" && path != "":
+		return openFolder(o, o.resolve(path))
+	case scheme == "postgres", scheme == "postgresql":
+		return openPostgres(ctx, o)
+	case scheme == "mysql":
+		return openMySQL(ctx, o)
 	}
-	return nil, errors.New("its address is not one that Jarvis knows; set " + setting + " to sqlite://PATH or sqlite::memory:")
+	return nil, errors.New("its address is not one that Jarvis knows; set " + setting + " to sqlite://PATH, sqlite::memory:, json://PATH, postgres://… or mysql://…")
 }
 
 const setting = "JARVIS_DB_URL or [persistence].url"
@@ -80,7 +86,7 @@ func tooNew(stored, known int64) error {
 }
 
 func noStep(number int64) error {
-	return fmt.Errorf("step %d has left the history, so it can be neither undone nor redone", number)
+	return verdict{fmt.Errorf("step %d has left the history, so it can be neither undone nor redone", number)}
 }
 
 func noTodo(id string) error { return fmt.Errorf("%w: %s", agent.ErrNoTodo, id) }

@@ -1,0 +1,5 @@
+package storetest
+
+import "syscall"
+
+func attributes() *syscall.SysProcAttr { return nil }

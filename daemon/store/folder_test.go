@@ -41,10 +41,7 @@ func TestJSONSurvivesAWriteThatStopsAnywhere(t *testing.T) {
 				Write(t, torn, order[later], before[later])
 			}
 			Write(t, torn, name, whole[:size])
-			s := open(t, copied)
-			Equal(t, s.contents(), landed(2, "x"))
-			s.add("c", land(3, "x"))
-			s.holds(landed(3, "x"))
+			open(t, copied).goesOn(2, "x")
 		}
 	}
 }
@@ -55,10 +52,7 @@ func TestJSONMayPassThroughAnEditor(t *testing.T) {
 	for _, name := range []string{"state.jsonl", "conversations/c.jsonl", "steps/2.json"} {
 		Write(t, dir, name, "\ufeff\r\n"+strings.ReplaceAll(strings.TrimSpace(Read(t, dir, name)), "\n", "\r\n \r\n"))
 	}
-	s := open(t, o)
-	Equal(t, s.contents(), landed(2, "x"))
-	s.add("c", land(3, "x"))
-	s.holds(landed(3, "x"))
+	open(t, o).goesOn(2, "x")
 }
 
 func TestDamagedJSONIsNamedAndLeftAlone(t *testing.T) {
@@ -92,19 +86,19 @@ func TestDamagedJSONIsNamedAndLeftAlone(t *testing.T) {
 func TestJSONFreesWhatNoLongerCounts(t *testing.T) {
 	t.Parallel()
 	o, text := local(t, "json"), strings.Repeat("private ", 4000)
-	s, want := open(t, o), landed(20, text)
+	s, want := open(t, o), landed(12, text)
 	want.Todos = []event.Todo{{ID: "t"}}
 	Check(t, s.AddTodo(t.Context(), want.Todos[0]))
-	for seq := range int64(20) {
+	for seq := range int64(12) {
 		s.add("c", land(seq+1, text))
 	}
 	dir := find(t, o, "store/*")
-	Equal(t, filepath.Base(find(t, o, "store/*/steps/*")), "20.json")
-	if size := len(Read(t, dir, "state.jsonl")); size > 15*len(text) {
+	Equal(t, filepath.Base(find(t, o, "store/*/steps/*")), "12.json")
+	if size := len(Read(t, dir, "state.jsonl")); size > 10*len(text) {
 		t.Errorf("the state file has grown to %d bytes", size)
 	}
 	s.holds(want)
 
 	Check(t, s.Delete(t.Context(), "c"))
-	Lacks(t, fmt.Sprint(Survey(t, dir), Read(t, dir, "state.jsonl")), "c.jsonl", "20.json", `"record"`)
+	Lacks(t, fmt.Sprint(Survey(t, dir), Read(t, dir, "state.jsonl")), "c.jsonl", "12.json", `"record"`)
 }

@@ -53,6 +53,15 @@ func TestE2EMySQL(t *testing.T) {
 	})
 }
 
+// This is too slow under the race detector for the suite.
+func TestE2ELocalStoresTakeALargeEvent(t *testing.T) { eachLocal(t, eventIsLarge) }
+
+func eventIsLarge(t *testing.T, o store.Options) {
+	s, text := open(t, o), strings.Repeat("x", 5<<20)
+	s.add("c", land(1, text))
+	s.holds(landed(1, text))
+}
+
 // checkout returns the options of a new checkout of the workspace w.
 func checkout(t *testing.T, address string) store.Options {
 	return store.Options{URL: address, Workspace: "w", DataDir: t.TempDir()}
@@ -69,6 +78,7 @@ func serverSuite(t *testing.T, server *storetest.Server) {
 		return o
 	}
 	suite(t, fresh)
+	t.Run("an event is large", func(t *testing.T) { eventIsLarge(t, fresh(t)) })
 	t.Run("a claim is its database's", func(t *testing.T) {
 		defer must(open(t, fresh(t)).Claim(t.Context(), "c"))(t)()
 		must(open(t, fresh(t)).Claim(t.Context(), "c"))(t)()
@@ -155,10 +165,11 @@ func serverRestarts(t *testing.T, server *storetest.Server) {
 	s.add("c", land(1, "x"))
 	server.Stop()
 	_, unclaimed := s.Claim(t.Context(), "d")
-	for _, err := range []error{s.try("c", land(2, "y")), unclaimed, refused(t, o)} {
+	for _, err := range []error{s.try("c", land(2, "y")), unclaimed} {
 		Fails(t, err, "127.0.0.1", "check that the database server is running")
 		Lacks(t, err.Error(), "hunter2")
 	}
+	refused(t, o, "check that the database server is running")
 	server.Start()
 	s.add("c", land(2, "x"))
 	await(t, func() bool { return rival.isKeptFrom("c") })
@@ -181,5 +192,5 @@ func newerJarvisMigrates(t *testing.T, server *storetest.Server) {
 func passwordIsWrong(t *testing.T, server *storetest.Server) {
 	address := must(url.Parse(server.URL))(t)
 	address.User = url.UserPassword("jarvis", "secret")
-	Lacks(t, refused(t, checkout(t, address.String()), "check the user, password and database").Error(), "secret")
+	refused(t, checkout(t, address.String()), "check the user, password and database")
 }

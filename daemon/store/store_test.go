@@ -58,14 +58,15 @@ func open(t *testing.T, o store.Options) *opened {
 	return s
 }
 
-func refused(t *testing.T, o store.Options, parts ...string) error {
+// refused checks why a store does not open, and that no password shows.
+func refused(t *testing.T, o store.Options, parts ...string) {
 	t.Helper()
 	s, err := store.Open(t.Context(), o)
 	if err == nil {
 		Check(t, s.Close())
 	}
 	Fails(t, err, parts...)
-	return err
+	Lacks(t, err.Error(), "secret", "hunter2")
 }
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -112,6 +113,14 @@ func (s *opened) holds(want contents) {
 		s.Store = must(store.Open(s.t.Context(), s.options))(s.t)
 		Equal(s.t, s.contents(), want)
 	}
+}
+
+// goesOn checks that the store holds landed(seq, text), and takes the next update.
+func (s *opened) goesOn(seq int64, text string) {
+	s.t.Helper()
+	Equal(s.t, s.contents(), landed(seq, text))
+	s.add("c", land(seq+1, text))
+	s.holds(landed(seq+1, text))
 }
 
 func (s *opened) try(id string, u agent.Update) error {

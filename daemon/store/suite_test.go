@@ -24,7 +24,6 @@ func suite(t *testing.T, fresh func(*testing.T) store.Options) {
 	for name, test := range map[string]func(*testing.T, *opened){
 		"an append is all or none":      appendIsAllOrNone,
 		"values come back exactly":      valuesComeBackExactly,
-		"an event is large":             eventIsLarge,
 		"drafts and grants are emptied": draftsAndGrantsAreEmptied,
 		"a conversation is deleted":     conversationIsDeleted,
 		"events are visited":            eventsAreVisited,
@@ -84,12 +83,6 @@ func valuesComeBackExactly(t *testing.T, s *opened) {
 	for _, other := range []string{strings.ToUpper(id), id + " ", "\x00\xff", ""} {
 		Equal(t, must(s.Events(t.Context(), other))(t), nil)
 	}
-}
-
-func eventIsLarge(t *testing.T, s *opened) {
-	u := say(1, strings.Repeat("x", 3<<20))
-	s.add("c", u)
-	Equal(t, must(s.Events(t.Context(), "c"))(t), []event.Event{u.Event})
 }
 
 func draftsAndGrantsAreEmptied(t *testing.T, s *opened) {

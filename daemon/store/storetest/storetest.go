@@ -57,9 +57,9 @@ func Postgres(t testing.TB) *Server {
 func MySQL(t testing.TB) *Server {
 	s := newServer(t, "mysql", syscall.SIGKILL)
 	testkit.Write(t, s.dir, "user.sql", "CREATE USER IF NOT EXISTS jarvis IDENTIFIED BY '"+Password+"';\nGRANT ALL ON *.* TO jarvis;\n")
-	mysqld := []string{"mysqld", "--no-defaults", "--datadir=" + filepath.Join(s.dir, "data"), "--skip-log-bin", "--performance-schema=OFF", "--innodb-redo-log-capacity=32M"}
-	s.prepare(append(mysqld, "--initialize-insecure")...)
-	s.arguments = append(mysqld, "--init-file="+filepath.Join(s.dir, "user.sql"),
+	s.arguments = []string{"mysqld", "--no-defaults", "--datadir=" + filepath.Join(s.dir, "data"), "--skip-log-bin", "--performance-schema=OFF", "--innodb-redo-log-capacity=32M"}
+	s.prepare(append(s.arguments, "--initialize-insecure")...)
+	s.arguments = append(s.arguments, "--init-file="+filepath.Join(s.dir, "user.sql"),
 		"--bind-address=127.0.0.1", "--port="+s.port, "--socket=", "--mysqlx=OFF", "--max-allowed-packet=16M")
 	s.connect = func(database string) (*sql.DB, error) {
 		return sql.Open("mysql", "jarvis:"+Password+"@tcp(127.0.0.1:"+s.port+")/"+database)

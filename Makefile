@@ -12,7 +12,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Warnings are the bundled grammars'; `make lint` checks our own C.
 export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
 
-.PHONY: build demo test lint e2e bench install clean
+.PHONY: build demo test lint e2e e2e-model bench install clean
 
 build:
 	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
@@ -24,7 +24,7 @@ test:
 	go test -race ./...
 
 lint:
-	golangci-lint run --build-tags e2e,locate
+	golangci-lint run --build-tags e2e,locate,model
 	go mod tidy -diff
 	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/capture.c
 	shellcheck .ci/*
@@ -36,6 +36,12 @@ lint:
 
 e2e:
 	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./daemon/store ./index
+
+# Not in CI: it downloads a small model, and runs it in llama.cpp and Ollama from conda-forge.
+MODEL_DIR ?= $(CURDIR)/.models
+e2e-model:
+	test -x '$(MODEL_DIR)/servers/bin/ollama' || micromamba create --yes --quiet --prefix '$(MODEL_DIR)/servers' --channel conda-forge 'llama.cpp=*=cpu*' 'ollama=*=cpu*'
+	MODEL_DIR='$(MODEL_DIR)' PATH='$(MODEL_DIR)/servers/bin:$(PATH)' go test -tags model -count=1 -timeout 2h -v -run '^TestRealModel$$/$(VIA)' ./cmd/jarvis
 
 # Needs bubblewrap, ripgrep and Universal Ctags. The targets were set against Debian's last two, so the system's come first.
 bench: build

@@ -13,6 +13,8 @@ import (
 	"jarvis/agent/tool"
 )
 
+var errPlanOnly = guard.Refusal{Layer: guard.Settings, Reason: "this turn only plans, and changes nothing; put that in the plan"}
+
 // admit applies the layers that every call must pass. Those for paths apply as a tool opens them.
 func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 	called, err := t.findTool(call.Name)
@@ -22,6 +24,10 @@ func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 	if t.Settings.Mode.Judge(called.Effect) == guard.Refused {
 		return nil, nil, guard.Refusal{Layer: guard.Settings, Reason: "the approval mode is deny, so you can only read and plan"}
 	}
+	changes := called.Effect == guard.Edits || called.Effect == guard.Notes
+	if t.Plan && changes {
+		return nil, nil, errPlanOnly
+	}
 	action, err := called.Bind(call.Arguments)
 	if err != nil { // a slip, which the model should mend; "denied" would tell it to give up
 		return nil, nil, errors.Join(err, t.audit(call, guard.Arguments, event.Deny, "they do not fit the tool's schema"))
@@ -29,8 +35,8 @@ func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 	if err := guard.CheckKeys(string(call.Arguments), t.Settings.Environ); err != nil {
 		return nil, nil, err
 	}
-	if called.Effect == guard.Edits {
-		t.meter.Add(guard.Edits, len(call.Arguments))
+	if changes {
+		t.meter.Add(called.Effect, len(call.Arguments))
 	}
 	return called, action, t.meter.Check(called.Effect, t.Settings.Quotas)
 }
@@ -57,6 +63,9 @@ func (t *turn) audit(call event.Call, layer guard.Layer, decision, reason string
 
 // admitCommand applies the lists, and asks the user if it must.
 func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command) (guard.Judgement, error) {
+	if t.Plan && (c.InPlace || c.Background) {
+		return guard.Judgement{}, errPlanOnly
+	}
 	granted, err := t.granted()
 	if err != nil {
 		return guard.Judgement{}, err
@@ -74,6 +83,9 @@ func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command
 	choice, err := t.agent.shadows.Choose(t.Settings.Settings)
 	if err != nil && !c.InPlace {
 		return j, err
+	}
+	if t.Plan && choice.Kind == shadow.None {
+		return j, guard.Refusal{Layer: guard.Boundary, Reason: "this turn only plans, and there is no sandbox here to keep a command from changing things"}
 	}
 	grants := []string{exactGrant + c.Text}
 	leaves := func(reason, grant string) {

@@ -37,18 +37,19 @@ type Options struct {
 
 // An Agent holds the conversations of one workspace.
 type Agent struct {
-	workspace   *index.Workspace
-	store       Store
-	logger      *slog.Logger
-	journal     journal.Journal
-	shadows     *shadow.Pool
-	outputDir   string
-	maxUndos    int
-	maxExchange int
-	life        context.Context
-	end         context.CancelFunc
-	running     sync.WaitGroup
-	changed     signal
+	workspace    *index.Workspace
+	store        Store
+	logger       *slog.Logger
+	journal      journal.Journal
+	shadows      *shadow.Pool
+	outputDir    string
+	maxUndos     int
+	maxExchange  int
+	life         context.Context
+	end          context.CancelFunc
+	running      sync.WaitGroup
+	changed      signal
+	todosChanged signal
 
 	landing    sync.Mutex       // one landing at a time, since drafts may share a file
 	unfinished *journal.Landing // one that failed, and could not be taken back either; guarded by landing
@@ -65,11 +66,9 @@ type Agent struct {
 
 // Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.
 func Open(ctx context.Context, o Options) (*Agent, error) {
-	records, recordsErr := o.Store.Records(ctx)
-	drafts, draftsErr := o.Store.Drafts(ctx)
 	history, historyErr := o.Store.Steps(ctx)
 	grants, grantsErr := o.Store.Grants(ctx)
-	if err := cmp.Or(recordsErr, draftsErr, historyErr, grantsErr); err != nil {
+	if err := cmp.Or(historyErr, grantsErr); err != nil {
 		return nil, err
 	}
 	a := &Agent{
@@ -81,11 +80,17 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 	if len(history) > 0 {
 		a.lastStep = history[len(history)-1].Number
 	}
-	for _, record := range records {
-		a.conversations[record.ID] = &conversation{agent: a, id: record.ID, record: record, draft: drafts[record.ID]}
-	}
 	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))
+	if err := a.readStore(); err != nil {
+		a.Close()
+		return nil, err
+	}
 	_ = a.settle() // Problems has it, and all but landing works meanwhile
+	for _, c := range a.all() {
+		if err := c.recover(); err != nil { // its next use tries again
+			a.logger.Warn("cannot close a broken turn", "conversation", c.id, "error", err)
+		}
+	}
 	return a, nil
 }
 
@@ -108,26 +113,45 @@ func (a *Agent) Busy() bool {
 	return len(a.where(isRunning)) > 0
 }
 
-// Events returns a conversation's events after a number, waiting until there is
+// A long log is read in pieces, so that no frame grows with it.
+const maxEventsRead = 256
+
+// Events returns a conversation's next events after a number, waiting until there is
 // one. The log is the only queue, so a slow reader costs the daemon nothing.
 func (a *Agent) Events(ctx context.Context, id string, after int64) ([]event.Event, error) {
-	a.mu.Lock()
-	c, err := a.find(id)
-	a.mu.Unlock()
-	if err != nil {
-		return nil, err
-	}
 	for {
+		c, err := a.lookUp(id)
+		if err != nil && a.catchUp() == nil {
+			c, err = a.lookUp(id)
+		}
+		if err != nil {
+			return nil, err
+		}
 		grown := c.grown.next()
-		if events, err := c.eventsAfter(after); len(events) > 0 || err != nil {
-			return events, err
+		if events, err := c.eventsAfter(after, maxEventsRead); len(events) > 0 || err != nil {
+			return untilImages(events), err
+		}
+		if err := c.recover(); err != nil {
+			return nil, err
 		}
 		select {
 		case <-grown:
+		case <-a.poll():
+			_ = a.catchUp() // a lost store is for its writers to report
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
+}
+
+// untilImages ends a list after the first event with images, since few of those fill a frame.
+func untilImages(events []event.Event) []event.Event {
+	for i, e := range events {
+		if _, images := promptOf(e.Data); len(images) > 0 {
+			return events[:i+1]
+		}
+	}
+	return events
 }
 
 // find returns a conversation. The caller holds a.mu, as for where.
@@ -135,20 +159,33 @@ func (a *Agent) find(id string) (*conversation, error) {
 	if c := a.conversations[id]; c != nil {
 		return c, nil
 	}
-	return nil, fmt.Errorf("this workspace has no conversation %q; `jarvis status` lists those that wait for you", id)
+	return nil, fmt.Errorf("this workspace has no conversation %q; `jarvis conversations` lists them", id)
 }
 
-// named returns a conversation, or if id is "" the one prompted last.
-func (a *Agent) named(id string) (*conversation, error) {
+func (a *Agent) lookUp(id string) (*conversation, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if id != "" {
-		return a.find(id)
+	return a.find(id)
+}
+
+// named returns a conversation as it is stored now, or if id is "" the one prompted last.
+func (a *Agent) named(id string) (*conversation, error) {
+	if err := a.catchUp(); err != nil {
+		return nil, err
 	}
-	if all := a.where(func(*conversation) bool { return true }); len(all) > 0 {
+	if id != "" {
+		return a.lookUp(id)
+	}
+	if all := a.all(); len(all) > 0 {
 		return all[0], nil
 	}
 	return nil, errors.New("this workspace has no conversation yet; begin one with `jarvis run`")
+}
+
+func (a *Agent) all() []*conversation {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.where(func(*conversation) bool { return true })
 }
 
 // where returns the conversations that pass a test, the one prompted last first.

@@ -67,12 +67,11 @@ func (t *turn) await(ctx context.Context, request event.ApprovalRequest) (event.
 	}
 	// Whoever sees the request may answer at once, so it can be answered before it is announced.
 	asked := &approval{request, make(chan event.ApprovalDecision, 1)}
-	t.setApproval(asked)
-	defer t.setApproval(nil)
+	t.setWaiting(func() { t.approval = asked })
+	defer t.setWaiting(func() { t.approval = nil })
 	if err := t.conversation.append(request); err != nil {
 		return refusal, err
 	}
-	t.agent.changed.fire()
 	select {
 	case decision := <-asked.answer:
 		return decision, nil
@@ -93,15 +92,6 @@ func unattended(request event.ApprovalRequest) string {
 		remedy = "go on without it, or tell the user, who can run it or approve it from an editor"
 	}
 	return "it needs approval" + why + ", and nobody is there to ask; " + remedy
-}
-
-func (t *turn) setApproval(waiting *approval) {
-	t.agent.mu.Lock()
-	t.approval = waiting
-	t.agent.mu.Unlock()
-	if waiting == nil {
-		t.agent.changed.fire()
-	}
 }
 
 // A Decision answers an approval. Conversation and ID may be "" while only one waits.

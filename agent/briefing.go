@@ -21,22 +21,25 @@ type briefing struct {
 }
 
 // introduce tells the model what the daemon already knows.
-func (t *turn) introduce(ctx context.Context, first bool) error {
+func (t *turn) introduce(ctx context.Context) error {
 	return t.brief(ctx, nil, func(b *briefing) (before, after string) {
-		if first {
+		if t.first {
 			before = prompt.Workspace(ctx, b.Snapshot, b.ReadsGit)
-			if t.Focus == nil || t.fromComment { // the editor's own prompts say nothing of the code
+			if t.Focus == nil || t.comment != "" { // the editor's own prompts say nothing of the code
 				before += prompt.Leads(ctx, b.Snapshot, t.Prompt)
 			}
 		}
 		b.instructions.AddUsers(t.Settings.UserDir)
 		b.instructions.AddFor(b.Snapshot, "")
-		if t.Focus != nil {
+		if t.Focus != nil && !t.resumes {
 			after = t.focusIn(b.Env).Describe(b.Snapshot)
 			b.instructions.AddFor(b.Snapshot, t.Focus.Path)
 		}
-		if t.fromComment {
+		if t.comment != "" && !t.resumes {
 			after += "The prompt is the jarvis: comment at the selection. Jarvis removes that comment when you finish.\n"
+		}
+		if t.Plan {
+			return before, after + prompt.PlanOnly
 		}
 		return before, after + modeNote(t.Settings.Mode)
 	})

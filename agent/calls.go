@@ -11,6 +11,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/memory"
 	"jarvis/agent/tool"
 	"jarvis/index"
 )
@@ -42,9 +43,9 @@ func (t *turn) runCalls(ctx context.Context, calls []event.Call) ([]string, erro
 	return slices.Concat(touched...), ctx.Err()
 }
 
-// A plan replaces the one before it, so two updates must keep their order.
+// A plan replaces the one before it, and the user answers one question at a time, so those keep their order.
 func onlyReads(call event.Call) bool {
-	return call.Name != "plan.update" && slices.ContainsFunc(tool.All(), func(t *tool.Tool) bool {
+	return call.Name != "plan.update" && call.Name != tool.UserAsk && slices.ContainsFunc(tool.All(), func(t *tool.Tool) bool {
 		return t.Name == call.Name && t.Effect == guard.Reads
 	})
 }
@@ -108,6 +109,9 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 	env.Run = func(ctx context.Context, command tool.Command) (tool.Result, error) {
 		return t.execute(ctx, call, command)
 	}
+	env.Ask = func(ctx context.Context, question string, options []string) (string, error) {
+		return t.askUser(ctx, event.Question{ID: call.ID, Question: question, Options: options})
+	}
 	result, err = action(ctx, env)
 	t.meter.Add(called.Effect, len(result.Text))
 	return result, err
@@ -124,11 +128,11 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error)
 	if err != nil {
 		return tool.Env{}, awareness{}, err
 	}
-	events, err := t.conversation.live()
-	known := awarenessOf(events)
+	log, err := t.conversation.read()
+	known := awarenessOf(memory.Of(log.live).Events())
 	return tool.Env{
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
 		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
-		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id),
+		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
 	}, known, err
 }

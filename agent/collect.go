@@ -36,7 +36,10 @@ func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, erro
 	if err != nil || len(made) == 0 {
 		return tool.Result{Text: captured.Summary(), Failed: len(captured.Dropped) > 0}, err
 	}
-	call := event.Call{ID: t.callIDs.claim(""), Name: "shell.changes", Arguments: []byte("{}")}
+	if t.Plan {
+		return tool.Result{Text: "This turn only plans, so its changes to " + strings.Join(made.Paths(), ", ") + " were thrown away.\n", Failed: true}, nil
+	}
+	call := event.Call{ID: t.conversation.claimID(""), Name: "shell.changes", Arguments: []byte("{}")}
 	result, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
 		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot))) // the user may have typed since
 		if conflicts := merged.Conflicts(); len(conflicts) > 0 {
@@ -54,8 +57,11 @@ func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, erro
 
 // adopt puts what jobs have left in a shadow in the draft. No turn need be running, so it waits for review in every mode.
 func (c *conversation) adopt(ctx context.Context, s *shadow.Shadow, by Caller) error {
-	c.editing.Lock()
-	defer c.editing.Unlock()
+	done, err := c.edit()
+	if err != nil {
+		return err
+	}
+	defer done()
 	captured, made, err := c.capture(ctx, s)
 	if err != nil || len(made) == 0 {
 		return err

@@ -59,7 +59,11 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 	if err != nil {
 		return tool.Result{}, err
 	}
-	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, shadow.WithJobs)
+	need := shadow.WithJobs
+	if e.Plan && e.agent.shadows.HasShadowJobs(c.id) { // beside a job, what it writes could not be thrown away
+		need = shadow.Clean
+	}
+	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, need)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -161,7 +165,7 @@ func (e *execution) offerLanding(ctx context.Context) error {
 	if pending = pending.Clean(); err != nil || len(pending) == 0 {
 		return err
 	}
-	call := event.Call{ID: e.callIDs.claim(""), Name: "draft.accept", Arguments: []byte("{}")}
+	call := event.Call{ID: c.claimID(""), Name: "draft.accept", Arguments: []byte("{}")}
 	err = e.consent(ctx, guard.NeedsConsent, request(call, pending.Show(), "the command sees only what has landed; deny this to run it without these hunks"))
 	if _, denied := errors.AsType[denial](err); denied {
 		return ctx.Err()

@@ -6,13 +6,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 	"time"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/prompt"
 )
 
 // A conversation is a log of events, and the state that follows from it.
@@ -25,26 +25,29 @@ type conversation struct {
 
 	editing sync.Mutex // held from reading the draft until its replacement is stored
 
-	logging sync.Mutex    // guards the fields below
-	events  []event.Event // while loaded; includes pieces of streams, which are never stored
-	loaded  bool
-	seq     int64
+	logging    sync.Mutex    // guards the fields below
+	log        *ledger       // while loaded
+	pieces     []event.Event // of the last two turns' streams, which are announced and never stored
+	seq        int64
+	lastPrompt int64  // the number that the latest turn's events follow
+	holders    int    // that need other daemons kept out
+	unclaim    func() // lets those in again
+	unstored   string // the error that ended the last turn, if the store would not take it
 
 	// Guarded by Agent.mu.
 	record   Record
 	draft    draft.Draft
 	turn     *turn
-	followed bool   // a goroutine keeps its jobs' shadow up to date
-	anchor   string // the text in which record.Origin was a line; "" after a restart
+	followed bool              // a goroutine keeps its jobs' shadow up to date
+	anchor   string            // the text in which record.Origin was a line; "" after a restart
+	focus    *prompt.Focus     // of the latest turn, for one that resumes it
+	comment  string            // likewise, its instruction if that was a comment
+	waiting  map[int64]Request // what this daemon knows of the queued prompts
 }
-
-// A crash loses the pieces of a stream, but a client may have seen their
-// numbers. The events that close the broken turn are numbered past them.
-const crashGap = 1 << 24
 
 func (a *Agent) newConversation() *conversation {
 	id := strings.ToLower(rand.Text()[:10])
-	return &conversation{agent: a, id: id, record: Record{ID: id}, loaded: true}
+	return &conversation{agent: a, id: id, record: Record{ID: id}, log: newLedger(nil)}
 }
 
 func (c *conversation) summary() Record {
@@ -60,15 +63,25 @@ func updateOf(data event.Data) Update { return Update{Event: event.Event{Data: d
 
 // commit is append for an event that changes more than the log.
 func (c *conversation) commit(u Update) error {
+	return c.writing(func() error { return c.store(u) })
+}
+
+// writing runs work as the only writer of the log, in any daemon.
+func (c *conversation) writing(work func() error) error {
 	c.logging.Lock()
 	defer c.logging.Unlock()
+	if err := c.hold(); err != nil {
+		return err
+	}
+	defer c.letGo()
+	return work()
+}
+
+// store is commit for a caller that is writing.
+func (c *conversation) store(u Update) error {
 	if err := c.load(); err != nil {
 		return err
 	}
-	return c.store(u)
-}
-
-func (c *conversation) store(u Update) error {
 	a := c.agent
 	u.Event.Seq, u.Event.Time = c.seq+1, time.Now().UTC()
 	a.mu.Lock()
@@ -95,61 +108,66 @@ func (c *conversation) store(u Update) error {
 		defer a.changed.fire()
 	}
 	a.mu.Unlock()
-	c.announce(u.Event)
+	c.log.add(u.Event)
+	c.seq = u.Event.Seq
+	c.grown.fire()
 	return nil
 }
 
-// stream announces an event that is not stored. Only a running turn calls it.
+// stream announces an event that is not stored.
 func (c *conversation) stream(data event.Data) {
 	c.logging.Lock()
 	defer c.logging.Unlock()
-	c.announce(event.Event{Seq: c.seq + 1, Time: time.Now().UTC(), Data: data})
+	c.announce(data)
 }
 
-func (c *conversation) announce(e event.Event) {
-	c.events, c.seq = append(c.events, e), e.Seq
+func (c *conversation) announce(data event.Data) {
+	c.seq++
+	c.pieces = append(c.pieces, event.Event{Seq: c.seq, Time: time.Now().UTC(), Data: data})
 	c.grown.fire()
 }
 
-// eventsAfter returns a part of the log, which the caller must not change.
-func (c *conversation) eventsAfter(seq int64) ([]event.Event, error) {
+// eventsAfter returns the next events, stored or not, up to a number of them.
+func (c *conversation) eventsAfter(seq int64, limit int) ([]event.Event, error) {
 	c.logging.Lock()
 	defer c.logging.Unlock()
-	err := c.load()
-	first := sort.Search(len(c.events), func(i int) bool { return c.events[i].Seq > seq })
-	return slices.Clip(c.events[first:]), err
+	if err := c.load(); err != nil {
+		return nil, err
+	}
+	stored, pieces := after(c.log.stored, seq), after(c.pieces, seq)
+	events := slices.Concat(stored[:min(len(stored), limit)], pieces[:min(len(pieces), limit)])
+	slices.SortFunc(events, func(x, y event.Event) int { return cmp.Compare(x.Seq, y.Seq) })
+	return events[:min(len(events), limit)], nil
 }
 
-// live returns the events that count: all but those that were rewound.
-func (c *conversation) live() ([]event.Event, error) {
-	events, err := c.eventsAfter(0)
-	return withoutRewound(events), err
+// read returns the log as it stands. The caller must not change it, nor use its map.
+func (c *conversation) read() (ledger, error) {
+	c.logging.Lock()
+	defer c.logging.Unlock()
+	if err := c.load(); err != nil {
+		return ledger{}, err
+	}
+	return *c.log, nil
 }
 
-// load reads the log unless it is in memory, and closes a turn that a crash left open.
+// claimID is ledger.claim. Only a running turn calls it, so the log is loaded.
+func (c *conversation) claimID(id string) string {
+	c.logging.Lock()
+	defer c.logging.Unlock()
+	return c.log.claim(id)
+}
+
+// load reads the log, unless all of it is in memory.
 func (c *conversation) load() error {
-	if c.loaded {
+	if c.log != nil && c.log.last() >= c.summary().Seq {
 		return nil
 	}
 	events, err := c.agent.store.Events(context.WithoutCancel(c.agent.life), c.id)
 	if err != nil {
 		return fmt.Errorf("cannot read conversation %s: %w", c.id, err)
 	}
-	if c.events = events; len(events) > 0 {
-		c.seq = events[len(events)-1].Seq
-	}
-	if turnIsOpen(events) {
-		c.seq += crashGap
-		for _, id := range unanswered(events) {
-			if err := c.store(updateOf(event.ToolEnd{ID: id, Error: true, Content: "interrupted: Jarvis stopped before this call had a result. It may have run in part, and was not run again."})); err != nil {
-				return err
-			}
-		}
-		if err := c.store(updateOf(event.Error{Message: "Jarvis stopped during this turn; go on with `jarvis run --conversation " + c.id + "`"})); err != nil {
-			return err
-		}
-	}
-	c.loaded = true
+	c.log = newLedger(events)
+	c.seq = max(c.seq, c.log.last())
 	return nil
 }
 
@@ -160,31 +178,7 @@ func (c *conversation) unload() {
 	c.agent.mu.Lock()
 	defer c.agent.mu.Unlock()
 	if c.turn == nil {
-		c.events, c.loaded = nil, false
+		c.log, c.pieces = nil, nil
 		c.known.clear()
 	}
-}
-
-func turnIsOpen(events []event.Event) bool {
-	for _, e := range slices.Backward(events) {
-		if _, begins := e.Data.(event.UserMessage); begins || e.EndsTurn() {
-			return begins
-		}
-	}
-	return false
-}
-
-func unanswered(events []event.Event) []string {
-	var ids []string
-	for _, e := range events {
-		switch data := e.Data.(type) {
-		case event.AssistantMessage:
-			for _, call := range data.ToolCalls {
-				ids = append(ids, call.ID)
-			}
-		case event.ToolEnd:
-			ids = slices.DeleteFunc(ids, func(id string) bool { return id == data.ID })
-		}
-	}
-	return ids
 }

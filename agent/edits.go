@@ -102,15 +102,15 @@ var errNoComment = errors.New("the comment is gone already")
 
 // removeComment takes the instruction that began the turn out of its file, once it has been carried out.
 func (t *turn) removeComment(ctx context.Context) error {
-	if !t.fromComment || len(t.edited) == 0 {
+	if t.comment == "" || len(t.edited) == 0 {
 		return nil
 	}
 	arguments, _ := json.Marshal(map[string]string{"path": t.Focus.Path}) // a string always encodes
-	call := event.Call{ID: t.callIDs.claim(""), Name: "fs.edit", Arguments: arguments}
+	call := event.Call{ID: t.conversation.claimID(""), Name: "fs.edit", Arguments: arguments}
 	_, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
 		before, err := env.Draft.Reader(draft.In(env.Snapshot))(t.Focus.Path)
 		after := before
-		if after.Text = prompt.RemoveComment(before.Text, t.Prompt, t.focusIn(env).FirstLine); err != nil || after == before {
+		if after.Text = prompt.RemoveComment(before.Text, t.comment, t.focusIn(env).FirstLine); err != nil || after == before {
 			return tool.Result{}, errNoComment
 		}
 		return tool.Result{

@@ -43,11 +43,11 @@ func (a *Agent) exportLog(id string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := c.eventsAfter(0)
+	log, err := c.read()
 	if err != nil {
 		return nil, err
 	}
-	return exchange.Log(c.id, c.summary().Title, events)
+	return exchange.Log(c.id, c.summary().Title, log.stored)
 }
 
 func (a *Agent) checkSize(what string, document []byte, err error) error {

@@ -3,8 +3,6 @@ package agent
 import (
 	"context"
 	"slices"
-
-	"jarvis/agent/event"
 )
 
 // A grant is an approval that outlasts its call. It is stored, and shown to users, as one of these and what it covers.
@@ -18,14 +16,8 @@ const (
 
 // granted returns the grants of the workspace and of the turn's conversation.
 func (t *turn) granted() ([]string, error) {
-	grants := t.agent.Grants()
-	events, err := t.conversation.eventsAfter(0)
-	for _, e := range events {
-		if decision, ok := e.Data.(event.ApprovalDecision); ok && decision.Scope == event.Conversation {
-			grants = append(grants, decision.Grants...)
-		}
-	}
-	return grants, err
+	log, err := t.conversation.read()
+	return append(t.agent.Grants(), log.grants...), err
 }
 
 // Grants returns the approvals that hold for the whole workspace.

@@ -97,6 +97,9 @@ func (c *conversation) showJobs(ctx context.Context, settings shadow.Settings) <
 
 // collectFromJobs takes in what the conversation's jobs have written since its last command, and describes that.
 func (t *turn) collectFromJobs(ctx context.Context) (string, error) {
+	if t.Plan {
+		return "", nil
+	}
 	s, err := t.conversation.takeJobsShadow(ctx, t.Settings.Settings)
 	if s == nil {
 		return "", err

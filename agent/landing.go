@@ -163,20 +163,10 @@ func (a *Agent) complete(found *journal.Landing) (bool, error) {
 		return false, err
 	}
 	a.logger.Info("completed a landing that was cut short", "paths", found.Files.Paths())
-	if c, err := a.named(u.Step.Conversation); err == nil { // a store in memory has forgotten it
+	if c, err := a.lookUp(u.Step.Conversation); err == nil { // a store in memory has forgotten it
 		if err := c.commit(u); err != nil {
 			return false, err
 		}
 	}
 	return true, found.Finish()
-}
-
-// Problems returns what the user should know of, and mend.
-func (a *Agent) Problems() []string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.problem == "" {
-		return nil
-	}
-	return []string{a.problem}
 }

@@ -6,6 +6,7 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/memory"
 	"jarvis/agent/shadow"
 )
 
@@ -14,9 +15,14 @@ type Summary struct {
 	Record   // with Origin moved to where that line is now
 	Running  bool
 	Approval *event.ApprovalRequest // if one is waiting
+	Question *event.Question        // likewise
 	Draft    draft.Draft            // on the user's current text
 	Branch   Branch
 	Check    event.CheckResult
+}
+
+func (s Summary) isSettled() bool {
+	return !s.Running && len(s.Draft)+len(s.Queue) == 0 && s.Offer == ""
 }
 
 // An Overview is what is running or waits for the user.
@@ -27,14 +33,23 @@ type Overview struct {
 	AgentChanged, FilesChanged <-chan struct{}
 }
 
-// Overview describes the conversations that are running or have pending hunks.
+// Overview describes the conversations that are running, or have pending hunks, queued prompts or an offer.
 func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 	overview := Overview{AgentChanged: a.Changed()}
 	a.mu.Lock()
 	var summaries []Summary
 	var anchors []string
-	for _, c := range a.where(func(c *conversation) bool { return isRunning(c) || isPending(c) }) {
+	for i, c := range a.where(func(*conversation) bool { return true }) {
 		summary := Summary{Record: c.record, Running: isRunning(c), Draft: c.draft}
+		if i > 0 { // the user has moved on
+			summary.Offer = ""
+		}
+		if summary.isSettled() {
+			continue
+		}
+		if isRunning(c) && c.turn.question != nil {
+			summary.Question = &c.turn.question.Question
+		}
 		if isRunning(c) && c.turn.approval != nil {
 			summary.Approval = &c.turn.approval.request
 		}
@@ -57,7 +72,7 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 		}
 	}
 	overview.FilesChanged, overview.Findings = snapshot.Superseded(), a.currentFindings(snapshot)
-	overview.Conversations = slices.DeleteFunc(summaries, func(s Summary) bool { return !s.Running && len(s.Draft) == 0 })
+	overview.Conversations = slices.DeleteFunc(summaries, Summary.isSettled)
 	return overview, nil
 }
 
@@ -69,11 +84,19 @@ func (a *Agent) Plan(id string) (event.PlanUpdate, error) {
 	if len(found) == 0 {
 		return event.PlanUpdate{}, nil
 	}
-	events, err := found[0].live()
-	for _, e := range slices.Backward(events) {
-		if plan, ok := e.Data.(event.PlanUpdate); ok {
-			return plan, nil
-		}
+	log, err := found[0].read()
+	return memory.Plan(log.live), err
+}
+
+// Problems returns what the user should know of, and mend.
+func (a *Agent) Problems() (problems []string) {
+	if err := a.catchUp(); err != nil {
+		problems = append(problems, err.Error())
 	}
-	return event.PlanUpdate{}, err
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.problem != "" {
+		problems = append(problems, a.problem)
+	}
+	return problems
 }

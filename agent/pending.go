@@ -87,13 +87,25 @@ func (c *conversation) dropTyped(ctx context.Context) (*index.Snapshot, draft.Dr
 
 // tidy frees what an idle conversation no longer needs.
 func (c *conversation) tidy(ctx context.Context) {
-	if len(c.stored()) > 0 && c.editing.TryLock() {
-		if _, _, err := c.dropTyped(ctx); err != nil {
-			c.agent.logger.Warn("cannot drop typed hunks", "error", err)
-		}
-		c.editing.Unlock()
+	defer c.unload()
+	c.agent.mu.Lock()
+	idle := isPending(c) && !c.record.Open && !isRunning(c)
+	c.agent.mu.Unlock()
+	if !idle || !c.editing.TryLock() {
+		return
 	}
-	c.unload()
+	defer c.editing.Unlock()
+	if _, pending, err := c.view(ctx); err != nil || len(pending.IDs()) == len(c.stored().IDs()) {
+		return
+	}
+	release, err := c.claim()
+	if err == nil {
+		defer release()
+		_, _, err = c.dropTyped(ctx)
+	}
+	if err != nil {
+		c.agent.logger.Warn("cannot drop typed hunks", "error", err)
+	}
 }
 
 // An acceptance moves hunks from the draft into the user's files.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"jarvis/agent/event"
+	"jarvis/agent/guard"
 	"jarvis/index/text"
 )
 
@@ -18,6 +19,30 @@ type Record struct {
 	Drafted  time.Time           `json:"drafted,omitzero"`  // when the agent last changed the draft
 	Branch   string              `json:"branch,omitempty"`  // that the draft was made on, if any
 	Checks   []event.CheckResult `json:"checks,omitempty"`  // the latest of this draft, oldest first, without their details
+
+	Turns int         `json:"turns"`
+	Usage event.Usage `json:"usage"`
+	Model string      `json:"model,omitempty"` // of the latest turn, as are the next four
+	Mode  guard.Mode  `json:"mode,omitempty"`
+	Plan  bool        `json:"plan,omitempty"`
+	Open  bool        `json:"open,omitempty"` // it has not ended
+	Offer string      `json:"offer,omitempty"`
+	Queue []Waiting   `json:"queue,omitempty"` // oldest first
+}
+
+// Waiting is a queued prompt.
+type Waiting struct {
+	Seq   int64  `json:"seq"` // of its event
+	Title string `json:"title"`
+	Steer bool   `json:"steer,omitempty"`
+}
+
+func (r Record) queues(seq int64) bool {
+	return slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == seq })
+}
+
+func (r Record) queueWithout(seqs ...int64) []Waiting {
+	return slices.DeleteFunc(slices.Clone(r.Queue), func(w Waiting) bool { return slices.Contains(seqs, w.Seq) })
 }
 
 const maxTitle, maxChecksKept = 72, 8
@@ -29,6 +54,20 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 		if r.Prompted, r.Origin = e.Time, data.Origin; r.Title == "" {
 			r.Title = text.Abridge(data.Content, maxTitle)
 		}
+		r.Turns, r.Model, r.Mode, r.Plan = r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
+		r.Open, r.Offer, r.Queue = true, "", r.queueWithout(data.Queued)
+	case event.Done:
+		r.Open, r.Offer = false, data.Offer
+	case event.Error:
+		r.Open, r.Offer = false, event.GoOn
+	case event.Usage:
+		r.Usage = r.Usage.Plus(data)
+	case event.Queued:
+		r.Queue = append(slices.Clip(r.Queue), Waiting{e.Seq, text.Abridge(data.Content, maxTitle), data.Steer})
+	case event.Steer:
+		r.Queue = r.queueWithout(data.Queued)
+	case event.Unqueued:
+		r.Queue = r.queueWithout(data.Queued...)
 	case event.DraftUpdate:
 		if data.Cause == event.Imported {
 			r.Prompted = e.Time
@@ -45,7 +84,7 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 		}
 		r.Checks = append(slices.Clone(r.Checks[max(len(r.Checks)+1-maxChecksKept, 0):]), data)
 	case event.Rewind:
-		r.Drafted = e.Time
+		r.Drafted, r.Offer = e.Time, ""
 	}
 	return r
 }

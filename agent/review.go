@@ -88,8 +88,11 @@ func (a *Agent) decideOn(ctx context.Context, selection Selection, decide func(*
 	if c == nil {
 		return a.nothingPending()
 	}
-	c.editing.Lock()
-	defer c.editing.Unlock()
+	done, err := c.edit()
+	if err != nil {
+		return err
+	}
+	defer done()
 	snapshot, pending, err := c.dropTyped(ctx)
 	if err != nil {
 		return err
@@ -106,6 +109,9 @@ func (a *Agent) decideOn(ctx context.Context, selection Selection, decide func(*
 
 // reviewed returns the conversation that a selection means, or nil if no agent has drafted anything.
 func (a *Agent) reviewed(selection Selection) (*conversation, error) {
+	if err := a.catchUp(); err != nil {
+		return nil, err
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if selection.Conversation != "" {

@@ -25,8 +25,8 @@ func (a *Agent) Prompts(id string) (string, []Prompt, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	events, err := c.eventsAfter(0)
-	return c.id, promptsIn(events), err
+	log, err := c.read()
+	return c.id, promptsIn(log.live), err
 }
 
 // Rewind takes a conversation back to just before one of its prompts, counted from 1: what the
@@ -36,8 +36,11 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 	if err != nil {
 		return Landing{}, Prompt{}, err
 	}
-	c.editing.Lock()
-	defer c.editing.Unlock()
+	done, err := c.edit()
+	if err != nil {
+		return Landing{}, Prompt{}, err
+	}
+	defer done()
 	prompt, since, err := c.since(number)
 	if err != nil {
 		return Landing{}, Prompt{}, err
@@ -67,8 +70,8 @@ func (c *conversation) since(number int) (Prompt, steps, error) {
 	c.agent.mu.Lock()
 	running := isRunning(c)
 	c.agent.mu.Unlock()
-	events, err := c.eventsAfter(0)
-	prompts := promptsIn(events)
+	log, err := c.read()
+	prompts := promptsIn(log.live)
 	switch {
 	case err != nil:
 		return Prompt{}, nil, err
@@ -87,22 +90,10 @@ func (c *conversation) since(number int) (Prompt, steps, error) {
 
 func promptsIn(events []event.Event) []Prompt {
 	var prompts []Prompt
-	for _, e := range withoutRewound(events) {
+	for _, e := range events {
 		if message, ok := e.Data.(event.UserMessage); ok {
 			prompts = append(prompts, Prompt{message.Content, e.Time, e.Seq})
 		}
 	}
 	return prompts
-}
-
-func withoutRewound(events []event.Event) []event.Event {
-	live := make([]event.Event, 0, len(events))
-	for _, e := range events {
-		if rewind, ok := e.Data.(event.Rewind); ok {
-			live = slices.DeleteFunc(live, func(earlier event.Event) bool { return earlier.Seq >= rewind.To })
-		} else {
-			live = append(live, e)
-		}
-	}
-	return live
 }

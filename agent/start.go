@@ -4,48 +4,35 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
 
 	"jarvis/agent/check"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
-	"jarvis/agent/model"
 	"jarvis/agent/prompt"
-	"jarvis/agent/shadow"
-	"jarvis/agent/tool"
-	"jarvis/index/text"
 )
-
-// Settings are those of the client that begins a turn.
-type Settings struct {
-	Provider     model.Provider
-	ProviderName string
-	ModelName    string
-	Mode         guard.Mode
-	System       string
-	MaxSteps     int
-	Disabled     map[string]string // by tool, the setting that turned it off
-	Limits       tool.Limits
-	Quotas       guard.Quotas
-	Verify       Verification
-	shadow.Settings
-
-	// InstructionBytes bounds the instruction files; 0 leaves them out.
-	InstructionBytes int
-	UserDir          string // holds the user's own instruction files
-}
 
 // A Request begins a turn.
 type Request struct {
+	// Prompt may be "" in a conversation that continues. The turn then takes the last one's offer, or else the first queued prompt.
 	Prompt       string
-	Conversation string // continues this one
-	Continue     bool   // continues the latest
+	Images       []event.Image // their media types are worked out
+	Conversation string        // continues this one
+	Continue     bool          // continues the latest
+	Plan         bool          // only plans
+	// If a turn is running in the conversation, Queue waits for its end, and Steer for its next step. With neither, the request is refused.
+	Queue, Steer bool
 	Focus        *prompt.Focus
 	Settings     Settings
 	Editor       Editor // that asked, if one did
-	// Attended is open while somebody can answer an approval. If nil, nobody can.
+	// Attended is open while somebody can answer an approval or a question. If nil, nobody can.
 	Attended <-chan struct{}
 
+	comment string        // the instruction at the focus, if a comment there began the task
+	queued  int64         // the number of the event that queued the prompt
+	resumes bool          // it takes an offer
 	retried []string      // the conflicts that the turn works out afresh
 	mends   []check.Check // the failing checks that it is begun for
 	targets []string      // the keys of their failures that it is to mend
@@ -55,94 +42,115 @@ type Request struct {
 type Turn struct {
 	Conversation string
 	After        int64
+	Queued       int64 // if it has not begun after all, the number of its queued prompt; see Await
 }
 
-// Start begins a turn, and returns once its prompt is stored.
+var errInProgress = errors.New("turn in progress")
+
+// Start begins a turn or queues its prompt, and returns once that is stored.
 func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
-	if strings.TrimSpace(request.Prompt) == "" {
-		return Turn{}, errors.New("the prompt is empty; say what Jarvis should do")
+	if err := a.catchUp(); err != nil {
+		return Turn{}, err
 	}
-	t := &turn{agent: a, Request: request, redact: guard.Redactor(request.Settings.Environ)}
-	anchor, origin := "", event.Place{}
-	if focus := request.Focus; focus != nil {
-		if request.Settings.Policy.IsSensitive(focus.Path) {
-			return Turn{}, fmt.Errorf("%s may hold secrets, so no model is shown it; to open it, add it to [tools].open_files", focus.Path)
-		}
-		snapshot, err := a.workspace.Sync(ctx)
-		if err != nil {
+	if strings.TrimSpace(request.Prompt) == "" {
+		return a.resume(ctx, request)
+	}
+	if err := request.checkImages(); err != nil {
+		return Turn{}, err
+	}
+	anchor, err := a.readFocus(ctx, &request)
+	if err != nil {
+		return Turn{}, err
+	}
+	for {
+		t := &turn{agent: a, Request: request, redact: guard.Redactor(request.Settings.Environ)}
+		life, err := a.register(t, anchor)
+		if err == nil {
+			return t.begin(ctx, life)
+		} else if !errors.Is(err, errInProgress) || !request.Queue && !request.Steer {
 			return Turn{}, err
 		}
-		anchor, _ = snapshot.Read(focus.Path)
-		origin = event.Place{Path: focus.Path, Line: focus.FirstLine}
-		t.fromComment = prompt.RemoveComment(anchor, request.Prompt, focus.FirstLine) != anchor
+		if queued, err := t.conversation.enqueue(request); !errors.Is(err, errIdle) {
+			return queued, err
+		}
 	}
-	life, idle, err := a.register(t, anchor)
-	if err != nil {
-		return Turn{}, err
-	}
-	for _, c := range idle {
-		c.tidy(ctx)
-	}
-
-	c, settings := t.conversation, request.Settings
-	c.editing.Lock() // so that the checkpoint is the draft as of the prompt
-	earlier, err := c.eventsAfter(0)
-	if err == nil {
-		u := updateOf(event.UserMessage{
-			Content: t.redact(request.Prompt), Origin: origin,
-			Provider: settings.ProviderName, Model: settings.ModelName, Approval: string(settings.Mode),
-		})
-		u.Step, u.StepFiles = c.newStep(Checkpoint), c.stored()
-		t.began, err = u.Step.Number, c.commit(u)
-	}
-	c.editing.Unlock()
-	if err != nil {
-		t.release()
-		return Turn{}, err
-	}
-	a.changed.fire()
-	go t.live(life, earlier)
-	started := Turn{Conversation: c.id}
-	if len(earlier) > 0 {
-		started.After = earlier[len(earlier)-1].Seq
-	}
-	return started, nil
 }
 
-// register gives a turn its conversation. It returns the turn's context and the idle conversations.
-func (a *Agent) register(t *turn, anchor string) (context.Context, []*conversation, error) {
+func (r *Request) checkImages() error {
+	if len(r.Images) > 0 && r.Settings.Traits.Blind {
+		return fmt.Errorf("%s takes no images; leave them out, or choose another model with --model", r.Settings.ModelName)
+	}
+	size := 0
+	r.Images = slices.Clone(r.Images)
+	for i, image := range r.Images {
+		if size += len(image.Data); size > r.Settings.ImageBytes {
+			return fmt.Errorf("the images are over %d bytes; scale them down, or raise [limits].image_bytes", r.Settings.ImageBytes)
+		}
+		r.Images[i].MediaType = http.DetectContentType(image.Data)
+		if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, r.Images[i].MediaType) {
+			return fmt.Errorf("image %d is not PNG, JPEG, GIF or WebP; save it as one of those", i+1)
+		}
+	}
+	return nil
+}
+
+// readFocus returns the text of the file in focus, and notes whether the prompt is a comment in it.
+func (a *Agent) readFocus(ctx context.Context, r *Request) (string, error) {
+	if r.Focus == nil {
+		return "", nil
+	}
+	if r.Settings.Policy.IsSensitive(r.Focus.Path) {
+		return "", fmt.Errorf("%s may hold secrets, so no model is shown it; to open it, add it to [tools].open_files", r.Focus.Path)
+	}
+	snapshot, err := a.workspace.Sync(ctx)
+	if err != nil {
+		return "", err
+	}
+	anchor, _ := snapshot.Read(r.Focus.Path)
+	if prompt.RemoveComment(anchor, r.Prompt, r.Focus.FirstLine) != anchor {
+		r.comment = r.Prompt
+	}
+	return anchor, nil
+}
+
+// register gives a turn its conversation, and unless that has a turn, the other way round. It returns the turn's context.
+func (a *Agent) register(t *turn, anchor string) (context.Context, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.life.Err() != nil {
-		return nil, nil, errors.New("the daemon is stopping; try again")
+		return nil, errors.New("the daemon is stopping; try again")
 	}
-	c, err := a.choose(t)
+	c, err := a.choose(t.Request)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if c.turn != nil {
-		return nil, nil, fmt.Errorf("turn in progress in conversation %s; wait for it, or stop it with `jarvis cancel`", c.id)
+	if t.conversation = c; c.turn != nil {
+		return nil, c.inProgress()
 	}
 	life, cancel := context.WithCancel(a.life)
-	t.conversation, t.cancel, t.ended = c, cancel, make(chan struct{})
-	c.turn, c.anchor, a.conversations[c.id] = t, anchor, c
+	t.cancel, t.ended = cancel, make(chan struct{})
+	c.turn, c.anchor, c.focus, c.comment, a.conversations[c.id] = t, anchor, t.Focus, t.comment, c
 	a.running.Add(1)
-	return life, a.where(func(c *conversation) bool { return !isRunning(c) }), nil
+	return life, nil
 }
 
-func (a *Agent) choose(t *turn) (*conversation, error) {
+func (c *conversation) inProgress() error {
+	return fmt.Errorf("%w in conversation %s; wait for it, or stop it with `jarvis cancel`", errInProgress, c.id)
+}
+
+func (a *Agent) choose(r Request) (*conversation, error) {
 	switch {
-	case t.Conversation != "":
-		return a.find(t.Conversation)
-	case t.Continue:
+	case r.Conversation != "":
+		return a.find(r.Conversation)
+	case r.Continue:
 		if all := a.where(func(*conversation) bool { return true }); len(all) > 0 {
 			return all[0], nil
 		}
 		return nil, errors.New("this workspace has no conversation to continue; leave out --continue")
-	case t.fromComment:
+	case r.comment != "":
 		// A comment in a file with pending hunks is about those hunks.
 		for _, c := range a.where(func(c *conversation) bool { return !isRunning(c) }) {
-			if _, ok := c.draft.File(t.Focus.Path); ok {
+			if _, ok := c.draft.File(r.Focus.Path); ok {
 				return c, nil
 			}
 		}
@@ -150,37 +158,72 @@ func (a *Agent) choose(t *turn) (*conversation, error) {
 	return a.newConversation(), nil
 }
 
-// Cancel stops a conversation's turn, or the only running one if id is "". It
-// returns the conversation's id once the turn has recorded its end.
-func (a *Agent) Cancel(ctx context.Context, id string) (string, error) {
-	a.mu.Lock()
-	running := a.where(func(c *conversation) bool { return isRunning(c) && (id == "" || c.id == id) })
-	var t *turn
-	if len(running) == 1 {
-		t = running[0].turn
+// begin stores a registered turn's prompt, and sets it going. The turn holds its conversation until it finishes.
+func (t *turn) begin(ctx, life context.Context) (Turn, error) {
+	c := t.conversation
+	for _, other := range t.agent.all() {
+		if other != c {
+			other.tidy(ctx)
+		}
 	}
-	choices := describe(running)
-	a.mu.Unlock()
-	switch {
-	case len(running) == 0:
-		return "", errors.New("no turn is running")
-	case t == nil:
-		return "", fmt.Errorf("%s are running; name one with --conversation:%s", text.Count(len(running), "turn"), choices)
+	c.editing.Lock() // so that the checkpoint is the draft as of the prompt
+	defer c.editing.Unlock()
+	started := Turn{Conversation: c.id}
+	err := c.writing(func() (err error) {
+		if started.After, err = t.storePrompt(); err == nil {
+			err = c.hold()
+		}
+		return err
+	})
+	if err != nil {
+		if c.summary().Seq == 0 {
+			t.agent.forget(c.id)
+		}
+		t.release()
+		return Turn{}, err
 	}
-	t.cancel()
-	select {
-	case <-t.ended:
-		return t.conversation.id, nil
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+	t.agent.changed.fire()
+	go t.live(life)
+	return started, nil
 }
 
-// describe lists conversations for an error message. The caller holds Agent.mu.
-func describe(conversations []*conversation) string {
-	var lines strings.Builder
-	for _, c := range conversations {
-		fmt.Fprintf(&lines, "\n  %s  %s", c.id, c.record.Title)
+// storePrompt returns the number that the prompt's event follows.
+func (t *turn) storePrompt() (int64, error) {
+	c, settings := t.conversation, t.Settings
+	if err := errors.Join(c.load(), c.mend()); err != nil {
+		return 0, err
 	}
-	return lines.String()
+	if t.queued != 0 && !c.summary().queues(t.queued) {
+		return 0, errUnqueued
+	}
+	message := event.UserMessage{
+		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Queued: t.queued, Resumes: t.resumes,
+		Provider: settings.ProviderName, Model: settings.ModelName, Approval: string(settings.Mode),
+	}
+	if t.Focus != nil {
+		message.Origin = event.Place{Path: t.Focus.Path, Line: t.Focus.FirstLine}
+	}
+	u := updateOf(message)
+	u.Step, u.StepFiles = c.newStep(Checkpoint), c.stored()
+	t.began, t.first = u.Step.Number, !slices.ContainsFunc(c.log.live, isPrompt)
+	c.pieces, c.lastPrompt = slices.Clone(after(c.pieces, c.lastPrompt)), c.seq
+	return c.lastPrompt, c.store(u)
+}
+
+func isPrompt(e event.Event) bool {
+	_, is := e.Data.(event.UserMessage)
+	return is
+}
+
+// promptOf returns what the user said in an event, if anything.
+func promptOf(data event.Data) (string, []event.Image) {
+	switch data := data.(type) {
+	case event.UserMessage:
+		return data.Content, data.Images
+	case event.Queued:
+		return data.Content, data.Images
+	case event.Steer:
+		return data.Content, data.Images
+	}
+	return "", nil
 }

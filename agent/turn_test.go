@@ -37,6 +37,9 @@ func mode(name string) wire.TurnParams {
 	return wire.TurnParams{Prompt: "do the task", Overrides: wire.Overrides{Approval: name}}
 }
 
+// resume continues the latest conversation with no prompt.
+func resume(c Client) Log { return c.Finish(Must(c, wire.TurnStart, wire.TurnParams{Continue: true})) }
+
 func TestATurnStreamsAndRecordsItsSteps(t *testing.T) {
 	t.Parallel()
 	w := Start(t, cart, Use("fs.read", Args{"path": "cart.py"}), Say("It returns zero."))
@@ -147,9 +150,11 @@ func TestTheStepLimit(t *testing.T) {
 	w := Start(t, cart, now, now, Say("went on"))
 	c := w.Connect()
 	log := c.Run(wire.TurnParams{Overrides: wire.Overrides{MaxIterations: 2}})
-	Equal(t, log.End(), event.Data(event.Done{Outcome: event.StepLimit}))
+	Equal(t, log.End(), event.Data(event.Done{Outcome: event.StepLimit, Offer: event.GoOn}))
 	Equal(t, len(w.Model.Requests()), 2)
-	Equal(t, c.Run(wire.TurnParams{Continue: true}).End(), completed)
+	Equal(t, Must(c, wire.DaemonStatus, wire.None{}).Conversations[0].Offer, event.GoOn)
+	Equal(t, resume(c).End(), completed)
+	Refused(c, wire.TurnStart, wire.TurnParams{Continue: true}, "nothing to go on with")
 }
 
 func TestCancelAtAnyPoint(t *testing.T) {

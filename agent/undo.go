@@ -69,8 +69,11 @@ func (a *Agent) reverseLatest(ctx context.Context, r Reversal, from, to StepKind
 	if err != nil {
 		return Landing{}, err
 	}
-	c.editing.Lock()
-	defer c.editing.Unlock()
+	done, err := c.edit()
+	if err != nil {
+		return Landing{}, err
+	}
+	defer done()
 	// A running turn may have added to the group meanwhile.
 	group = a.history().where(func(s Step) bool { return s.Kind == from && s.Group == group[0].Group })
 	if len(group) == 0 {

@@ -45,12 +45,12 @@ type Options struct {
 
 type daemon struct {
 	Options
-	place    place.Place
-	logger   *slog.Logger
-	agent    *agent.Agent
-	storeURL string // as the settings gave it
-	stop     context.CancelCauseFunc
-	visited  chan struct{} // receives when a client comes or goes
+	place   place.Place
+	logger  *slog.Logger
+	agent   *agent.Agent
+	store   store.Options
+	stop    context.CancelCauseFunc
+	visited chan struct{} // receives when a client comes or goes
 }
 
 // Run serves the workspace until ctx ends, a client stops it, or it has been idle for long enough.
@@ -85,8 +85,8 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer workspace.Close()
-	d.storeURL = settings.Persistence.URL
-	stored, err := store.Open(ctx, store.Options{URL: d.storeURL, Root: d.Root, DataDir: d.place.Data})
+	d.store = store.Options{URL: settings.Persistence.URL, Workspace: settings.Persistence.Workspace, Root: d.Root, DataDir: d.place.Data}
+	stored, err := store.Open(ctx, d.store)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func (d *daemon) load(client wire.Hello) (config.Config, error) {
 
 // Neither address is quoted, since one may hold a password.
 func (d *daemon) checkStore(c config.Config) error {
-	if named := c.Persistence.URL; named != "" && named != d.storeURL {
+	if named := c.Persistence; cmp.Or(named.URL, d.store.URL) != d.store.URL || cmp.Or(named.Workspace, d.store.Workspace) != d.store.Workspace {
 		return errors.New("your settings name another store than the running daemon uses; run `jarvis stop` to switch, or unset JARVIS_DB_URL")
 	}
 	return nil
@@ -48,22 +48,33 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	status.Daemon = wire.Daemon{PID: os.Getpid(), Version: d.Version, RSSBytes: residentBytes()}
 	settings, settingsErr := d.Settings(client, wire.Overrides{})
 	status.Provider, status.Model, status.Approval = settings.ProviderName, settings.ModelName, string(settings.Mode)
+	status.Notice = settings.Notice
 	var sandboxErr error
 	if settings.Kind != "" { // the settings have loaded
 		var choice shadow.Choice
 		choice, sandboxErr = d.agent.Sandbox(settings)
 		status.Sandbox, status.SandboxReason, status.SandboxGaps = string(choice.Kind), choice.Why, choice.Gaps
+		if sandboxErr != nil {
+			status.SandboxReason = sandboxErr.Error()
+		}
 	}
 	for _, err := range []error{gitErr, settingsErr, sandboxErr} {
 		if err != nil {
 			status.Problems = append(status.Problems, err.Error())
 		}
 	}
-	if d.storeURL == "sqlite::memory:" {
+	if d.store.URL == "sqlite::memory:" {
 		status.Problems = append(status.Problems, "conversations and drafts are kept in memory, and end with the daemon; to keep them, run `jarvis stop` and unset JARVIS_DB_URL")
 	}
-	if c, err := d.load(client); err == nil && c.Untrusted != "" {
+	c, err := d.load(client)
+	if err != nil { // it is among the problems
+		return
+	}
+	if c.Untrusted != "" {
 		status.Problems = append(status.Problems, c.Untrusted+" is not in effect; read it, then run `jarvis trust`")
+	}
+	for _, setting := range c.Settings() {
+		status.Settings = append(status.Settings, wire.Setting(setting))
 	}
 }
 

@@ -4,11 +4,12 @@ import "fmt"
 
 // Status says how far indexing has come.
 type Status struct {
-	Files    int
-	Pending  int // files that wait to be learnt
-	Symbols  int
-	Watches  int
-	Problems []string // what is left out or slow, each with its remedy
+	Files      int
+	Pending    int // files that wait to be learnt
+	Symbols    int
+	Watches    int
+	Problems   []string // what is left out or slow, each with its remedy
+	WatchFault string   // the one of those that is about watching
 }
 
 // Progress returns the number of files on disk, and of those that wait to be learnt. It is quick.
@@ -41,7 +42,8 @@ func (s *Snapshot) Status() Status {
 		return true
 	})
 	if s.watchFault != nil {
-		status.Problems = append(status.Problems, s.watchFault.Error())
+		status.WatchFault = s.watchFault.Error()
+		status.Problems = append(status.Problems, status.WatchFault)
 	}
 	report := func(paths []string, fault, remedy string) {
 		if len(paths) > 0 {

@@ -34,7 +34,7 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 	for line := first; line <= min(last, len(lines)-1); line++ {
 		if comment, ok := prompt.FindComment(lines[line]); ok {
 			at := s.editor().span(lines, line, line)
-			actions = append(actions, quickFix("Run this instruction", "jarvis.ask", askArguments{Prompt: comment.Instruction, URI: d.uri, Range: &at, Diagnostics: foreign}))
+			actions = append(actions, commentActions(overview, askArguments{Prompt: comment.Instruction, URI: d.uri, Range: &at, Diagnostics: foreign})...)
 			break
 		}
 	}
@@ -62,6 +62,20 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 	return actions, nil
 }
 
+// commentActions are for a jarvis: comment, which is also how a stock editor types an answer.
+func commentActions(overview agent.Overview, ask askArguments) []protocol.CodeAction {
+	plan := ask
+	plan.Plan = true
+	actions := []protocol.CodeAction{quickFix("Run this instruction", "jarvis.ask", ask), quickFix("Plan this instruction first", "jarvis.ask", plan)}
+	for _, c := range overview.Conversations {
+		if c.Question != nil {
+			title := "Send this as the answer to: " + text.Abridge(c.Question.Question, maxPreview)
+			actions = append(actions, quickFix(title, "jarvis.answer", wire.Answer{Conversation: c.ID, ID: c.Question.ID, Content: ask.Prompt}))
+		}
+	}
+	return actions
+}
+
 // reviewActions answers the marks at the cursor. Each names the hunks that it
 // was offered for, so that it cannot accept text that arrived later.
 func reviewActions(address uri.URI, marks []mark) []protocol.CodeAction {
@@ -79,9 +93,16 @@ func reviewActions(address uri.URI, marks []mark) []protocol.CodeAction {
 					actions = append(actions, quickFix(title, "jarvis.approve", decision))
 				}
 			}
+		case m.question != nil:
+			for _, option := range append(slices.Clip(m.question.Options), "Decide for yourself") {
+				actions = append(actions, quickFix("Answer: "+text.Abridge(option, maxPreview), "jarvis.answer", wire.Answer{Conversation: id, ID: m.question.ID, Content: option}))
+			}
 		case m.finding != nil:
 			actions = append(actions, quickFix("Fix with Jarvis: "+text.Abridge(m.finding.Text(), maxPreview), "jarvis.fix", askArguments{URI: address, Range: &m.span}))
 		case m.note != nil:
+			if title := map[string]string{event.GoOn: "Go on", event.CarryOut: "Carry out the plan"}[m.conversation.Offer]; title != "" {
+				actions = append(actions, quickFix(title, "jarvis.continue", wire.ConversationParams{Conversation: id}))
+			}
 			actions = append(actions, quickFix("Dismiss", "jarvis.dismiss", wire.None{}))
 		case !offered[id]:
 			offered[id] = true

@@ -36,6 +36,8 @@ var commands = table(
 	request("jarvis.redo", announcing("redid", (*session).redo)),
 	request("jarvis.approve", deciding(true)),
 	request("jarvis.deny", deciding(false)),
+	request("jarvis.answer", (*session).answer),
+	request("jarvis.continue", (*session).resumeAndPresent),
 	request("jarvis.cancel", (*session).cancelTurn),
 	request("jarvis.showPlan", (*session).showPlan),
 	request("jarvis.showDiff", (*session).showDiff),
@@ -57,6 +59,7 @@ func (s *session) executeCommand(ctx context.Context, params protocol.ExecuteCom
 
 type askArguments struct {
 	Prompt      string                `json:"prompt,omitzero"`
+	Plan        bool                  `json:"plan,omitzero"`
 	URI         uri.URI               `json:"uri,omitzero"`
 	Range       *protocol.Range       `json:"range,omitzero"`
 	Diagnostics []protocol.Diagnostic `json:"diagnostics,omitempty"`
@@ -75,7 +78,7 @@ func asking(begin beginning, task string, mode guard.Mode) func(*session, contex
 		if task != "" && focus == nil {
 			return wire.Turn{}, errors.New("this command needs to know where; pass {uri, range}, or use its code action")
 		}
-		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Attended: true, Overrides: wire.Overrides{Approval: string(mode)}}
+		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Plan: arguments.Plan, Attended: true, Overrides: wire.Overrides{Approval: string(mode)}}
 		turn, err := s.start(ctx, begin, params, focus)
 		if err == nil {
 			s.setNote(nil)
@@ -89,6 +92,17 @@ func (s *session) retryAndPresent(ctx context.Context, selection wire.Selection)
 	turn, err := s.retry(ctx, wire.RetryParams{Selection: selection, Attended: true})
 	if err == nil {
 		s.presentAt(turn, nil)
+	}
+	return turn, err
+}
+
+// resumeAndPresent takes a turn's offer, or runs its conversation's queue.
+func (s *session) resumeAndPresent(ctx context.Context, params wire.ConversationParams) (wire.Turn, error) {
+	turn, err := s.startTurn(ctx, wire.TurnParams{Conversation: params.Conversation, Continue: true, Attended: true})
+	if err == nil {
+		s.setNote(nil)
+		place := s.placeOfTurn(ctx, turn.Conversation)
+		s.running.Go(func() { s.present(turn, place) })
 	}
 	return turn, err
 }

@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -17,7 +18,7 @@ import (
 const source = "jarvis"
 
 // A mark is something that waits for the user, shown as a diagnostic on some lines.
-// Exactly one of hunk, approval, finding and note is set.
+// Exactly one of hunk, approval, question, finding and note is set.
 type mark struct {
 	span         protocol.Range
 	message      string
@@ -25,6 +26,7 @@ type mark struct {
 
 	hunk     *draft.Item
 	approval *event.ApprovalRequest
+	question *event.Question
 	finding  *agent.Finding
 	note     *note
 }
@@ -45,6 +47,9 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 		}
 		if approval := conversation.Approval; approval != nil {
 			atOrigin(mark{message: describeApproval(*approval), conversation: conversation, approval: approval}, s.lastTouched())
+		}
+		if question := conversation.Question; question != nil {
+			atOrigin(mark{message: "Question: " + question.Question, conversation: conversation, question: question}, s.lastTouched())
 		}
 		var path string
 		var locate func(draft.Hunk) protocol.Range
@@ -82,7 +87,13 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 	}
 	if n, d := s.currentNote(); n != nil {
 		line := draft.Follow(n.anchor, d.text)(n.line)
-		marks[n.path] = append(marks[n.path], mark{span: c.span(text.Lines(d.text), line, line), message: n.text, note: n})
+		m := mark{span: c.span(text.Lines(d.text), line, line), message: n.text, note: n}
+		if at := slices.IndexFunc(overview.Conversations, func(c agent.Summary) bool { return c.ID == n.offerOf }); at >= 0 {
+			m.conversation = overview.Conversations[at]
+		}
+		if n.offerOf == "" || m.conversation.Offer != "" {
+			marks[n.path] = append(marks[n.path], m)
+		}
 	}
 	return marks
 }

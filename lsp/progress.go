@@ -19,18 +19,20 @@ const maxMessage = 55
 // A presenter shows one turn to a stock editor: its plan as progress, and its end as a message.
 type presenter struct {
 	*session
-	token    protocol.String // "" if the editor shows no progress
-	place    place
-	step     string // the plan's current step
-	done     uint32 // percent of the plan
-	answer   string
-	proposed bool
-	pending  int
-	checked  string // the status of its checks
+	conversation string
+	token        protocol.String // "" if the editor shows no progress
+	place        place
+	step         string // the plan's current step
+	done         uint32 // percent of the plan
+	answer       string
+	proposed     bool
+	pending      int
+	checked      string // the status of its checks
+	usage        event.Usage
 }
 
 func (s *session) present(turn wire.Turn, at place) {
-	p := presenter{session: s, place: at}
+	p := presenter{session: s, conversation: turn.Conversation, place: at}
 	p.begin(turn)
 	defer p.finish()
 	for {
@@ -58,7 +60,15 @@ func (p *presenter) take(data event.Data) {
 		}
 	case event.ApprovalRequest:
 		p.report("waiting for approval")
-	case event.ApprovalDecision:
+	case event.Question:
+		p.report("waiting for your answer")
+	case event.Retry:
+		p.report(data.Summary())
+	case event.CompactionStart:
+		p.report("summarising the conversation")
+	case event.Usage:
+		p.usage = p.usage.Plus(data)
+	case event.ApprovalDecision, event.Answer, event.Compaction:
 		p.report(cmp.Or(p.step, "working"))
 	case event.AssistantMessage:
 		p.answer = data.Content
@@ -71,17 +81,25 @@ func (p *presenter) take(data event.Data) {
 		p.logFailures(data)
 	case event.Error:
 		p.say(protocol.MessageTypeError, data.Message)
+		p.offer("The turn failed: " + data.Message)
 	case event.Done:
-		p.conclude(data.Outcome)
+		p.conclude(data)
 	}
 }
 
-func (p *presenter) conclude(outcome string) {
-	switch {
+func (p *presenter) conclude(done event.Done) {
+	switch outcome := done.Outcome; {
 	case outcome == event.Cancelled:
 		p.say(protocol.MessageTypeInfo, "cancelled")
 	case outcome == event.StepLimit:
-		p.say(protocol.MessageTypeWarning, "stopped at [agent].max_iterations; go on with `jarvis run --continue`")
+		p.say(protocol.MessageTypeWarning, "stopped at [agent].max_iterations")
+		p.offer("The turn has used up its steps")
+	case outcome == event.Repeating:
+		p.say(protocol.MessageTypeWarning, "stopped, since the model went in circles")
+	case done.Offer == event.CarryOut && p.editor().showsDocument && p.open(p.life, view{name: "plan.md", text: p.answer}):
+		p.offer("The plan is ready to be carried out")
+	case done.Offer == event.CarryOut:
+		p.offer(cmp.Or(p.answer, "The model gave no plan"))
 	case !p.proposed: // the answer is all that the turn gave
 		_, _ = p.show(p.life, view{"answer.md", "markdown", p.answer, "the model gave no answer"}, p.place)
 	default:
@@ -92,6 +110,11 @@ func (p *presenter) conclude(outcome string) {
 		}
 		p.say(protocol.MessageTypeInfo, text.Abridge(outcome+p.checked+". "+p.answer, maxMessage))
 	}
+}
+
+// offer marks where the turn began, so that a code action there can go on with it.
+func (p *presenter) offer(message string) {
+	p.setNote(&note{place: p.place, language: "markdown", text: message, offerOf: p.conversation})
 }
 
 // currentStep returns the first step that is not over, and the percentage that is.
@@ -124,7 +147,13 @@ func (p *presenter) report(message string) {
 	p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: new(text.Abridge(message, maxPreview)), Percentage: new(p.done)})
 }
 
-func (p *presenter) finish() { p.send(&protocol.WorkDoneProgressEnd{Kind: "end"}) }
+func (p *presenter) finish() {
+	end := &protocol.WorkDoneProgressEnd{Kind: "end"}
+	if p.usage != (event.Usage{}) {
+		end.Message = new(p.usage.Summary())
+	}
+	p.send(end)
+}
 
 func (p *presenter) send(value any) {
 	if encoded, err := protocol.Marshal(value); err == nil && p.token != "" {

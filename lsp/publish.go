@@ -92,6 +92,8 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 			shown = append(shown, fence("diff", strings.ToValidUTF8(m.hunk.Diff(), "\uFFFD")), fence("", "Verify: "+m.conversation.Check.Summary()))
 		case m.finding != nil:
 			shown = append(shown, fence("", m.finding.Command+"\n"+m.finding.Text()))
+		case m.question != nil:
+			shown = append(shown, fence("", strings.Join(append([]string{m.question.Question}, m.question.Options...), "\n- ")))
 		case m.approval != nil && m.approval.Name == "shell.exec":
 			shown = append(shown, fence("sh", m.approval.Preview))
 		case m.approval != nil:

@@ -25,14 +25,14 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	e := w.OpenEditor(rich)
 	e.Open("cart.py")
 	e.Type("cart.py", 0, 0, "# jarvis: add the prices up\n")
-	Equal(t, titles(actions(t, e, 0)), "Run this instruction|Explain with Jarvis|Write tests with Jarvis|Document with Jarvis")
+	Equal(t, titles(actions(t, e, 0)), "Run this instruction|Plan this instruction first|Explain with Jarvis|Write tests with Jarvis|Document with Jarvis")
 	Equal(t, len(w.Model.Requests()), 0)
 
 	Check(t, choose(t, e, 0, "Run this instruction"))
 	awaitMessage(e, "4 hunks to review; not checked. Summed.")
 	e.Await("the plan as progress", func(s Screen) bool {
 		all := strings.Join(s.Progress, "")
-		return strings.Contains(all, `"2/2 Mend","percentage":50`) && strings.HasSuffix(all, `{"kind":"end"}`)
+		return strings.Contains(all, `"2/2 Mend","percentage":50`) && strings.HasSuffix(all, `{"kind":"end","message":"500 tokens in, 50 out"}`)
 	})
 	Equal(t, w.Model.Requests()[0].Messages[2].Content, "add the prices up")
 

@@ -36,18 +36,19 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 	if err != nil {
 		return wire.Status{}, err
 	}
+	problems := s.Agent.Problems() // which catches up with a shared store
 	overview, err := s.Agent.Overview(ctx)
 	if err != nil {
 		return wire.Status{}, err
 	}
 	indexed := snapshot.Status()
 	status := wire.Status{
-		Index:    wire.IndexState{IndexProgress: wireProgress(indexed.Files, indexed.Pending), Symbols: indexed.Symbols, Watches: indexed.Watches},
-		Problems: append(indexed.Problems, s.Agent.Problems()...), Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved(),
+		Index:    wire.IndexState{IndexProgress: wireProgress(indexed.Files, indexed.Pending), Symbols: indexed.Symbols, Watches: indexed.Watches, WatchFault: indexed.WatchFault},
+		Problems: append(indexed.Problems, problems...), Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved(),
 	}
 	for _, c := range overview.Conversations {
 		conversation := wire.Conversation{
-			ID: c.ID, Title: c.Title, Running: c.Running,
+			ID: c.ID, Title: c.Title, Running: c.Running, Question: c.Question, Queue: wireQueue(c.Queue), Offer: c.Offer,
 			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(), Branch: wireBranch(c.Branch), Check: c.Check,
 		}
 		if c.Approval != nil {

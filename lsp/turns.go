@@ -10,9 +10,6 @@ import (
 	"jarvis/lsp/wire"
 )
 
-// A long log is read in pieces, so that no frame grows with it.
-const maxEventsRead = 256
-
 func (s *session) startTurn(ctx context.Context, params wire.TurnParams) (wire.Turn, error) {
 	return s.start(ctx, (*agent.Agent).Start, params, nil)
 }
@@ -41,7 +38,10 @@ func (s *session) retry(ctx context.Context, params wire.RetryParams) (wire.Turn
 
 func (s *session) turnRequest(params wire.TurnParams) (agent.Request, error) {
 	settings, err := s.Host.Settings(s.greeting(), params.Overrides)
-	request := agent.Request{Prompt: params.Prompt, Conversation: params.Conversation, Continue: params.Continue, Settings: settings, Editor: s}
+	request := agent.Request{
+		Prompt: params.Prompt, Images: params.Images, Conversation: params.Conversation, Continue: params.Continue,
+		Plan: params.Plan, Queue: params.Queue, Steer: params.Steer, Settings: settings, Editor: s,
+	}
 	if params.Attended {
 		request.Attended = s.life.Done()
 	}
@@ -54,8 +54,29 @@ func (s *session) cancelTurn(ctx context.Context, params wire.ConversationParams
 }
 
 func (s *session) readEvents(ctx context.Context, from wire.Turn) ([]wire.Event, error) {
-	events, err := s.Agent.Events(ctx, from.Conversation, from.After)
-	return events[:min(len(events), maxEventsRead)], err
+	return s.Agent.Events(ctx, from.Conversation, from.After)
+}
+
+func (s *session) awaitTurn(ctx context.Context, queued wire.Turn) (wire.Turn, error) {
+	turn, err := s.Agent.Await(ctx, agent.Turn(queued))
+	return wire.Turn(turn), err
+}
+
+func (s *session) dropQueued(_ context.Context, params wire.QueueParams) ([]wire.QueuedPrompt, error) {
+	dropped, err := s.Agent.Unqueue(params.Conversation, params.Queued)
+	return wireQueue(dropped), err
+}
+
+func wireQueue(queue []agent.Waiting) (prompts []wire.QueuedPrompt) {
+	for _, w := range queue {
+		prompts = append(prompts, wire.QueuedPrompt{Queued: w.Seq, Title: w.Title, Steer: w.Steer})
+	}
+	return prompts
+}
+
+func (s *session) answer(_ context.Context, answer wire.Answer) (wire.Answered, error) {
+	question, content, err := s.Agent.Answer(answer.Conversation, answer.ID, answer.Content)
+	return wire.Answered{Question: question, Content: content}, err
 }
 
 func (s *session) decide(_ context.Context, decision wire.Decision) (wire.Approval, error) {

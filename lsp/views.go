@@ -31,6 +31,7 @@ type place struct {
 type note struct {
 	place
 	language, text string
+	offerOf        string // the conversation whose offer it stands for, while that holds
 }
 
 // show opens a view beside the user's work, or else marks a place with it. It returns the view's text.
@@ -40,7 +41,7 @@ func (s *session) show(ctx context.Context, v view, at place) (string, error) {
 		s.say(protocol.MessageTypeInfo, v.ifEmpty)
 	case s.editor().showsDocument && s.open(ctx, v):
 	case s.document(at.path) != nil:
-		s.setNote(&note{at, v.language, v.text})
+		s.setNote(&note{place: at, language: v.language, text: v.text})
 	default:
 		s.say(protocol.MessageTypeInfo, v.text)
 	}

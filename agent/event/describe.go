@@ -2,14 +2,16 @@ package event
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
+	"time"
 )
 
 // Subject returns the argument that best says what a call is about, or "".
 func (c Call) Subject() string {
 	var arguments map[string]any
 	if json.Unmarshal(c.Arguments, &arguments) == nil {
-		for _, key := range []string{"command", "pattern", "name", "query", "path", "revision"} {
+		for _, key := range []string{"command", "pattern", "name", "query", "path", "revision", "title"} {
 			if value, ok := arguments[key].(string); ok && value != "" {
 				return value
 			}
@@ -32,4 +34,23 @@ func (p PlanUpdate) Checklist() string {
 		list.WriteString("- " + box + " " + strings.Join(strings.Fields(item.Title), " ") + note + "\n")
 	}
 	return list.String()
+}
+
+// Summary gives the counts in one line.
+func (u Usage) Summary() string {
+	summary := fmt.Sprintf("%d tokens in", u.InputTokens)
+	if u.CachedTokens > 0 {
+		summary += fmt.Sprintf(" (%d%% cached)", 100*u.CachedTokens/max(u.InputTokens, 1))
+	}
+	summary += fmt.Sprintf(", %d out", u.OutputTokens)
+	if u.CostUSD > 0 {
+		summary += fmt.Sprintf(", $%.4f", u.CostUSD)
+	}
+	return summary
+}
+
+// Summary gives the wait, then its cause.
+func (r Retry) Summary() string {
+	wait := (time.Duration(r.WaitMS) * time.Millisecond).Round(100 * time.Millisecond)
+	return fmt.Sprintf("retry %d of %d in %s: %s", r.Attempt, r.Of, wait, r.Message)
 }

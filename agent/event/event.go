@@ -42,6 +42,15 @@ func (e Event) EndsTurn() bool {
 	return false
 }
 
+// IsPiece reports whether e is of a type that is streamed, and not stored.
+func (e Event) IsPiece() bool {
+	switch e.Data.(type) {
+	case Delta, ReasoningDelta, ToolProgress:
+		return true
+	}
+	return false
+}
+
 type header struct {
 	Type string    `json:"type"`
 	Seq  int64     `json:"seq"`

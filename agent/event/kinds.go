@@ -1,33 +1,18 @@
 package event
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
 
 var kinds = []Data{
 	UserMessage{}, Context{}, Delta{}, ReasoningDelta{}, AssistantMessage{}, Usage{},
 	ToolStart{}, ToolProgress{}, ToolEnd{}, PlanUpdate{},
 	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
 	GuardDecision{}, CheckStart{}, CheckResult{},
-}
-
-// UserMessage begins a turn.
-type UserMessage struct {
-	Content  string `json:"content"`
-	Provider string `json:"provider"`
-	Model    string `json:"model"`
-	Approval string `json:"approval"`
-	Origin   Place  `json:"origin,omitzero"` // where in an editor the user asked
-}
-
-// An Image goes with a prompt.
-type Image struct {
-	MediaType string `json:"media_type"` // image/png, image/jpeg, image/gif or image/webp
-	Data      []byte `json:"data"`
-}
-
-// A Place is a line of a file, counted from 1.
-type Place struct {
-	Path string `json:"path"`
-	Line int    `json:"line"`
+	Queued{}, Unqueued{}, Steer{}, Question{}, Answer{}, Retry{}, CompactionStart{}, Compaction{},
 }
 
 // Context is what Jarvis told the model without being asked.
@@ -78,6 +63,14 @@ const (
 	Cancelled  = "cancelled"
 	Blocked    = "blocked"
 )
+
+// CheckStatus refuses what is none of those.
+func CheckStatus(status string) error {
+	if statuses := []string{Pending, InProgress, Completed, Cancelled, Blocked}; !slices.Contains(statuses, status) {
+		return fmt.Errorf("%q is not a status; use one of %s", status, strings.Join(statuses, ", "))
+	}
+	return nil
+}
 
 // ApprovalRequest asks whether a call may go ahead.
 type ApprovalRequest struct {
@@ -156,22 +149,6 @@ type Rewind struct {
 	Pending int      `json:"pending"` // hunks in the draft afterwards
 }
 
-// Done ends a turn that did not fail.
-type Done struct {
-	Outcome string `json:"outcome"` // Completed, Cancelled or StepLimit
-}
-
-// StepLimit is the outcome of a turn that used up its model calls.
-const StepLimit = "step_limit"
-
-// Error ends a turn that failed.
-type Error struct {
-	Message string `json:"message"`
-}
-
-// Type implements Data.
-func (UserMessage) Type() string { return "user_message" }
-
 // Type implements Data.
 func (Context) Type() string { return "context" }
 
@@ -198,9 +175,3 @@ func (DraftUpdate) Type() string { return "draft_update" }
 
 // Type implements Data.
 func (Rewind) Type() string { return "rewind" }
-
-// Type implements Data.
-func (Done) Type() string { return "done" }
-
-// Type implements Data.
-func (Error) Type() string { return "error" }

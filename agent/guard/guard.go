@@ -26,6 +26,12 @@ func ParseMode(name string) (Mode, error) {
 	return "", fmt.Errorf("%q is not an approval mode; use review, ask, auto or deny", name)
 }
 
+// AtMost returns the stricter of two modes.
+func (m Mode) AtMost(other Mode) Mode {
+	strictestFirst := []Mode{Deny, Ask, Review, Auto}
+	return strictestFirst[max(min(slices.Index(strictestFirst, m), slices.Index(strictestFirst, other)), 0)]
+}
+
 // An Effect is the most that a tool can do.
 type Effect int
 
@@ -34,6 +40,7 @@ const (
 	Reads Effect = iota
 	Edits
 	Runs
+	Notes // changes the backlog, and none of the user's files
 )
 
 // A Verdict is what happens to a call.
@@ -50,7 +57,7 @@ const (
 // Judge applies the mode to a tool's effect.
 func (m Mode) Judge(effect Effect) Verdict {
 	switch {
-	case effect == Reads, m == Review && effect == Edits:
+	case effect == Reads, effect == Notes, m == Review && effect == Edits:
 		return Allowed
 	case m == Auto:
 		return PreApproved

@@ -29,6 +29,7 @@ type Policy struct {
 	Allow []string // rules for commands that need no prompt
 	Deny  []string // rules for commands that never run
 	Open  []string // globs of sensitive files that are open all the same
+	Keys  []string // the real paths of the files with models' keys, which nothing opens
 }
 
 // CheckOpen refuses a sensitive file.

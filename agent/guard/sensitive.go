@@ -32,13 +32,13 @@ var homeCredentials = append(strings.Fields(`
 	"Library/Application Support/Firefox",
 )
 
-// Credentials returns the paths under Home that the sandbox hides. They need not exist.
+// Credentials returns the paths that the sandbox hides. They need not exist.
 // A folder is hidden whole, so Open must name the folder to reveal anything in it.
 func (p Policy) Credentials() []string {
+	paths := slices.DeleteFunc(slices.Clone(p.Keys), func(file string) bool { return lineage.Within(file, p.Root) }) // a shadow lacks those
 	if p.Home == "" {
-		return nil
+		return paths
 	}
-	var paths []string
 	for _, name := range homeCredentials {
 		if file := path.Join(p.Home, name); !p.opens(file) && !lineage.Within(p.Root, file) {
 			paths = append(paths, file)
@@ -50,6 +50,11 @@ func (p Policy) Credentials() []string {
 // IsSensitive reports whether a file is closed to every tool. The path is relative to the workspace, or absolute.
 // It goes by names alone, and dismisses an ordinary one with two map look-ups.
 func (p Policy) IsSensitive(file string) bool {
+	if slices.ContainsFunc(p.Keys, func(key string) bool {
+		return strings.HasSuffix(key, file) && (key == file || key == path.Join(p.Root, file))
+	}) {
+		return true
+	}
 	kind := kindOf(file[strings.LastIndexByte(file, '/')+1:])
 	if kind == notSecret && !p.mayBeHomeCredential(file) {
 		return false

@@ -31,6 +31,22 @@ const Mend = "Fix the cause of these failures. Change a test only if it is the t
 // Repair follows the failures of a turn's own changes.
 const Repair = "\nMend the cause, and do not weaken a test to pass it. If the failure is not yours to mend, change nothing and say why. Then give your whole report again.\n"
 
+// The prompts that take a turn's offer.
+const (
+	GoOn     = "Go on from where you stopped."
+	CarryOut = "Carry out the plan. Planning is over, so you may now change files."
+)
+
+// What the model is told when a turn goes wrong.
+const (
+	Overrun   = "Your last reply reached the output limit, so nothing in it ran. Go on in smaller steps: think less at a time, and write a long file in several edits.\n"
+	Repeating = "You have made the same calls three times over, with the same results. Do something else, or tell the user what stands in your way. If you go on repeating them, Jarvis stops the turn.\n"
+)
+
+// PlanOnly is the note for a turn that only plans.
+const PlanOnly = "\nIn this turn you only plan. Read, and run commands if that helps; edits are refused, and what commands write is thrown away. " +
+	"Give the steps to plan_update, all pending, then end with the plan: the files to change, how, and how to check it. The user decides whether you carry it out.\n"
+
 // Wrap marks what Jarvis knows as apart from what the user said. It returns "" if there is nothing.
 func Wrap(sections ...string) string {
 	joined := strings.Join(sections, "")

@@ -73,7 +73,7 @@ func (p *Pool) Take(ctx context.Context, conversation string, settings Settings,
 		p.leave(s)
 		return nil, ctx.Err()
 	}
-	if !slices.Equal(s.settings.Policy.Open, settings.Policy.Open) {
+	if !slices.Equal(s.settings.Policy.Open, settings.Policy.Open) || !slices.Equal(s.settings.Policy.Keys, settings.Policy.Keys) {
 		s.disk = nil
 	}
 	s.settings = settings

@@ -29,7 +29,7 @@ func All() []*Tool {
 	return []*Tool{
 		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline, codeLocate, codeImpact,
 		fsEdit, fsPatch, fsWrite, shellExec, shellJobs, gitStatus, gitDiff, gitLog, gitShow,
-		projectChecks, planUpdate, timeNow,
+		projectChecks, planUpdate, todoList, todoAdd, todoUpdate, todoDelete, timeNow, userAsk,
 	}
 }
 
@@ -56,6 +56,8 @@ type Env struct {
 	Outputs  string // the folder of saved command output
 	Jobs     []*shadow.Job
 	Run      func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
+	Ask      func(ctx context.Context, question string, options []string) (answer string, err error)
+	Todos    Backlog
 }
 
 // Limits bound one call.
@@ -66,6 +68,8 @@ type Limits struct {
 	SavedOutputBytes  int
 	CommandTimeout    time.Duration // unless the call asks for another
 	MaxCommandTimeout time.Duration
+	TodosListed       int
+	TodosDeleted      int // at once
 }
 
 // A Result is what a call gave.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -28,10 +27,9 @@ var workspaceContext = define("workspace.context", guard.Reads,
 var planUpdate = define("plan.update", guard.Reads,
 	"Show the user your plan, replacing the whole of the last one. Call it again as steps start and finish.",
 	func(_ context.Context, _ Env, plan event.PlanUpdate) (Result, error) {
-		statuses := []string{event.Pending, event.InProgress, event.Completed, event.Cancelled, event.Blocked}
 		for _, item := range plan.Items {
-			if !slices.Contains(statuses, item.Status) {
-				return Result{}, fmt.Errorf("%q is not a status; use one of %s", item.Status, strings.Join(statuses, ", "))
+			if err := event.CheckStatus(item.Status); err != nil {
+				return Result{}, err
 			}
 		}
 		return Result{Text: "The plan is updated.", Plan: &plan}, nil

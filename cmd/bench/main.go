@@ -68,6 +68,7 @@ func run(ctx context.Context, program string, copies int) (met bool, err error) 
 	small := newSite(ctx, program, filepath.Join(scratch, "small"), must(os.MkdirTemp(scratch, "empty")), 1)
 	defer small.stop()
 	measureWarmth(small, table)
+	measureLogs(small, table)
 	if copies > 1 {
 		single.stop()
 		large := newSite(ctx, program, filepath.Join(scratch, "large"), source, copies)

@@ -45,14 +45,37 @@ func (a *app) decideCommand(use, short, done string, decision *wire.Decision) *c
 	return cmd
 }
 
+func (a *app) answerCommand() *cobra.Command {
+	var answer wire.Answer
+	cmd := &cobra.Command{
+		Use: "answer TEXT", Short: "Answer the model's question, in words or with an option's number", Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			answer.Content = strings.Join(args, " ")
+			return request(cmd.Context(), a, wire.QuestionAnswer, answer, func(answered wire.Answered) {
+				a.out.printf("%s\nAnswered: %s\n", clean(answered.Question.Question), clean(answered.Content))
+			})
+		},
+	}
+	cmd.Flags().StringVar(&answer.Conversation, "conversation", "", "answer the question of conversation `ID`")
+	return cmd
+}
+
 func (a *app) cancelCommand() *cobra.Command {
 	var params wire.ConversationParams
 	var job wire.JobParams
+	var queued bool
 	cmd := &cobra.Command{
 		Use: "cancel", Short: "Stop a running turn, and keep its draft", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("job") {
 				return request(cmd.Context(), a, wire.JobStop, job, func(stopped wire.Job) { a.out.printf("Stopped job %d: %s\n", stopped.ID, clean(stopped.Command)) })
+			}
+			if queued {
+				return request(cmd.Context(), a, wire.QueueDrop, wire.QueueParams{Conversation: params.Conversation}, func(dropped []wire.QueuedPrompt) {
+					for _, prompt := range dropped {
+						a.out.printf("Dropped: %s\n", clean(prompt.Title))
+					}
+				})
 			}
 			return request(cmd.Context(), a, wire.TurnCancel, params, func(cancelled wire.ConversationParams) {
 				a.out.printf("Cancelled the turn of conversation %s\n", cancelled.Conversation)
@@ -61,7 +84,9 @@ func (a *app) cancelCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&params.Conversation, "conversation", "", "stop the turn of conversation `ID`")
 	cmd.Flags().IntVar(&job.ID, "job", 0, "stop background job `N` instead")
+	cmd.Flags().BoolVar(&queued, "queued", false, "drop the queued prompts instead")
 	cmd.MarkFlagsMutuallyExclusive("conversation", "job")
+	cmd.MarkFlagsMutuallyExclusive("queued", "job")
 	return cmd
 }
 

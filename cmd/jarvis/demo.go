@@ -84,6 +84,6 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 			return err
 		}
 	}
-	a.out.printf("\nThe file changed only at that last step: the tests ran in a shadow. To try a model on your own code, set OPENAI_API_KEY.\n")
+	a.out.printf("\nThe file changed only at that last step: the tests ran in a shadow. To try a model on your own code, run `jarvis init`.\n")
 	return nil
 }

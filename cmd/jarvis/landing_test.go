@@ -161,6 +161,7 @@ func TestALandingThatCannotBeTakenBackIsSettledLater(t *testing.T) {
 	t.Parallel()
 	store := operations(t) - 2
 	for n, more := store+1, true; more; n++ {
+		more = false // if -run leaves the subtest out
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			w := daemontest.New(t, beforeLanding)
 			count := failing(w, func(i int64) bool { return i == store || i >= n })

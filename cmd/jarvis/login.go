@@ -145,20 +145,11 @@ func (a *app) readKey(ctx context.Context, provider string) (string, error) {
 		}{os.Stdin, a.err.to}, "")
 		read = func() (string, error) { return screen.ReadPassword("Key for " + provider + " (hidden): ") }
 	}
-	var key string
-	done := make(chan error, 1)
-	go func() { // reading cannot be interrupted
-		var err error
-		key, err = read()
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case err := <-done:
-		if key = strings.TrimSpace(key); key == "" && (err == nil || errors.Is(err, io.EOF)) {
-			err = errors.New("no key was given; type it at the prompt, or send it on standard input")
-		}
-		return key, err
+	key, err := interruptible(ctx, read)
+	if key = strings.TrimSpace(key); key == "" && (err == nil || errors.Is(err, io.EOF)) {
+		err = errNoKey
 	}
+	return key, err
 }
+
+var errNoKey = errors.New("no key was given; type it at the prompt, or send it on standard input")

@@ -1,8 +1,9 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -10,20 +11,24 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
 
-const maxPromptBytes = 16 << 20
+// Together they fit one frame.
+const maxPromptBytes, maxImageBytes = 16 << 20, 32 << 20
+
+var errNoPrompt = usage("there is no prompt; give one as an argument or on standard input")
 
 func (a *app) runCommand() *cobra.Command {
-	var params wire.TurnParams
+	params := wire.TurnParams{Queue: true}
+	var images []string
 	cmd := &cobra.Command{
 		Use: "run [PROMPT]", Short: "Run one turn, asking nobody",
-		Long: "Run one turn, asking nobody: a call that needs approval is denied.\nWith no PROMPT, it is read from standard input.",
+		Long: "Run one turn, asking nobody: a call that needs approval is denied.\nWith no PROMPT, it is read from standard input.\n" +
+			"With --continue and no prompt at all, it goes on with a turn that stopped short, carries out a plan, or runs the queue.",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if mode := params.Overrides.Approval; mode != "" {
 				if _, err := guard.ParseMode(mode); err != nil {
@@ -33,9 +38,14 @@ func (a *app) runCommand() *cobra.Command {
 			if cmd.Flags().Changed("max-iterations") && params.Overrides.MaxIterations < 1 {
 				return usage("--max-iterations takes a whole number above 0")
 			}
-			if params.Prompt, err = readPrompt(args); err != nil {
+			continues := params.Continue || params.Conversation != ""
+			if params.Prompt, err = readPrompt(args); err != nil && (!continues || !errors.Is(err, errNoPrompt)) {
 				return err
 			}
+			if params.Images, err = readImages(images); err != nil {
+				return err
+			}
+			params.Continue = params.Continue || params.Steer && !continues
 			return a.connected(cmd.Context(), func(c *client.Client) error {
 				return a.remindOfReview(runTurn(cmd.Context(), a, c, wire.TurnStart, params))
 			})
@@ -44,9 +54,13 @@ func (a *app) runCommand() *cobra.Command {
 	flags, overrides := cmd.Flags(), &params.Overrides
 	flags.BoolVar(&params.Continue, "continue", false, "go on with the latest conversation")
 	flags.StringVar(&params.Conversation, "conversation", "", "go on with conversation `ID`")
+	flags.BoolVar(&params.Steer, "steer", false, "give the prompt to the running turn at its next step, instead of queuing it")
+	flags.BoolVar(&params.Plan, "plan", false, "only plan, and change nothing")
+	flags.StringArrayVar(&images, "image", nil, "show the model the image in `FILE`; may be repeated")
 	flags.StringVar(&overrides.Approval, "approval", "", "the approval `MODE`: review, ask, auto or deny")
 	flags.StringVar(&overrides.Provider, "provider", "", "the provider's `NAME`")
 	flags.StringVar(&overrides.Model, "model", "", "the model's `NAME`")
+	flags.StringVar(&overrides.ReasoningEffort, "reasoning-effort", "", "how hard the model thinks: a `LEVEL` such as low, medium or high")
 	flags.IntVar(&overrides.MaxIterations, "max-iterations", 0, "call the model at most `N` times")
 	flags.BoolVar(&overrides.NoProjectContext, "no-project-context", false, "leave the instruction files out")
 	flags.BoolVar(&overrides.NoGitRead, "no-git-read", false, "give the model nothing from git")
@@ -76,42 +90,26 @@ func readPrompt(args []string) (string, error) {
 		prompt = strings.TrimSpace(strings.ReplaceAll(string(text.Decode(piped)), "\r\n", "\n"))
 	}
 	if strings.TrimSpace(prompt) == "" {
-		return "", usage("there is no prompt; give one as an argument or on standard input")
+		return "", errNoPrompt
 	}
 	return prompt, nil
 }
 
-// runTurn shows a turn to its end, and returns how many hunks are then pending. Ctrl-C cancels the turn.
-func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Method[P, wire.Turn], params P) (int, error) {
-	lasting := context.WithoutCancel(ctx)
-	turn, err := client.Call(lasting, c, start, params)
-	if err != nil {
-		return 0, err
-	}
-	defer context.AfterFunc(ctx, func() {
-		_, _ = client.Call(lasting, c, wire.TurnCancel, wire.ConversationParams{Conversation: turn.Conversation}) // it may just have ended
-	})()
-
-	shown := transcript{app: a, calls: map[string]event.Call{}}
-	var last event.Data
-	for e, err := range c.Follow(lasting, turn) {
-		if err == nil {
-			err = a.result(e, func() { shown.draw(e.Data) })
-		}
+// readImages stops at what no frame could hold. The daemon applies the user's own limit, and checks the formats.
+func readImages(names []string) (images []wire.Image, err error) {
+	left := int64(maxImageBytes)
+	for _, name := range names {
+		file, err := os.Open(name)
 		if err != nil {
-			shown.endLine()
-			return 0, err
+			return nil, fmt.Errorf("cannot read the image: %w", err)
 		}
-		last = e.Data
+		data, err := io.ReadAll(io.LimitReader(file, left+1))
+		if left -= int64(len(data)); cmp.Or(err, file.Close()) != nil {
+			return nil, fmt.Errorf("cannot read the image: %w", err)
+		} else if left < 0 {
+			return nil, errors.New("the images are over 32 MiB, which is the most for [limits].image_bytes; scale them down")
+		}
+		images = append(images, wire.Image{Data: data})
 	}
-	switch end := last.(type) {
-	case event.Error:
-		err = errors.New(end.Message)
-	case event.Done:
-		err = map[string]error{
-			event.Cancelled: errors.New("the turn was cancelled"),
-			event.StepLimit: errors.New("stopped at [agent].max_iterations; go on with `jarvis run --continue \"go on\"`, or raise --max-iterations"),
-		}[end.Outcome]
-	}
-	return shown.pending, err
+	return images, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"jarvis/agent/event"
 	"jarvis/daemon"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
@@ -19,7 +20,7 @@ import (
 const progressInterval = 50 * time.Millisecond
 
 func (a *app) statusCommand() *cobra.Command {
-	var wait bool
+	var wait, all bool
 	cmd := &cobra.Command{
 		Use: "status", Short: "Show what Jarvis sees, and what waits for you", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -30,11 +31,12 @@ func (a *app) statusCommand() *cobra.Command {
 						return err
 					}
 				}
-				return show(ctx, a, c, wire.DaemonStatus, wire.None{}, a.drawStatus)
+				return show(ctx, a, c, wire.DaemonStatus, wire.None{}, func(s wire.Status) { a.drawStatus(s, all) })
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait until the index is complete")
+	cmd.Flags().BoolVar(&all, "all", false, "also list the settings that are at their defaults")
 	return cmd
 }
 
@@ -53,7 +55,7 @@ func (a *app) awaitIndex(ctx context.Context, c *client.Client) error {
 	}
 }
 
-func (a *app) drawStatus(s wire.Status) {
+func (a *app) drawStatus(s wire.Status, allSettings bool) {
 	a.drawWorkspace(s.Workspace)
 	index := fmt.Sprintf("%s: %s, %s", s.Index.State, text.Count(s.Index.Files, "file"), text.Count(s.Index.Symbols, "symbol"))
 	if s.Index.Pending > 0 {
@@ -61,9 +63,12 @@ func (a *app) drawStatus(s wire.Status) {
 	}
 	a.row("Index", index)
 	if s.Provider == "demo" {
-		a.row("Model", "demo, which is not a model; set OPENAI_API_KEY or OPENAI_BASE_URL to connect one")
+		a.row("Model", "demo, which is not a model; connect one with `jarvis init`")
 	} else {
 		a.row("Model", s.Model+" from "+s.Provider)
+	}
+	if s.Notice != "" {
+		a.row("", s.Notice)
 	}
 	a.row("Approval", s.Approval)
 	if s.Sandbox != "" {
@@ -77,6 +82,7 @@ func (a *app) drawStatus(s wire.Status) {
 		a.row("Unsaved", strings.Join(s.Unsaved, ", "))
 	}
 	a.row("Daemon", fmt.Sprintf("pid %d, version %s, %d MiB", s.Daemon.PID, s.Daemon.Version, s.Daemon.RSSBytes>>20))
+	a.drawSettings(s.Settings, allSettings)
 	for _, problem := range s.Problems {
 		a.out.printf("%s %s\n", a.out.warn("Problem   "), clean(problem))
 	}
@@ -95,6 +101,21 @@ func (a *app) drawStatus(s wire.Status) {
 	}
 }
 
+func (a *app) drawSettings(settings []wire.Setting, all bool) {
+	label, defaults := "Settings", 0
+	for _, s := range settings {
+		if s.Source == "default" && !all {
+			defaults++
+			continue
+		}
+		a.out.printf("%s %s = %s %s\n", a.out.faint(fmt.Sprintf("%-10s", label)), s.Key, clean(text.Abridge(cmp.Or(s.Value, `""`), maxPreview)), a.out.faint("("+clean(s.Source)+")"))
+		label = ""
+	}
+	if defaults > 0 {
+		a.row(label, fmt.Sprintf("%d at their defaults, which --all lists", defaults))
+	}
+}
+
 func (a *app) drawConversation(c wire.Conversation) {
 	a.out.printf("\n%s %s\n", a.out.accent(c.ID), a.out.strong(clean(c.Title)))
 	step := func(state, commands string) {
@@ -104,8 +125,22 @@ func (a *app) drawConversation(c wire.Conversation) {
 	case c.Approval != nil:
 		preview := strings.ReplaceAll(strings.TrimSpace(clean(c.Approval.Preview)), "\n", "\n      ")
 		step(a.out.warn("waits for approval of "+strings.TrimSuffix(clean(c.Approval.Name+": "+c.Approval.Reason), " "))+"\n      "+preview, "approve|deny "+clean(c.Approval.ID))
+	case c.Question != nil:
+		a.out.question(*c.Question)
+		step("waits for your answer", "answer TEXT")
 	case c.Running:
 		step("running", "cancel")
+	case c.Offer == event.CarryOut:
+		step("has a plan to carry out", "run")
+	case c.Offer == event.GoOn:
+		step("stopped short, and can go on", "run")
+	}
+	if len(c.Queue) > 0 {
+		state := text.Count(len(c.Queue), "prompt") + " queued"
+		for _, prompt := range c.Queue {
+			state += "\n      " + clean(prompt.Title)
+		}
+		step(state, map[bool]string{true: "cancel --queued", false: "run|cancel --queued"}[c.Running])
 	}
 	if c.Hunks > 0 {
 		state := text.Count(c.Hunks, "hunk") + " to review in " + clean(strings.Join(c.Paths, ", "))

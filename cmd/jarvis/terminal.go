@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -76,4 +77,21 @@ func clean(text string) string {
 		}
 		return unicode.ReplacementChar
 	}, text)
+}
+
+// interruptible gives up on a read of standard input, which itself cannot be interrupted, when ctx ends.
+func interruptible[T any](ctx context.Context, read func() (T, error)) (none T, err error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return none, ctx.Err()
+	case err := <-done:
+		return value, err
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"jarvis/agent/event"
@@ -16,11 +17,46 @@ type transcript struct {
 	streamed   int  // bytes of the current reply that are drawn
 	midLine    bool // standard output's last line is unfinished
 	pending    int
-	progressed string // the last call whose output was drawn
+	progressed string      // the last call whose output was drawn
+	musing     bool        // standard error's last line is unfinished reasoning
+	usage      event.Usage // of the turn
 }
 
+func newTranscript(a *app) *transcript { return &transcript{app: a, calls: map[string]event.Call{}} }
+
 func (t *transcript) draw(data event.Data) {
+	if _, goesOn := data.(event.ReasoningDelta); t.musing && !goesOn {
+		t.musing = false
+		t.err.printf("\n")
+	}
 	switch data := data.(type) {
+	case event.ReasoningDelta:
+		if t.err.isScreen { // in a log it would bury the steps
+			t.musing = !strings.HasSuffix(data.Content, "\n")
+			t.err.printf("%s", t.err.faint(clean(data.Content)))
+		}
+	case event.Retry:
+		t.streamed = 0
+		t.endLine()
+		t.err.printf("%s\n", t.err.warn("• "+clean(data.Summary())))
+	case event.Steer:
+		t.step("steered", text.Abridge(data.Content, maxPreview))
+	case event.Question:
+		t.err.question(data)
+	case event.Answer:
+		t.err.indented(t.err.faint, data.Content)
+	case event.CompactionStart:
+		t.step("summarising", "the conversation so far")
+	case event.Compaction:
+		t.step("compacted", fmt.Sprintf("about %d tokens to %d", data.TokensBefore, data.TokensAfter))
+		t.err.indented(t.err.warn, data.Note)
+	case event.Usage:
+		t.usage = t.usage.Plus(data)
+	case event.Done, event.Error:
+		if t.endLine(); t.usage != (event.Usage{}) {
+			t.err.printf("%s\n", t.err.faint(t.usage.Summary()))
+		}
+		t.usage = event.Usage{}
 	case event.Delta:
 		t.streamed += len(data.Content)
 		t.say(data.Content)
@@ -30,7 +66,7 @@ func (t *transcript) draw(data event.Data) {
 		t.endLine()
 	case event.ToolStart:
 		if t.calls[data.ID] = event.Call(data); data.Name != "plan.update" {
-			t.err.printf("%s %s\n", t.err.accent("• "+clean(data.Name)), clean(text.Abridge(event.Call(data).Subject(), maxPreview)))
+			t.step(data.Name, text.Abridge(event.Call(data).Subject(), maxPreview))
 		}
 	case event.ToolProgress:
 		t.progressed = data.ID
@@ -50,11 +86,22 @@ func (t *transcript) draw(data event.Data) {
 		t.err.printf("%s\n", t.err.accent("• plan"))
 		t.err.indented(t.err.strong, data.Checklist())
 	case event.CheckStart:
-		t.err.printf("%s %s\n", t.err.accent(map[bool]string{false: "• verify", true: "• verify without the changes"}[data.Baseline]), clean(data.Command))
+		t.step(map[bool]string{false: "verify", true: "verify without the changes"}[data.Baseline], data.Command)
 	case event.CheckResult:
 		t.err.checks(data)
 	case event.DraftUpdate:
 		t.pending = data.Pending
+	}
+}
+
+func (t *transcript) step(name, subject string) {
+	t.err.printf("%s %s\n", t.err.accent("• "+clean(name)), clean(subject))
+}
+
+func (t *terminal) question(q event.Question) {
+	t.indented(t.warn, q.Question)
+	for i, option := range q.Options {
+		t.indented(fmt.Sprint, fmt.Sprintf("  %d. %s", i+1, option))
 	}
 }
 

@@ -58,15 +58,12 @@ func (a *app) walk(ctx context.Context, c *client.Client, selection wire.Selecti
 		return a.listOtherDrafts(ctx, c)
 	}
 	a.noteDraft(pending)
-	answers := make(chan []verdict, 1)
-	go func() { answers <- a.interview(pending.Hunks, bufio.NewScanner(os.Stdin)) }() // reading cannot be interrupted
-	select {
-	case verdicts := <-answers:
-		return a.carryOut(ctx, c, pending, verdicts)
-	case <-ctx.Done():
+	verdicts, err := interruptible(ctx, func() ([]verdict, error) { return a.interview(pending.Hunks, bufio.NewScanner(os.Stdin)), nil })
+	if err != nil {
 		a.err.printf("\nNothing was decided.\n")
-		return ctx.Err()
+		return err
 	}
+	return a.carryOut(ctx, c, pending, verdicts)
 }
 
 func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {

@@ -97,15 +97,16 @@ func Call[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], pa
 	return result, ErrLost
 }
 
-// Follow yields a turn's events in order, up to and including its last.
+// Follow yields a turn's events in order, up to and including its last. If its prompt is queued, it waits for that first.
 func (c *Client) Follow(ctx context.Context, turn wire.Turn) iter.Seq2[wire.Event, error] {
 	return func(yield func(wire.Event, error) bool) {
-		for from := turn; ; {
-			events, err := Call(ctx, c, wire.EventsRead, from)
-			if err != nil {
-				yield(wire.Event{}, err)
-				return
-			}
+		from, err := turn, error(nil)
+		if turn.Queued != 0 {
+			from, err = Call(ctx, c, wire.TurnAwait, turn)
+		}
+		for err == nil {
+			var events []wire.Event
+			events, err = Call(ctx, c, wire.EventsRead, from)
 			for _, e := range events {
 				if !yield(e, nil) || e.EndsTurn() {
 					return
@@ -113,5 +114,6 @@ func (c *Client) Follow(ctx context.Context, turn wire.Turn) iter.Seq2[wire.Even
 				from.After = e.Seq
 			}
 		}
+		yield(wire.Event{}, err)
 	}
 }

@@ -27,6 +27,7 @@ type Config struct {
 		EnableFSWrite   bool     `toml:"enable_fs_write" env:"JARVIS_ENABLE_FS_WRITE"`
 		EnableShellExec bool     `toml:"enable_shell_exec" env:"JARVIS_ENABLE_SHELL_EXEC"`
 		EnableGitRead   bool     `toml:"enable_git_read" env:"!JARVIS_DISABLE_GIT_READ"`
+		EnableTodos     bool     `toml:"enable_todos" env:"!JARVIS_DISABLE_TODOS"`
 		ShellTimeoutMS  int      `toml:"shell_timeout_ms" env:"JARVIS_SHELL_TIMEOUT_MS"`
 		Sandbox         string   `toml:"sandbox" env:"JARVIS_SANDBOX"`
 		OpenFiles       []string `toml:"open_files"`
@@ -46,8 +47,15 @@ type Config struct {
 		MaxIterations          int    `toml:"max_iterations"`
 	} `toml:"agent"`
 
+	Memory struct {
+		Tokens int    `toml:"tokens" env:"JARVIS_MEMORY_TOKENS"`
+		Mode   string `toml:"mode" env:"JARVIS_MEMORY_MODE"`
+		Model  string `toml:"model" env:"JARVIS_MEMORY_MODEL"`
+	} `toml:"memory"`
+
 	Persistence struct {
-		URL string `toml:"url" env:"JARVIS_DB_URL"`
+		URL       string `toml:"url" env:"JARVIS_DB_URL"`
+		Workspace string `toml:"workspace" env:"JARVIS_DB_WORKSPACE"`
 	} `toml:"persistence"`
 
 	Limits struct {
@@ -64,6 +72,9 @@ type Config struct {
 		TurnReadBytes     int `toml:"turn_read_bytes"`
 		TurnWriteBytes    int `toml:"turn_write_bytes"`
 		TurnOutputBytes   int `toml:"turn_output_bytes"`
+		ImageBytes        int `toml:"image_bytes"`
+		TodosListed       int `toml:"todos_listed"`
+		TodosDeleted      int `toml:"todos_deleted"`
 	} `toml:"limits"`
 
 	// Untrusted is the workspace's own file, if it has one that is not in effect.
@@ -79,7 +90,7 @@ func defaults() Config {
 	c.Approval.Mode = string(guard.Review)
 
 	c.Tools.EnableFSEdit, c.Tools.EnableFSPatch, c.Tools.EnableFSWrite = true, true, true
-	c.Tools.EnableShellExec, c.Tools.EnableGitRead = true, true
+	c.Tools.EnableShellExec, c.Tools.EnableGitRead, c.Tools.EnableTodos = true, true, true
 	c.Tools.ShellTimeoutMS, c.Tools.Sandbox = 30_000, string(shadow.Best)
 
 	c.Verify.Auto, c.Verify.Repairs = true, 2
@@ -87,6 +98,8 @@ func defaults() Config {
 	c.Agent.CodingPromptAuto, c.Agent.IncludeProjectContext = true, true
 	c.Agent.ProjectContextMaxBytes = 32 << 10
 	c.Agent.MaxIterations = 30
+
+	c.Memory.Mode = summaryMode
 
 	c.Limits.ReadChars = 200_000
 	c.Limits.WriteBytes = 1 << 20
@@ -99,6 +112,8 @@ func defaults() Config {
 	c.Limits.ExchangeBytes = 32 << 20
 	c.Limits.SavedOutputBytes = 64 << 20
 	c.Limits.TurnReadBytes, c.Limits.TurnWriteBytes, c.Limits.TurnOutputBytes = 64<<20, 16<<20, 16<<20
+	c.Limits.ImageBytes = 10 << 20
+	c.Limits.TodosListed, c.Limits.TodosDeleted = 500, 50
 	return c
 }
 

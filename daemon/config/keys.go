@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -46,12 +47,18 @@ func (s Source) codexCLIFile() string {
 	return ""
 }
 
-// KeyPaths returns the folder and the file in which keys may be stored. No tool or command may read them.
-func (c Config) KeyPaths() []string {
-	if file := c.source.codexCLIFile(); file != "" {
-		return []string{c.source.keysDir(), file}
+// keyFiles returns the real paths of the files in which keys are stored. No tool or command may read them.
+func (s Source) keyFiles() (files []string) {
+	names := []string{s.codexCLIFile()}
+	for _, service := range services {
+		names = append(names, s.keyFile(service))
 	}
-	return []string{c.source.keysDir()}
+	for _, name := range slices.Compact(names) {
+		if file, err := filepath.EvalSymlinks(name); name != "" && err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (s Source) key(service Service) (key, error) {

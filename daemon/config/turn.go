@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"jarvis/agent"
@@ -18,6 +20,7 @@ func (c *Config) Override(o wire.Overrides) error {
 	c.Approval.Mode = cmp.Or(o.Approval, c.Approval.Mode)
 	c.Provider.Name = cmp.Or(o.Provider, c.Provider.Name)
 	c.Provider.Model = cmp.Or(o.Model, c.Provider.Model)
+	c.Provider.ReasoningEffort = cmp.Or(o.ReasoningEffort, c.Provider.ReasoningEffort)
 	c.Agent.MaxIterations = cmp.Or(o.MaxIterations, c.Agent.MaxIterations)
 	c.Agent.IncludeProjectContext = c.Agent.IncludeProjectContext && !o.NoProjectContext
 	c.Tools.EnableGitRead = c.Tools.EnableGitRead && !o.NoGitRead
@@ -30,18 +33,21 @@ func (c *Config) Override(o wire.Overrides) error {
 func (c Config) Turn() (agent.Settings, error) {
 	milliseconds := func(n int) time.Duration { return time.Duration(n) * time.Millisecond }
 	s := agent.Settings{
-		Mode:     guard.Mode(c.Approval.Mode),
-		System:   cmp.Or(c.Agent.SystemPrompt, prompt.General),
-		MaxSteps: c.Agent.MaxIterations,
-		Disabled: c.disabledTools(),
-		Settings: shadow.Settings{Kind: shadow.Kind(c.Tools.Sandbox), Policy: c.policy(), Environ: c.source.Environ},
-		Verify:   agent.Verification{Auto: c.Verify.Auto, Commands: c.Verify.Commands, Repairs: int(c.Verify.Repairs)},
-		Quotas:   guard.Quotas{Read: c.Limits.TurnReadBytes, Written: c.Limits.TurnWriteBytes, Output: c.Limits.TurnOutputBytes},
-		UserDir:  filepath.Dir(c.source.userFile()),
+		Mode:       guard.Mode(c.Approval.Mode),
+		System:     cmp.Or(c.Agent.SystemPrompt, prompt.General),
+		MaxSteps:   c.Agent.MaxIterations,
+		Retries:    int(c.Provider.Retries),
+		ImageBytes: c.Limits.ImageBytes,
+		Disabled:   c.disabledTools(),
+		Settings:   shadow.Settings{Kind: shadow.Kind(c.Tools.Sandbox), Policy: c.policy(), Environ: c.source.Environ},
+		Verify:     agent.Verification{Auto: c.Verify.Auto, Commands: c.Verify.Commands, Repairs: int(c.Verify.Repairs)},
+		Quotas:     guard.Quotas{Read: c.Limits.TurnReadBytes, Written: c.Limits.TurnWriteBytes, Output: c.Limits.TurnOutputBytes},
+		UserDir:    filepath.Dir(c.source.userFile()),
 		Limits: tool.Limits{
 			ReadChars: c.Limits.ReadChars, WriteBytes: c.Limits.WriteBytes, OutputChars: c.Limits.OutputChars, SavedOutputBytes: c.Limits.SavedOutputBytes,
 			CommandTimeout:    milliseconds(min(c.Tools.ShellTimeoutMS, c.Limits.CommandTimeoutMS)),
 			MaxCommandTimeout: milliseconds(c.Limits.CommandTimeoutMS),
+			TodosListed:       c.Limits.TodosListed, TodosDeleted: c.Limits.TodosDeleted,
 		},
 	}
 	if c.Agent.CodingPromptAuto {
@@ -51,8 +57,25 @@ func (c Config) Turn() (agent.Settings, error) {
 		s.InstructionBytes = c.Agent.ProjectContextMaxBytes
 	}
 	chosen, err := c.Model("")
-	s.ProviderName, s.ModelName, s.Provider = chosen.ProviderName, chosen.Name, chosen.Provider
+	s.ProviderName, s.ModelName, s.Provider, s.Traits, s.Notice = chosen.ProviderName, chosen.Name, chosen.Provider, chosen.Traits, chosen.Notice
+	s.Policy.Keys = c.source.keyFiles()
+	s.Environ = slices.Concat(s.Environ, chosen.Secrets) // there they are hidden from the log, and kept from commands
+	if s.Memory.Tokens = c.Memory.Tokens; c.Memory.Mode == summaryMode && err == nil {
+		if c.Memory.Model != "" {
+			chosen, err = c.Model(c.Memory.Model)
+		}
+		s.Memory.Summariser, s.Memory.Traits = chosen.Provider, chosen.Traits
+	}
 	return s, err
+}
+
+const summaryMode, windowMode = "summary", "window"
+
+func (c Config) checkMemory() error {
+	if c.Memory.Mode != summaryMode && c.Memory.Mode != windowMode {
+		return fmt.Errorf("%q is not a memory mode; use summary or window", c.Memory.Mode)
+	}
+	return nil
 }
 
 func (c Config) policy() guard.Policy {
@@ -73,5 +96,6 @@ func (c Config) disabledTools() map[string]string {
 	unless(c.Tools.EnableFSWrite, "enable_fs_write", "fs.write")
 	unless(c.Tools.EnableShellExec, "enable_shell_exec", "shell.exec", "shell.jobs")
 	unless(c.Tools.EnableGitRead, "enable_git_read", "git.status", "git.diff", "git.log", "git.show")
+	unless(c.Tools.EnableTodos, "enable_todos", "todo.list", "todo.add", "todo.update", "todo.delete")
 	return disabled
 }

@@ -34,7 +34,8 @@ func (m Isolated) Run() int {
 	}
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		for _, prefix := range []string{"XDG_", "JARVIS_", "OPENAI_", "GIT_", "NO_COLOR"} {
+		for _, prefix := range strings.Fields(`XDG_ JARVIS_ GIT_ NO_COLOR OPENAI_ ANTHROPIC_ GOOGLE_ GEMINI_ CODEX_ OLLAMA_
+			AZURE_ DEEPSEEK_ KIMI_ MOONSHOT_ QWEN_ DASHSCOPE_ SILICONFLOW_ OPENROUTER_`) {
 			if strings.HasPrefix(name, prefix) {
 				_ = os.Unsetenv(name)
 			}

@@ -7,19 +7,29 @@ type Event = event.Event
 
 // TurnParams begins a turn.
 type TurnParams struct {
-	Prompt       string `json:"prompt"`
-	Conversation string `json:"conversation,omitzero"` // continues this one
-	Continue     bool   `json:"continue,omitzero"`     // continues the latest
-	// Attended says that somebody can answer approvals for as long as this connection lasts.
+	// Prompt may be "" in a conversation that continues: the turn then takes the last one's offer, or else the first queued prompt.
+	Prompt       string  `json:"prompt"`
+	Images       []Image `json:"images,omitzero"`
+	Conversation string  `json:"conversation,omitzero"` // continues this one
+	Continue     bool    `json:"continue,omitzero"`     // continues the latest
+	Plan         bool    `json:"plan,omitzero"`         // only plans
+	// If a turn is running there, Queue waits for its end, and Steer for its next step.
+	Queue bool `json:"queue,omitzero"`
+	Steer bool `json:"steer,omitzero"`
+	// Attended says that somebody can answer approvals and questions for as long as this connection lasts.
 	Attended  bool      `json:"attended,omitzero"`
 	Overrides Overrides `json:"overrides,omitzero"`
 }
+
+// An Image goes with a prompt. Its media type may be left out.
+type Image = event.Image
 
 // Overrides beat every other source of settings, for one turn.
 type Overrides struct {
 	Approval         string `json:"approval,omitzero"`
 	Provider         string `json:"provider,omitzero"`
 	Model            string `json:"model,omitzero"`
+	ReasoningEffort  string `json:"reasoning_effort,omitzero"`
 	MaxIterations    int    `json:"max_iterations,omitzero"`
 	NoProjectContext bool   `json:"no_project_context,omitzero"`
 	NoGitRead        bool   `json:"no_git_read,omitzero"`
@@ -31,6 +41,36 @@ type Overrides struct {
 type Turn struct {
 	Conversation string `json:"conversation"`
 	After        int64  `json:"after"`
+	Queued       int64  `json:"queued,omitzero"` // if its prompt was queued instead, that event's number; TurnAwait gives its place
+}
+
+// QueueParams name some of a conversation's queued prompts, by default all.
+type QueueParams struct {
+	Conversation string  `json:"conversation,omitzero"`
+	Queued       []int64 `json:"queued,omitzero"`
+}
+
+// A QueuedPrompt waits for a turn to end, or to take a step.
+type QueuedPrompt struct {
+	Queued int64  `json:"queued"`
+	Title  string `json:"title"`
+	Steer  bool   `json:"steer"`
+}
+
+// A Question is the model's, for the user.
+type Question = event.Question
+
+// An Answer answers a question. Conversation and ID may be left out while only one waits.
+type Answer struct {
+	Conversation string `json:"conversation,omitzero"`
+	ID           string `json:"id,omitzero"`
+	Content      string `json:"content"` // an option's number, from 1, stands for that option
+}
+
+// Answered is a question with its answer.
+type Answered struct {
+	Question
+	Content string `json:"content"`
 }
 
 // ConversationParams names a conversation. It may be left out where only one can be meant.
@@ -38,17 +78,20 @@ type ConversationParams struct {
 	Conversation string `json:"conversation,omitzero"`
 }
 
-// A Conversation is one that is running or has pending hunks.
+// A Conversation is one that is running, or waits for the user.
 type Conversation struct {
-	ID        string      `json:"id"`
-	Title     string      `json:"title"`
-	Running   bool        `json:"running"`
-	Approval  *Approval   `json:"approval,omitzero"`
-	Hunks     int         `json:"hunks"`
-	Conflicts int         `json:"conflicts"`
-	Paths     []string    `json:"paths"`
-	Branch    *Branch     `json:"branch,omitzero"`
-	Check     CheckResult `json:"check"`
+	ID        string         `json:"id"`
+	Title     string         `json:"title"`
+	Running   bool           `json:"running"`
+	Approval  *Approval      `json:"approval,omitzero"`
+	Question  *Question      `json:"question,omitzero"`
+	Queue     []QueuedPrompt `json:"queue"`
+	Offer     string         `json:"offer,omitzero"` // of its last turn, as in the done event
+	Hunks     int            `json:"hunks"`
+	Conflicts int            `json:"conflicts"`
+	Paths     []string       `json:"paths"`
+	Branch    *Branch        `json:"branch,omitzero"`
+	Check     CheckResult    `json:"check"`
 }
 
 // An Approval is a call that needs the user's consent.

@@ -39,6 +39,8 @@ type Status struct {
 	Index         IndexState     `json:"index"`
 	Provider      string         `json:"provider"`
 	Model         string         `json:"model"`
+	Settings      []Setting      `json:"settings"`
+	Notice        string         `json:"notice,omitzero"` // about the provider
 	Approval      string         `json:"approval"`
 	Sandbox       string         `json:"sandbox"` // overlay, mirror or none
 	SandboxReason string         `json:"sandbox_reason"`
@@ -46,7 +48,7 @@ type Status struct {
 	Jobs          []Job          `json:"jobs"`         // that are running
 	Editors       []string       `json:"editors"`
 	Unsaved       []string       `json:"unsaved"`
-	Conversations []Conversation `json:"conversations"` // those that are running or have pending hunks
+	Conversations []Conversation `json:"conversations"` // those that are running, or wait for the user
 	Problems      []string       `json:"problems"`      // each with its remedy
 }
 
@@ -55,4 +57,11 @@ type Daemon struct {
 	PID      int    `json:"pid"`
 	Version  string `json:"version"`
 	RSSBytes int64  `json:"rss_bytes"`
+}
+
+// A Setting is one that is in effect for the client.
+type Setting struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Source string `json:"source"` // "default", a file or a variable
 }

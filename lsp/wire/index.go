@@ -3,8 +3,9 @@ package wire
 // IndexState says how far indexing has come. Queries are answered in full in either state.
 type IndexState struct {
 	IndexProgress
-	Symbols int `json:"symbols"`
-	Watches int `json:"watches"`
+	Symbols    int    `json:"symbols"`
+	Watches    int    `json:"watches"`
+	WatchFault string `json:"watch_fault,omitzero"` // why not every folder is watched, with the remedy
 }
 
 // IndexProgress is the part of the state that is cheap enough to poll.

@@ -27,9 +27,12 @@ const (
 	IndexMap         Method[MapParams, Map]          = "jarvis/index/map"
 
 	TurnStart      Method[TurnParams, Turn]                       = "jarvis/turn/start"
+	TurnAwait      Method[Turn, Turn]                             = "jarvis/turn/await"
 	TurnCancel     Method[ConversationParams, ConversationParams] = "jarvis/turn/cancel"
 	EventsRead     Method[Turn, []Event]                          = "jarvis/events/read"
 	ApprovalDecide Method[Decision, Approval]                     = "jarvis/approval/decide"
+	QuestionAnswer Method[Answer, Answered]                       = "jarvis/question/answer"
+	QueueDrop      Method[QueueParams, []QueuedPrompt]            = "jarvis/queue/drop"
 
 	GrantsList   Method[None, Grants]   = "jarvis/grants/list"
 	GrantsForget Method[None, Grants]   = "jarvis/grants/forget"
@@ -38,6 +41,14 @@ const (
 	ProjectCheck Method[None, CheckResult] = "jarvis/project/check"
 	ProjectFix   Method[FixParams, Turn]   = "jarvis/project/fix"
 
+	TodoList   Method[TodoQuery, Todos] = "jarvis/todo/list"
+	TodoAdd    Method[TodoParams, Todo] = "jarvis/todo/add"
+	TodoUpdate Method[TodoParams, Todo] = "jarvis/todo/update"
+	TodoDelete Method[TodoIDs, TodoIDs] = "jarvis/todo/delete"
+
+	ConversationList    Method[ListParams, []Listed]        = "jarvis/conversation/list"
+	ConversationGet     Method[ConversationParams, Listed]  = "jarvis/conversation/get"
+	ConversationDelete  Method[DeleteParams, Listed]        = "jarvis/conversation/delete"
 	ConversationPrompts Method[ConversationParams, Prompts] = "jarvis/conversation/prompts"
 	ConversationRewind  Method[RewindParams, Rewound]       = "jarvis/conversation/rewind"
 

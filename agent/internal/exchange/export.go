@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -49,13 +48,6 @@ func Snapshot(snapshot *index.Snapshot, limit int) ([]byte, error) {
 }
 
 // Log writes a conversation's stored events.
-func Log(conversation, title string, events []event.Event) ([]byte, error) {
-	stored := slices.DeleteFunc(slices.Clone(events), func(e event.Event) bool {
-		switch e.Data.(type) {
-		case event.Delta, event.ToolProgress:
-			return true
-		}
-		return false
-	})
+func Log(conversation, title string, stored []event.Event) ([]byte, error) {
 	return encode(runLog{header{logFormat, version}, conversation, title, stored})
 }

@@ -26,7 +26,7 @@ const Task = "TestReceipt fails. Make Total add the prices up."
 
 const (
 	label       = "[demo: not a model] "
-	connect     = "To connect a model, set OPENAI_API_KEY; for a local or compatible service, set OPENAI_BASE_URL and JARVIS_MODEL."
+	connect     = "To connect a model, run `jarvis init`, or set a key such as OPENAI_API_KEY."
 	sampleTitle = "# The sample project of `jarvis demo`"
 	wrongLine   = "total = item.Price"
 	rightLine   = "total += item.Price * item.Quantity"

@@ -1,0 +1,150 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"jarvis/agent/event"
+	"jarvis/agent/model"
+	"jarvis/agent/prompt"
+	"jarvis/index/text"
+)
+
+const (
+	firstWait    = 500 * time.Millisecond
+	longestWait  = 10 * time.Minute // past this, the user would rather be told
+	maxOverruns  = 2
+	maxOverflows = 12 // each takes a third off the history
+)
+
+// ask sends the history to the model, records the reply and returns its calls.
+func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
+	if _, err := t.steer(); err != nil {
+		return nil, err
+	}
+	c := t.conversation
+	request := model.Request{System: t.Settings.System, CacheKey: c.id}
+	for _, offered := range t.tools() {
+		request.Tools = append(request.Tools, model.Tool{Name: model.WireName(offered.Name), Description: offered.Description, Schema: offered.Schema()})
+	}
+	var overflow *model.Fault
+	for overruns, overflows := 0, 0; ; {
+		remembered, err := t.remember(ctx, request, overflow)
+		if err != nil {
+			return nil, err
+		}
+		request.Messages, overflow = remembered.History(t.Settings.Traits.Blind), nil
+		reply, err := t.persist(ctx, t.Settings.Provider, request, t.show)
+		if err == nil {
+			t.room.calibrate(request, remembered, reply.Usage)
+			return t.record(reply)
+		}
+		if reply.Content != "" { // what the user saw belongs in the log
+			if err := c.append(event.AssistantMessage{Content: reply.Content, ToolCalls: []event.Call{}}); err != nil {
+				return nil, err
+			}
+		}
+		switch fault, _ := errors.AsType[*model.Fault](err); {
+		case fault != nil && fault.Kind == model.Overflow && overflows < maxOverflows:
+			overflow, overflows = fault, overflows+1
+		case fault != nil && fault.Kind == model.Overrun && overruns < maxOverruns:
+			overruns++
+			if err := c.append(event.Context{Content: prompt.Wrap(prompt.Overrun)}); err != nil {
+				return nil, err
+			}
+		default:
+			return nil, err
+		}
+	}
+}
+
+func (t *turn) show(piece model.Piece) {
+	if piece.Reasoning {
+		t.conversation.stream(event.ReasoningDelta{Content: piece.Text})
+	} else {
+		t.conversation.stream(event.Delta{Content: piece.Text})
+	}
+}
+
+// persist makes a request until it succeeds, fails for good or has used up its retries.
+// After a failure, the reply has the text that the last attempt streamed.
+func (t *turn) persist(ctx context.Context, provider model.Provider, request model.Request, stream func(model.Piece)) (model.Reply, error) {
+	for attempt := 1; ; attempt++ {
+		var shown strings.Builder
+		reply, err := provider.Reply(ctx, request, func(piece model.Piece) {
+			if stream(piece); !piece.Reasoning {
+				shown.WriteString(piece.Text)
+			}
+		})
+		if err == nil {
+			return reply, nil
+		}
+		if err := t.count(reply.Usage); err != nil {
+			return model.Reply{}, err
+		}
+		cut := model.Reply{Content: shown.String()}
+		fault, ok := errors.AsType[*model.Fault](err)
+		switch {
+		case !ok || fault.Kind != model.Passing || ctx.Err() != nil:
+			return cut, err
+		case fault.Wait > longestWait:
+			return cut, fmt.Errorf("%s, and asks for a wait of %s; go on then with `jarvis run --continue`, or now with another --provider", fault.Cause, fault.Wait.Round(time.Minute))
+		case attempt > t.Settings.Retries:
+			return cut, fmt.Errorf("%w. Jarvis gave up after %s ([provider].retries)", err, text.Count(attempt, "attempt"))
+		}
+		wait := cmp.Or(fault.Wait, backoff(attempt))
+		if err := t.conversation.append(event.Retry{Attempt: attempt, Of: t.Settings.Retries, WaitMS: wait.Milliseconds(), Message: t.redact(fault.Cause)}); err != nil {
+			return model.Reply{}, err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return model.Reply{}, ctx.Err()
+		}
+	}
+}
+
+// backoff doubles up to half a minute. The jitter keeps turns that failed together from coming back together.
+func backoff(attempt int) time.Duration {
+	wait := firstWait << min(attempt-1, 6)
+	return wait + rand.N(wait/4)
+}
+
+func (t *turn) count(usage event.Usage) error {
+	if usage == (event.Usage{}) {
+		return nil
+	}
+	return t.conversation.append(usage)
+}
+
+func (t *turn) record(reply model.Reply) ([]event.Call, error) {
+	message := event.AssistantMessage{Content: reply.Content, Reasoning: reply.Reasoning, Layout: reply.Layout, ToolCalls: []event.Call{}}
+	for _, call := range reply.Calls {
+		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.conversation.claimID(call.ID), Name: dottedName(call.Name), Arguments: loggedArguments(t.redact(call.Arguments))})
+	}
+	if err := t.conversation.append(message); err != nil {
+		return nil, err
+	}
+	return message.ToolCalls, t.count(reply.Usage)
+}
+
+// loggedArguments returns a model's arguments as the log keeps them.
+func loggedArguments(written string) json.RawMessage {
+	written = strings.TrimSpace(written)
+	if written == "" || written == "null" {
+		return json.RawMessage("{}")
+	}
+	// Encoding is what storing does, so the history is the same bytes before and after a restart.
+	if encoded, err := json.Marshal(json.RawMessage(written)); err == nil && bytes.HasPrefix(encoded, []byte("{")) {
+		return encoded
+	}
+	quoted, _ := json.Marshal(written) // a string always encodes
+	return quoted
+}

@@ -1,0 +1,45 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"jarvis/index/text"
+)
+
+// Cancel stops a conversation's turn, or the only running one if id is "". It
+// returns the conversation's id once the turn has recorded its end.
+func (a *Agent) Cancel(ctx context.Context, id string) (string, error) {
+	a.mu.Lock()
+	running := a.where(func(c *conversation) bool { return isRunning(c) && (id == "" || c.id == id) })
+	var t *turn
+	if len(running) == 1 {
+		t = running[0].turn
+	}
+	choices := describe(running)
+	a.mu.Unlock()
+	switch {
+	case len(running) == 0:
+		return "", errors.New("no turn is running")
+	case t == nil:
+		return "", fmt.Errorf("%s are running; name one with --conversation:%s", text.Count(len(running), "turn"), choices)
+	}
+	t.cancel()
+	select {
+	case <-t.ended:
+		return t.conversation.id, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// describe lists conversations for an error message. The caller holds Agent.mu.
+func describe(conversations []*conversation) string {
+	var lines strings.Builder
+	for _, c := range conversations {
+		fmt.Fprintf(&lines, "\n  %s  %s", c.id, c.record.Title)
+	}
+	return lines.String()
+}

@@ -1,0 +1,101 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"jarvis/agent/event"
+)
+
+// A halt is an outcome with which Jarvis stops a turn.
+type halt string
+
+func (h halt) Error() string { return string(h) }
+
+// endOf returns the event that ends a turn.
+func (t *turn) endOf(ctx context.Context, err error) event.Data {
+	halted, _ := errors.AsType[halt](err)
+	switch {
+	case err == nil && t.Plan:
+		return event.Done{Outcome: event.Completed, Offer: event.CarryOut}
+	case err == nil:
+		return event.Done{Outcome: event.Completed}
+	case halted == event.StepLimit:
+		return event.Done{Outcome: event.StepLimit, Offer: event.GoOn}
+	case halted != "":
+		return event.Done{Outcome: string(halted)}
+	case t.agent.life.Err() != nil:
+		return event.Error{Message: "the daemon was stopped during this turn" + t.conversation.howToGoOn()}
+	case ctx.Err() != nil:
+		return event.Done{Outcome: event.Cancelled}
+	}
+	return event.Error{Message: t.redact(err.Error())}
+}
+
+func (c *conversation) howToGoOn() string {
+	return "; go on with `jarvis run --conversation " + c.id + "`"
+}
+
+// finish records a turn's end and frees its conversation. Whoever sees the end
+// may start the next turn at once, so both happen together. It reports whether the end was stored.
+func (t *turn) finish(end event.Data) bool {
+	c := t.conversation
+	c.logging.Lock()
+	defer c.logging.Unlock()
+	defer t.release()
+	defer c.letGo()
+	err := c.close(end)
+	if err != nil {
+		c.unstored = t.redact(err.Error())
+		c.announce(event.Error{Message: c.unstored + ". All before this is kept" + c.howToGoOn()})
+	}
+	return err == nil
+}
+
+// close stores a turn's end, after a result for each call that lacks one. The caller is writing, as for mend.
+func (c *conversation) close(end event.Data) error {
+	if err := c.load(); err != nil {
+		return err
+	}
+	for _, result := range c.log.unanswered() {
+		if err := c.store(updateOf(result)); err != nil {
+			return err
+		}
+	}
+	return c.store(updateOf(end))
+}
+
+// A crash loses the pieces of a stream, but a client may have seen their
+// numbers. The events that close the broken turn are numbered past them.
+const crashGap = 1 << 24
+
+// mend closes a turn that a crash or a lost store left open. No turn has begun since.
+func (c *conversation) mend() error {
+	if !c.summary().Open {
+		return nil
+	}
+	if err := c.load(); err != nil {
+		return err
+	}
+	c.seq += crashGap
+	err := c.close(event.Error{Message: cmp.Or(c.unstored, "Jarvis stopped during this turn") + c.howToGoOn()})
+	if err == nil {
+		c.unstored = ""
+	}
+	return err
+}
+
+// recover mends a conversation if it needs that, unless another daemon is running its turn.
+func (c *conversation) recover() error {
+	c.agent.mu.Lock()
+	broken := c.record.Open && c.turn == nil
+	c.agent.mu.Unlock()
+	if !broken {
+		return nil
+	}
+	if err := c.writing(func() error { return nil }); !errors.Is(err, ErrClaimed) {
+		return err
+	}
+	return nil
+}

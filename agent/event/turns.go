@@ -1,0 +1,118 @@
+package event
+
+// UserMessage begins a turn.
+type UserMessage struct {
+	Content  string  `json:"content"`
+	Images   []Image `json:"images,omitempty"`
+	Provider string  `json:"provider"`
+	Model    string  `json:"model"`
+	Approval string  `json:"approval"`
+	Plan     bool    `json:"plan,omitempty"`    // the turn only plans
+	Origin   Place   `json:"origin,omitzero"`   // where in an editor the user asked
+	Queued   int64   `json:"queued,omitempty"`  // the number of the event that queued it
+	Resumes  bool    `json:"resumes,omitempty"` // it takes the last turn's offer, so the task is still that turn's
+}
+
+// An Image goes with a prompt.
+type Image struct {
+	MediaType string `json:"media_type"` // image/png, image/jpeg, image/gif or image/webp
+	Data      []byte `json:"data"`
+}
+
+// A Place is a line of a file, counted from 1.
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+// Queued is a prompt that came during a turn. It waits until a UserMessage, Steer or Unqueued names its number.
+type Queued struct {
+	Content  string  `json:"content"`
+	Images   []Image `json:"images,omitempty"`
+	Approval string  `json:"approval"`
+	Plan     bool    `json:"plan,omitempty"`
+	Steer    bool    `json:"steer,omitempty"` // it is for the running turn, if that takes another step
+}
+
+// Unqueued withdraws prompts.
+type Unqueued struct {
+	Queued []int64 `json:"queued"`
+}
+
+// Steer gives the running turn a queued prompt.
+type Steer struct {
+	Content string  `json:"content"`
+	Images  []Image `json:"images,omitempty"`
+	Queued  int64   `json:"queued"`
+}
+
+// Question is the model's, for the user. It waits until an Answer or a ToolEnd has its id.
+type Question struct {
+	ID       string   `json:"id"`
+	Question string   `json:"question"`
+	Options  []string `json:"options"`
+}
+
+// Answer is the user's, for a Question.
+type Answer struct {
+	ID      string `json:"id"`
+	Content string `json:"content"`
+}
+
+// Retry says that a request failed, and will be made again. What it streamed does not count.
+type Retry struct {
+	Attempt int    `json:"attempt"` // counts the retries, from 1
+	Of      int    `json:"of"`
+	WaitMS  int64  `json:"wait_ms"`
+	Message string `json:"message"`
+}
+
+// Done ends a turn that did not fail.
+type Done struct {
+	Outcome string `json:"outcome"`         // Completed, Cancelled, StepLimit or Repeating
+	Offer   string `json:"offer,omitempty"` // GoOn or CarryOut
+}
+
+// The outcomes of a turn that Jarvis stopped.
+const (
+	StepLimit = "step_limit"
+	Repeating = "repeating"
+)
+
+// The offers with which a turn may end. Continuing with no prompt takes one.
+const (
+	GoOn     = "go_on"
+	CarryOut = "carry_out"
+)
+
+// Error ends a turn that failed. It always offers to GoOn.
+type Error struct {
+	Message string `json:"message"`
+}
+
+// Type implements Data.
+func (UserMessage) Type() string { return "user_message" }
+
+// Type implements Data.
+func (Queued) Type() string { return "queued" }
+
+// Type implements Data.
+func (Unqueued) Type() string { return "unqueued" }
+
+// Type implements Data.
+func (Steer) Type() string { return "steer" }
+
+// Type implements Data.
+func (Question) Type() string { return "question" }
+
+// Type implements Data.
+func (Answer) Type() string { return "answer" }
+
+// Type implements Data.
+func (Retry) Type() string { return "retry" }
+
+// Type implements Data.
+func (Done) Type() string { return "done" }
+
+// Type implements Data.
+func (Error) Type() string { return "error" }

@@ -1,0 +1,108 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"jarvis/agent/event"
+	"jarvis/agent/internal/memory"
+	"jarvis/agent/model"
+	"jarvis/agent/prompt"
+	"jarvis/index/text"
+)
+
+// room is what a turn has learnt of how much its model takes.
+type room struct {
+	scale   float64 // the service's count of tokens over the estimate, if that is higher
+	ceiling int     // on the history, since the service refused more
+}
+
+const leastBudget = 200
+
+func (r *room) calibrate(request model.Request, shown memory.Memory, usage event.Usage) {
+	r.scale = min(float64(usage.InputTokens)/float64(memory.Overhead(request)+shown.Tokens()), 3)
+}
+
+// budget returns the tokens that a history may take in a window, with room left for the reply and for the estimate's error.
+func (r room) budget(traits model.Traits, request model.Request) int {
+	input := traits.ContextTokens - min(traits.OutputTokens, traits.ContextTokens/4)
+	return max(int(float64(input)*0.9/max(r.scale, 1))-memory.Overhead(request), leastBudget)
+}
+
+// remember returns what the model is to be shown, after compacting it if it is over the budget, or if the service has refused it.
+func (t *turn) remember(ctx context.Context, request model.Request, refused *model.Fault) (memory.Memory, error) {
+	log, err := t.conversation.read()
+	if err != nil {
+		return memory.Memory{}, err
+	}
+	now, traits := memory.Of(log.live), t.Settings.Traits
+	budget := cmp.Or(t.Settings.Memory.Tokens, t.room.budget(traits, request))
+	if refused != nil {
+		if t.room.ceiling = now.Tokens() * 2 / 3; refused.Window > 0 {
+			traits.ContextTokens = refused.Window
+			t.room.ceiling = min(t.room.ceiling, t.room.budget(traits, request))
+		}
+	}
+	if t.room.ceiling > 0 {
+		budget = min(budget, t.room.ceiling)
+	}
+	fitted, spare, compacted := now.Fit(budget)
+	for refused != nil && !compacted && budget > leastBudget {
+		budget /= 2
+		fitted, spare, compacted = now.Fit(budget)
+	}
+	if compacted && fitted.Dropped > 0 && fitted.Content == "" {
+		if err := t.recap(ctx, now, &fitted, spare); err != nil {
+			return now, err
+		}
+	}
+	if fitted.TokensAfter = fitted.Tokens(); compacted && (fitted.TokensAfter < fitted.TokensBefore || fitted.Dropped > now.Dropped) {
+		return fitted, t.conversation.append(fitted.Compaction)
+	} else if refused != nil {
+		return now, fmt.Errorf("%s, with nothing left to leave out: the tools and the prompt take about %d tokens; shorten the prompt, or use a model with a larger context", refused.Cause, memory.Overhead(request)+now.Tokens())
+	}
+	return now, nil
+}
+
+// recap writes what stands in for the dropped events: the instruction files that went with them, a summary, and the plan.
+func (t *turn) recap(ctx context.Context, was memory.Memory, fitted *memory.Memory, spare int) error {
+	share := memory.Bytes(spare / 2)
+	if transcript := was.Transcript(*fitted); t.Settings.Memory.Summariser != nil && transcript != "" {
+		if err := t.conversation.append(event.CompactionStart{Tokens: fitted.TokensBefore}); err != nil {
+			return err
+		}
+		switch summary, err := t.summarise(ctx, was.Summary, transcript, share); {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil: // the turn is worth more than the summary
+			fitted.Note = t.redact("no summary could be made: " + err.Error())
+		default:
+			fitted.Summary = t.redact(summary)
+		}
+	}
+	env, err := t.env(ctx)
+	if err != nil {
+		return err
+	}
+	log, err := t.conversation.read()
+	instructions := prompt.Instructions{Known: awarenessOf(fitted.Events()).instructions, MaxBytes: min(t.Settings.InstructionBytes, share)}
+	instructions.AddUsers(t.Settings.UserDir)
+	instructions.AddFor(env.Snapshot, "")
+	fitted.Instructions = instructions.Files
+	fitted.Content = t.redact(prompt.Wrap("Workspace: "+env.Snapshot.Root()+"\n", instructions.Text, prompt.Recap(text.Prefix(fitted.Summary, share+200), memory.Plan(log.live).Checklist())))
+	return err
+}
+
+func (t *turn) summarise(ctx context.Context, earlier, transcript string, size int) (string, error) {
+	settings := t.Settings.Memory
+	part := memory.Bytes(room{}.budget(settings.Traits, model.Request{System: prompt.Summariser + earlier}))
+	return memory.Summarise(earlier, transcript, size, part, func(request model.Request) (string, error) {
+		reply, err := t.persist(ctx, settings.Summariser, request, func(model.Piece) {})
+		if fault, ok := errors.AsType[*model.Fault](err); ok && fault.Kind == model.Overrun && reply.Content != "" {
+			return reply.Content, nil
+		}
+		return reply.Content, cmp.Or(err, t.count(reply.Usage))
+	})
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"jarvis/daemon/client"
+	"jarvis/daemon/doctor"
+	"jarvis/index/text"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check the settings, key, model, store and sandbox, with one small request", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			source, clues, err := a.situate()
+			program, programErr := os.Executable()
+			if err := errors.Join(err, programErr); err != nil {
+				return err
+			}
+			var findings []doctor.Finding
+			failed := 0
+			examination := doctor.Examination{
+				Source: source, Clues: clues,
+				Client: client.Options{Environ: source.Environ, ConfigFile: source.File, Program: program, Version: version, Notice: a.note},
+				Report: func(f doctor.Finding) {
+					if findings = append(findings, f); f.Status == doctor.Failed {
+						failed++
+					}
+					if !a.json && cmd.Context().Err() == nil {
+						a.drawFinding(f)
+					}
+				},
+			}
+			examination.Run(cmd.Context())
+			if err := a.result(findings, func() {}); err != nil || failed == 0 {
+				return err
+			}
+			return errors.New(text.Count(failed, "check") + " failed")
+		},
+	}
+}
+
+func (a *app) drawFinding(f doctor.Finding) {
+	style := map[string]func(...any) string{doctor.OK: a.out.good, doctor.Warning: a.out.warn, doctor.Failed: a.out.bad, doctor.Skipped: a.out.faint}[f.Status]
+	a.out.printf("%s %-9s %s\n", style(fmt.Sprintf("%-7s", f.Status)), f.Check, clean(f.Detail))
+}

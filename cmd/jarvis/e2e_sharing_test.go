@@ -1,0 +1,68 @@
+//go:build e2e
+
+package main
+
+import (
+	"syscall"
+	"testing"
+
+	"jarvis/agent/event"
+	. "jarvis/agent/model/modeltest"
+	"jarvis/daemon/daemontest"
+	"jarvis/daemon/store/storetest"
+	. "jarvis/index/testkit"
+	"jarvis/lsp/wire"
+)
+
+func TestE2ETwoDaemonsShareAServer(t *testing.T) {
+	for name, start := range map[string]func(testing.TB) *storetest.Server{"postgres": storetest.Postgres, "mysql": storetest.MySQL} {
+		t.Run(name, func(t *testing.T) { shareAServer(t, start(t)) })
+	}
+}
+
+// Each machine has its own checkout, home folder, daemon and model.
+func shareAServer(t *testing.T, server *storetest.Server) {
+	machine := func(script ...Step) (shell, daemontest.Client, int) {
+		s := newShell(t, "-- cart.py --\ntotal = 0\n", script...)
+		s.Env = append(s.Env, "JARVIS_DB_URL="+server.URL, "JARVIS_DB_WORKSPACE=shop", "JARVIS_VERIFY=off")
+		pid := s.status().Daemon.PID
+		return s, s.Connect(), pid
+	}
+	hold := make(chan struct{})
+	here, first, firstPID := machine(Use("fs.edit", Args{"path": "cart.py", "old_string": "0", "new_string": "1"}), Step{Text: "edited", Hold: hold},
+		Use("shell.exec", Args{"command": "echo up; sleep 600"}))
+	there, second, _ := machine(Say("took over"))
+
+	// One runs a conversation, and the other can only watch.
+	turn := daemontest.Must(first, wire.TurnStart, wire.TurnParams{Prompt: "make it one"})
+	daemontest.Await[event.Delta](first, new(turn))
+	again := wire.TurnParams{Prompt: "me too", Conversation: turn.Conversation}
+	daemontest.Refused(second, wire.TurnStart, again, "turn in progress", "another daemon")
+	daemontest.Refused(second, wire.DraftAccept, wire.Selection{}, "another daemon")
+	daemontest.Refused(second, wire.ConversationDelete, wire.DeleteParams{Conversation: turn.Conversation, Force: true}, "another daemon")
+	Contains(t, there.jarvis("conversations"), "make it one", "running")
+	close(hold)
+	Equal(t, second.Finish(turn).End(), event.Data(event.Done{Outcome: event.Completed}))
+
+	// The draft is shared, but a landing is in one checkout's files.
+	first.Finish(turn)
+	there.jarvis("accept")
+	Equal(t, []string{Read(t, here.Root, "cart.py"), Read(t, there.Root, "cart.py")}, []string{"total = 0\n", "total = 1\n"})
+	Equal(t, here.jarvis("diff"), "")
+	daemontest.Refused(first, wire.LandingUndo, wire.UndoParams{}, "nothing to undo")
+
+	empty := daemontest.Must(second, wire.TodoList, wire.TodoQuery{})
+	here.jarvis("todo", "add", "tell them")
+	Equal(t, daemontest.Must(second, wire.TodoList, wire.TodoQuery{After: empty.Revision}).Todos[0].Title, "tell them")
+
+	// When the one that runs it dies, the other closes the turn, and runs nothing twice.
+	again.Overrides.Approval = "auto"
+	turn = daemontest.Must(first, wire.TurnStart, again)
+	daemontest.Await[event.ToolProgress](first, new(turn))
+	Check(t, syscall.Kill(firstPID, syscall.SIGKILL))
+	Contains(t, second.Finish(turn).End().(event.Error).Message, "Jarvis stopped during this turn")
+	Equal(t, there.jarvis("run", "--continue"), "took over\n")
+	Contains(t, there.Model.Last().Results()[1], "interrupted")
+
+	loseTheStore(t, there, server.Stop, server.Start, "check that the database server is running")
+}

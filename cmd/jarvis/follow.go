@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"jarvis/agent/event"
+	"jarvis/daemon/client"
+	"jarvis/lsp/wire"
+)
+
+// runTurn shows a turn to its end, and returns how many hunks are then pending. Ctrl-C cancels the turn, or withdraws its queued prompt.
+func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Method[P, wire.Turn], params P) (int, error) {
+	lasting := context.WithoutCancel(ctx)
+	turn, err := client.Call(lasting, c, start, params)
+	if err != nil {
+		return 0, err
+	}
+	if turn.Queued != 0 {
+		a.note("a turn is running in conversation " + turn.Conversation + ", so this prompt waits for it")
+	}
+	defer context.AfterFunc(ctx, func() {
+		if turn.Queued != 0 {
+			if _, err := client.Call(lasting, c, wire.QueueDrop, wire.QueueParams{Conversation: turn.Conversation, Queued: []int64{turn.Queued}}); err == nil {
+				return
+			}
+		}
+		_, _ = client.Call(lasting, c, wire.TurnCancel, wire.ConversationParams{Conversation: turn.Conversation}) // it may just have ended
+	})()
+
+	shown := newTranscript(a)
+	var last event.Data
+	for e, err := range c.Follow(lasting, turn) {
+		if err == nil {
+			err = a.result(e, func() { shown.draw(e.Data) })
+		}
+		if err != nil {
+			shown.endLine()
+			return 0, err
+		}
+		last = e.Data
+	}
+	goOn := "`jarvis run --conversation " + turn.Conversation + "`"
+	switch end := last.(type) {
+	case event.Error:
+		err = errors.New(end.Message)
+	case event.Done:
+		if end.Offer == event.CarryOut && !a.json {
+			a.err.printf("%s Carry it out with %s.\n", a.err.strong("The plan is ready."), goOn)
+		}
+		err = map[string]error{
+			event.Cancelled: errors.New("the turn was cancelled"),
+			event.StepLimit: fmt.Errorf("stopped at [agent].max_iterations; go on with %s, or raise --max-iterations", goOn),
+			event.Repeating: errors.New("stopped, since the model went in circles; give it a hint with `jarvis run --continue HINT`, or try another --model"),
+		}[end.Outcome]
+	}
+	return shown.pending, err
+}

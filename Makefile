@@ -38,10 +38,14 @@ e2e:
 	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./daemon/store ./index
 
 # Not in CI: it downloads a small model, and runs it in llama.cpp and Ollama from conda-forge.
+# Each has its own folder, since Ollama crashes on llama.cpp's libraries.
 MODEL_DIR ?= $(CURDIR)/.models
-e2e-model:
-	test -x '$(MODEL_DIR)/servers/bin/ollama' || micromamba create --yes --quiet --prefix '$(MODEL_DIR)/servers' --channel conda-forge 'llama.cpp=*=cpu*' 'ollama=*=cpu*'
-	MODEL_DIR='$(MODEL_DIR)' PATH='$(MODEL_DIR)/servers/bin:$(PATH)' go test -tags model -count=1 -timeout 2h -v -run '^TestRealModel$$/$(VIA)' ./cmd/jarvis
+e2e-model: $(MODEL_DIR)/llama.cpp $(MODEL_DIR)/ollama
+	MODEL_DIR='$(MODEL_DIR)' PATH='$(MODEL_DIR)/llama.cpp/bin:$(MODEL_DIR)/ollama/bin:$(PATH)' \
+		go test -tags model -count=1 -timeout 2h -v -run '^TestRealModel$$/($(VIA))' ./cmd/jarvis
+
+$(MODEL_DIR)/llama.cpp $(MODEL_DIR)/ollama:
+	micromamba create --yes --quiet --prefix '$@' --channel conda-forge '$(@F)=*=cpu*'
 
 # Needs bubblewrap, ripgrep and Universal Ctags. The targets were set against Debian's last two, so the system's come first.
 bench: build

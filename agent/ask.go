@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,10 +60,16 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 			if err := c.append(event.Context{Content: prompt.Wrap(prompt.Overrun)}); err != nil {
 				return nil, err
 			}
+		case fault != nil && fault.Kind == model.Permanent && len(t.Images) > 0 && aboutImages(fault.Cause):
+			return nil, unfitPrompt{err}
 		default:
 			return nil, err
 		}
 	}
+}
+
+func aboutImages(cause string) bool {
+	return slices.ContainsFunc([]string{"image", "vision", "multimodal"}, func(word string) bool { return strings.Contains(strings.ToLower(cause), word) })
 }
 
 func (t *turn) show(piece model.Piece) {

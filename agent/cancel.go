@@ -26,7 +26,7 @@ func (a *Agent) Cancel(ctx context.Context, id string) (string, error) {
 	case t == nil:
 		return "", fmt.Errorf("%s are running; name one with --conversation:%s", text.Count(len(running), "turn"), choices)
 	}
-	t.cancel()
+	t.cancel(nil)
 	select {
 	case <-t.ended:
 		return t.conversation.id, nil

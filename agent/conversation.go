@@ -35,9 +35,14 @@ type conversation struct {
 	unstored   string // the error that ended the last turn, if the store would not take it
 
 	// Guarded by Agent.mu.
-	record   Record
-	draft    draft.Draft
-	turn     *turn
+	record Record
+	draft  draft.Draft
+	turn   *turn
+	held   bool     // holders is above 0
+	window struct { // as the service named it
+		model  string
+		tokens int
+	}
 	followed bool              // a goroutine keeps its jobs' shadow up to date
 	anchor   string            // the text in which record.Origin was a line; "" after a restart
 	focus    *prompt.Focus     // of the latest turn, for one that resumes it

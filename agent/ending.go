@@ -13,6 +13,9 @@ type halt string
 
 func (h halt) Error() string { return string(h) }
 
+// An unfitPrompt is a failure that the same prompt would meet again.
+type unfitPrompt struct{ error }
+
 // endOf returns the event that ends a turn.
 func (t *turn) endOf(ctx context.Context, err error) event.Data {
 	halted, _ := errors.AsType[halt](err)
@@ -25,12 +28,15 @@ func (t *turn) endOf(ctx context.Context, err error) event.Data {
 		return event.Done{Outcome: event.StepLimit, Offer: event.GoOn}
 	case halted != "":
 		return event.Done{Outcome: string(halted)}
+	case errors.Is(context.Cause(ctx), ErrBehind):
+		return event.Error{Message: ErrBehind.Error()} // the store refuses this too, which says why
 	case t.agent.life.Err() != nil:
 		return event.Error{Message: "the daemon was stopped during this turn" + t.conversation.howToGoOn()}
 	case ctx.Err() != nil:
 		return event.Done{Outcome: event.Cancelled}
 	}
-	return event.Error{Message: t.redact(err.Error())}
+	_, unfit := errors.AsType[unfitPrompt](err)
+	return event.Error{Message: t.redact(err.Error()), Unfit: unfit}
 }
 
 func (c *conversation) howToGoOn() string {
@@ -45,6 +51,14 @@ func (t *turn) finish(end event.Data) bool {
 	defer c.logging.Unlock()
 	defer t.release()
 	defer c.letGo()
+	if done, ok := end.(event.Done); ok && done.Outcome == event.Completed {
+		done.Queued = len(c.summary().due())
+		end = done
+	} else {
+		c.agent.mu.Lock()
+		c.waiting = nil // the queue is held, and will run with the settings of who goes on
+		c.agent.mu.Unlock()
+	}
 	err := c.close(end)
 	if err != nil {
 		c.unstored = t.redact(err.Error())

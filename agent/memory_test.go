@@ -125,10 +125,39 @@ func TestOneResultOrOnePromptLargerThanTheWindow(t *testing.T) {
 	Equal(t, c.Run(wire.TurnParams{}).End(), completed)
 	Contains(t, w.Model.Last().Results()[0], "first", "to fit your context", "last")
 
-	failed := c.Run(wire.TurnParams{Prompt: strings.Repeat("long ", 10_000), Continue: true}).End()
-	Contains(t, failed.(event.Error).Message, "shorten the prompt")
-	Equal(t, w.Model.Overflows() < 6, true)
+	refusal := c.Run(wire.TurnParams{Prompt: strings.Repeat("long ", 10_000), Continue: true})
+	Contains(t, refusal.End().(event.Error).Message, "shorten the prompt")
+	Equal(t, All[event.Compaction](refusal), nil)
 	Equal(t, c.Run(wire.TurnParams{Continue: true}).End(), completed)
+	Contains(t, w.Model.Last().Results()[0], "first")
+}
+
+func TestThePlanAndTheInstructionsOutlastEveryCompaction(t *testing.T) {
+	t.Parallel()
+	archive, reads := bulky(6)
+	w := Start(t, archive, slices.Concat([]Step{Say("the plan in prose")}, wordy(reads), []Step{Say("done")}, reads, []Step{Say("again")})...)
+	Write(t, w.Home, ".config/jarvis/AGENTS.md", "my own rule")
+	c := w.Connect("JARVIS_MEMORY_TOKENS=5000", "JARVIS_MEMORY_MODE=window")
+	c.Run(wire.TurnParams{Plan: true})
+	resume(c)
+	Contains(t, w.Model.Last().Text(), "the plan in prose")
+	Lacks(t, w.Model.Last().Text(), "thought 0:")
+	c.Run(wire.TurnParams{Continue: true})
+	for _, request := range w.Model.Requests() {
+		Contains(t, request.Text(), "my own rule", "the house rule")
+	}
+}
+
+func TestATinyWindowCutsTheInstructionsAndSaysSo(t *testing.T) {
+	t.Parallel()
+	archive, reads := bulky(3)
+	w := Start(t, archive, append(reads, Say("done"))...)
+	Write(t, w.Home, ".config/jarvis/AGENTS.md", strings.Repeat("a long rule\n", 300))
+	Write(t, w.Home, ".config/jarvis/config.toml", "[provider.openai]\ncontext_tokens = 4096\n")
+	w.Model.Summarise(func(Request) Step { return Say("the notes") })
+	log := w.Connect().Run(wire.TurnParams{})
+	Equal(t, log.End(), completed)
+	Contains(t, fmt.Sprint(All[event.Compaction](log)), "instruction files are cut")
 }
 
 func TestARewindTakesACompactionBack(t *testing.T) {

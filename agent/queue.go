@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
-	"jarvis/agent/prompt"
 )
 
 // Each is in the conversation's record, which is written with every event.
@@ -27,17 +25,21 @@ func (c *conversation) enqueue(r Request) (queued Turn, err error) {
 	defer a.changed.fire()
 	err = c.writing(func() error {
 		a.mu.Lock()
-		running, full := isRunning(c), len(c.record.Queue) >= maxQueued
+		running, full := c.turn, len(c.record.Queue) >= maxQueued
 		a.mu.Unlock()
-		if !running {
+		if running == nil {
 			return errIdle
 		} else if full {
 			return fmt.Errorf("%d prompts are queued already; wait, or drop them with `jarvis cancel --queued`", maxQueued)
 		}
-		// A prompt that must change nothing cannot join a turn that may.
-		steers := r.Steer && !r.Plan && r.Settings.Mode != guard.Deny
-		content := guard.Redactor(r.Settings.Environ)(r.Prompt)
-		if err := c.store(updateOf(event.Queued{Content: content, Images: r.Images, Approval: string(r.Settings.Mode), Plan: r.Plan, Steer: steers})); err != nil {
+		// A prompt that must change nothing cannot join a turn that may. One that misses its turn gets no more rights than it would have had there.
+		steers := r.Steer && (!r.Plan || running.Plan) && r.Settings.Mode != guard.Deny
+		if steers {
+			r.Plan, r.Settings.Mode = running.Plan, r.Settings.Mode.AtMost(running.Settings.Mode)
+		}
+		if err := c.store(updateOf(event.Queued{
+			Content: guard.Redactor(r.Settings.Environ)(r.Prompt), Images: r.Images, Approval: string(r.Settings.Mode), Plan: r.Plan, Choices: r.Flags.Choices, Steer: steers,
+		})); err != nil {
 			return err
 		}
 		queued = Turn{c.id, c.seq, c.seq}
@@ -111,7 +113,7 @@ func (t *turn) steer() (steered bool, err error) {
 	c := t.conversation
 	err = c.writing(func() error {
 		for _, w := range c.summary().Queue {
-			if w.Steer && w.Seq > c.lastPrompt {
+			if w.Steer && (w.Seq > c.lastPrompt || t.resumes) {
 				content, images := promptOf(after(c.log.stored, w.Seq-1)[0].Data)
 				if err := c.store(updateOf(event.Steer{Content: content, Images: images, Queued: w.Seq})); err != nil {
 					return err
@@ -128,7 +130,7 @@ func (t *turn) steer() (steered bool, err error) {
 // advance begins the turn of the first queued prompt, if there is one.
 func (t *turn) advance() {
 	c := t.conversation
-	next, ok, err := c.firstQueued(t.Request)
+	next, ok, err := c.firstOf(c.summary().due(), t.Request)
 	if ok {
 		_, err = t.agent.Start(t.agent.life, next)
 	}
@@ -140,17 +142,16 @@ func (t *turn) advance() {
 	}
 }
 
-// firstQueued returns the request for the first queued prompt. Keys are never stored, so one from
-// before a restart takes its settings from another request, and the stricter of their modes.
-func (c *conversation) firstQueued(other Request) (next Request, ok bool, err error) {
+// firstOf returns the request for the first of some queued prompts. Keys are never stored, so one that was held
+// takes its settings from another request, and the stricter of their modes.
+func (c *conversation) firstOf(queue []Waiting, other Request) (next Request, ok bool, err error) {
 	c.agent.mu.Lock()
-	record := c.record
-	maps.DeleteFunc(c.waiting, func(seq int64, _ Request) bool { return !record.queues(seq) })
-	if len(record.Queue) == 0 {
+	maps.DeleteFunc(c.waiting, func(seq int64, _ Request) bool { return !c.record.queues(seq) })
+	if len(queue) == 0 {
 		c.agent.mu.Unlock()
 		return next, false, nil
 	}
-	seq := record.Queue[0].Seq
+	seq := queue[0].Seq
 	next, known := c.waiting[seq]
 	c.agent.mu.Unlock()
 	if !known {
@@ -159,47 +160,11 @@ func (c *conversation) firstQueued(other Request) (next Request, ok bool, err er
 			return next, false, err
 		}
 		queued := after(log.stored, seq-1)[0].Data.(event.Queued)
-		next = Request{Prompt: queued.Content, Images: queued.Images, Plan: queued.Plan, Settings: other.Settings, Editor: other.Editor, Attended: other.Attended}
-		next.Settings.Mode = next.Settings.Mode.AtMost(guard.Mode(queued.Approval))
+		next = Request{Prompt: queued.Content, Images: queued.Images, Plan: queued.Plan || other.Plan, Flags: other.Flags, Editor: other.Editor, Attended: other.Attended}
+		if err := next.choose(queued.Choices.Over(other.Flags.Choices), other.Settings.Mode.AtMost(guard.Mode(queued.Approval))); err != nil {
+			return next, false, err
+		}
 	}
 	next.Conversation, next.queued, next.Queue, next.Steer = c.id, seq, false, false
 	return next, true, nil
-}
-
-// resume begins a turn that has no prompt of its own.
-func (a *Agent) resume(ctx context.Context, r Request) (Turn, error) {
-	if r.Conversation == "" && !r.Continue || len(r.Images) > 0 {
-		return Turn{}, errors.New("the prompt is empty; say what Jarvis should do")
-	}
-	c, err := a.named(r.Conversation)
-	if err == nil {
-		err = c.recover()
-	}
-	if err != nil {
-		return Turn{}, err
-	}
-	a.mu.Lock()
-	record := c.record
-	if r.Focus, r.comment = c.focus, c.comment; !record.Open {
-		c.waiting = nil // the queue now runs with the settings of who resumes it
-	}
-	a.mu.Unlock()
-	r.Conversation, r.resumes, r.Queue, r.Steer = c.id, true, false, false
-	switch {
-	case record.Open:
-		return Turn{}, c.inProgress()
-	case record.Offer == event.CarryOut:
-		r.Prompt, r.Plan = prompt.CarryOut, false
-	case record.Offer == event.GoOn:
-		// What was to change nothing still changes nothing.
-		if r.Prompt, r.Plan = prompt.GoOn, r.Plan || record.Plan; record.Mode == guard.Deny {
-			r.Settings.Mode = guard.Deny
-		}
-	default:
-		var queued bool
-		if r, queued, err = c.firstQueued(r); !queued {
-			return Turn{}, cmp.Or(err, fmt.Errorf("conversation %s has nothing to go on with; give a prompt", c.id))
-		}
-	}
-	return a.Start(ctx, r)
 }

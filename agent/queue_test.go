@@ -67,7 +67,7 @@ func TestTheQueueSurvivesARestartAndKeepsItsMode(t *testing.T) {
 	w.StartDaemon()
 	c = w.Connect("JARVIS_APPROVAL_MODE=auto")
 	waiting := Must(c, wire.DaemonStatus, wire.None{}).Conversations[0]
-	Equal(t, waiting.Queue, []wire.QueuedPrompt{{Queued: queued.Queued, Title: "then this"}})
+	Equal(t, waiting.Queue, []wire.QueuedPrompt{{Queued: queued.Queued, Title: "then this", Held: true}})
 	Equal(t, len(w.Model.Requests()), 1) // nothing runs until the user says so
 
 	turn := Must(c, wire.TurnStart, wire.TurnParams{Continue: true})
@@ -77,14 +77,47 @@ func TestTheQueueSurvivesARestartAndKeepsItsMode(t *testing.T) {
 	Lacks(t, Read(t, w.Root, "cart.py"), "sum")
 }
 
-func TestCancellingATurnHoldsItsQueue(t *testing.T) {
+func TestCancellingATurnHoldsItsQueueUntilTheUserGoesOn(t *testing.T) {
 	t.Parallel()
-	w, c, _, _ := held(t, Step{}, Say("ran"))
-	queued := queue(c, "later", "")
+	w, c, _, _ := held(t, Step{}, Say("an aside"), mendTotal, Say("ran"))
+	queued := queue(c, "later", "auto")
 	Must(c, wire.TurnCancel, wire.ConversationParams{})
 	Refused(c, wire.TurnAwait, queued, "stays queued")
-	Equal(t, resume(c).End(), completed)
-	Equal(t, lastSaid(w), "later")
+	Equal(t, c.Run(wire.TurnParams{Continue: true}).End(), completed)
+	log := resume(c)
+	Equal(t, All[event.UserMessage](log)[0].Content, "later")
+	Lacks(t, Read(t, w.Root, "cart.py"), "sum") // the mode of who went on is review
+}
+
+func TestASteerFindsTheRunningTurnAndNeverOutdoesIt(t *testing.T) {
+	t.Parallel()
+	hold := make(chan struct{})
+	w := Start(t, cart, Step{Text: "busy", Calls: readCart.Calls, Hold: hold}, Say("an aside"), mendTotal, Say("The plan."))
+	c := w.Connect("JARVIS_APPROVAL_MODE=auto")
+	turn := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "plan it", Plan: true, Overrides: wire.Overrides{MaxIterations: 1}})
+	Await[event.Delta](c, &turn)
+	c.Run(wire.TurnParams{})
+	Equal(t, Must(c, wire.TurnStart, wire.TurnParams{Prompt: "use a loop", Continue: true, Steer: true}).Conversation, turn.Conversation)
+	close(hold)
+	c.Finish(turn)
+
+	goOn := wire.TurnParams{Conversation: turn.Conversation, Plan: true}
+	log := c.Finish(Must(c, wire.TurnStart, goOn))
+	Equal(t, len(All[event.Steer](log)), 1)
+	Equal(t, log.End(), event.Data(event.Done{Outcome: event.Completed, Offer: event.CarryOut}))
+	Refused(c, wire.TurnStart, goOn, "leave out --plan")
+	Lacks(t, Read(t, w.Root, "cart.py"), "sum")
+}
+
+func TestGoingOnKeepsTheTurnsFlags(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, readCart, mendTotal, Use("todo.add", Args{"title": "x"}), Say("done"))
+	c := w.Connect("JARVIS_APPROVAL_MODE=auto", "JARVIS_VERIFY=off")
+	c.Run(wire.TurnParams{Overrides: wire.Overrides{Approval: "deny", Model: "private", MaxIterations: 1}})
+	w.StartDaemon()
+	Equal(t, resume(w.Connect("JARVIS_APPROVAL_MODE=auto")).End(), completed)
+	Equal(t, w.Model.Last().Model, "private")
+	Equal(t, strings.Count(strings.Join(w.Model.Last().Results(), ""), "tool denied"), 2)
 }
 
 func TestAQuestionIsAnsweredAtAnyDoorOnce(t *testing.T) {

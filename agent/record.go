@@ -20,14 +20,15 @@ type Record struct {
 	Branch   string              `json:"branch,omitempty"`  // that the draft was made on, if any
 	Checks   []event.CheckResult `json:"checks,omitempty"`  // the latest of this draft, oldest first, without their details
 
-	Turns int         `json:"turns"`
-	Usage event.Usage `json:"usage"`
-	Model string      `json:"model,omitempty"` // of the latest turn, as are the next four
-	Mode  guard.Mode  `json:"mode,omitempty"`
-	Plan  bool        `json:"plan,omitempty"`
-	Open  bool        `json:"open,omitempty"` // it has not ended
-	Offer string      `json:"offer,omitempty"`
-	Queue []Waiting   `json:"queue,omitempty"` // oldest first
+	Turns   int           `json:"turns"`
+	Usage   event.Usage   `json:"usage"`
+	Model   string        `json:"model,omitempty"` // of the latest turn, as are the next five
+	Mode    guard.Mode    `json:"mode,omitempty"`
+	Choices event.Choices `json:"choices,omitzero"`
+	Plan    bool          `json:"plan,omitempty"`
+	Open    bool          `json:"open,omitempty"` // it has not ended
+	Offer   string        `json:"offer,omitempty"`
+	Queue   []Waiting     `json:"queue,omitempty"` // oldest first
 }
 
 // Waiting is a queued prompt.
@@ -35,10 +36,24 @@ type Waiting struct {
 	Seq   int64  `json:"seq"` // of its event
 	Title string `json:"title"`
 	Steer bool   `json:"steer,omitempty"`
+	Held  bool   `json:"held,omitempty"` // a turn has stopped short since, so it waits until the user goes on
 }
 
 func (r Record) queues(seq int64) bool {
 	return slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == seq })
+}
+
+func (r Record) queueHeld(held bool) []Waiting {
+	queue := slices.Clone(r.Queue)
+	for i := range queue {
+		queue[i].Held = held
+	}
+	return queue
+}
+
+// due returns the queued prompts that are not held.
+func (r Record) due() []Waiting {
+	return slices.DeleteFunc(slices.Clone(r.Queue), func(w Waiting) bool { return w.Held })
 }
 
 func (r Record) queueWithout(seqs ...int64) []Waiting {
@@ -55,15 +70,22 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 			r.Title = text.Abridge(data.Content, maxTitle)
 		}
 		r.Turns, r.Model, r.Mode, r.Plan = r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
-		r.Open, r.Offer, r.Queue = true, "", r.queueWithout(data.Queued)
+		if data.Resumes || slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == data.Queued && w.Held }) {
+			r.Queue = r.queueHeld(false)
+		}
+		r.Open, r.Offer, r.Choices, r.Queue = true, "", data.Choices, r.queueWithout(data.Queued)
 	case event.Done:
-		r.Open, r.Offer = false, data.Offer
+		if r.Open, r.Offer = false, data.Offer; data.Outcome != event.Completed {
+			r.Queue = r.queueHeld(true)
+		}
 	case event.Error:
-		r.Open, r.Offer = false, event.GoOn
+		if r.Open, r.Queue = false, r.queueHeld(true); !data.Unfit {
+			r.Offer = event.GoOn
+		}
 	case event.Usage:
 		r.Usage = r.Usage.Plus(data)
 	case event.Queued:
-		r.Queue = append(slices.Clip(r.Queue), Waiting{e.Seq, text.Abridge(data.Content, maxTitle), data.Steer})
+		r.Queue = append(slices.Clip(r.Queue), Waiting{Seq: e.Seq, Title: text.Abridge(data.Content, maxTitle), Steer: data.Steer})
 	case event.Steer:
 		r.Queue = r.queueWithout(data.Queued)
 	case event.Unqueued:

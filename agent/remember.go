@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"jarvis/agent/event"
 	"jarvis/agent/internal/memory"
@@ -37,13 +38,17 @@ func (t *turn) remember(ctx context.Context, request model.Request, refused *mod
 	if err != nil {
 		return memory.Memory{}, err
 	}
-	now, traits := memory.Of(log.live), t.Settings.Traits
+	now, traits := memory.Of(log.live), t.traits(refused)
 	budget := cmp.Or(t.Settings.Memory.Tokens, t.room.budget(traits, request))
 	if refused != nil {
-		if t.room.ceiling = now.Tokens() * 2 / 3; refused.Window > 0 {
-			traits.ContextTokens = refused.Window
-			t.room.ceiling = min(t.room.ceiling, t.room.budget(traits, request))
-		}
+		t.room.ceiling = min(now.Tokens()*2/3, t.room.budget(traits, request))
+	}
+	// Dropping the history would not make room for such a prompt, and the next one will want that history.
+	own := memory.Tokens(len(t.Prompt))
+	if hopeless := own > traits.ContextTokens || refused != nil && own > (memory.Overhead(request)+now.Tokens())*9/10; hopeless && refused == nil {
+		return now, nil
+	} else if hopeless {
+		return now, unfitPrompt{fmt.Errorf("%s, since the prompt alone takes about %d tokens; shorten the prompt, or save it in a file and name that", refused.Cause, own)}
 	}
 	if t.room.ceiling > 0 {
 		budget = min(budget, t.room.ceiling)
@@ -66,9 +71,24 @@ func (t *turn) remember(ctx context.Context, request model.Request, refused *mod
 	return now, nil
 }
 
+// traits returns the model's, with the window that its service has named in this conversation, if it has.
+func (t *turn) traits(refused *model.Fault) model.Traits {
+	t.agent.mu.Lock()
+	defer t.agent.mu.Unlock()
+	traits, named, name := t.Settings.Traits, &t.conversation.window, fmt.Sprint(t.Settings.ProviderName, t.Settings.ModelName, t.Settings.Traits)
+	if refused != nil && refused.Window > 0 {
+		named.model, named.tokens = name, refused.Window
+	}
+	if named.model == name {
+		traits.ContextTokens = named.tokens
+	}
+	return traits
+}
+
 // recap writes what stands in for the dropped events: the instruction files that went with them, a summary, and the plan.
 func (t *turn) recap(ctx context.Context, was memory.Memory, fitted *memory.Memory, spare int) error {
-	share := memory.Bytes(spare / 2)
+	const leastShare = 400
+	share := max(memory.Bytes(spare/2), leastShare)
 	if transcript := was.Transcript(*fitted); t.Settings.Memory.Summariser != nil && transcript != "" {
 		if err := t.conversation.append(event.CompactionStart{Tokens: fitted.TokensBefore}); err != nil {
 			return err
@@ -90,7 +110,9 @@ func (t *turn) recap(ctx context.Context, was memory.Memory, fitted *memory.Memo
 	instructions := prompt.Instructions{Known: awarenessOf(fitted.Events()).instructions, MaxBytes: min(t.Settings.InstructionBytes, share)}
 	instructions.AddUsers(t.Settings.UserDir)
 	instructions.AddFor(env.Snapshot, "")
-	fitted.Instructions = instructions.Files
+	if fitted.Instructions = instructions.Files; instructions.Cut && share < t.Settings.InstructionBytes {
+		fitted.Note = strings.TrimPrefix(fitted.Note+"; "+memory.InstructionsCut, "; ")
+	}
 	fitted.Content = t.redact(prompt.Wrap("Workspace: "+env.Snapshot.Root()+"\n", instructions.Text, prompt.Recap(text.Prefix(fitted.Summary, share+200), memory.Plan(log.live).Checklist())))
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -67,7 +68,7 @@ func (a *Agent) readStore() error {
 		if a.conversations[record.ID] == nil {
 			a.conversations[record.ID] = &conversation{agent: a, id: record.ID}
 		}
-		if c := a.conversations[record.ID]; record.Seq > c.record.Seq {
+		if c := a.conversations[record.ID]; record.Seq > c.record.Seq && !c.held { // or a writer that has lost its claim would build on the new one's log
 			c.record, c.draft = record, drafts[record.ID]
 		}
 	}
@@ -90,7 +91,7 @@ func (c *conversation) hold() (err error) {
 	if err = c.agent.catchUp(); err == nil && c.summary().Seq > 0 {
 		_, err = c.agent.lookUp(c.id) // it may have been deleted
 	}
-	if err == nil {
+	if c.setHeld(true); err == nil {
 		err = c.mend()
 	}
 	if err != nil {
@@ -101,7 +102,32 @@ func (c *conversation) hold() (err error) {
 
 func (c *conversation) letGo() {
 	if c.holders--; c.holders == 0 {
+		c.setHeld(false)
 		c.unclaim()
+	}
+}
+
+func (c *conversation) setHeld(held bool) {
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	c.held = held
+}
+
+// watchClaim stops a turn whose conversation another daemon has taken, as it can when the server drops a connection.
+func (t *turn) watchClaim(ctx context.Context) {
+	for c := t.conversation; ; {
+		select {
+		case <-t.agent.poll():
+		case <-ctx.Done():
+			return
+		}
+		records, _ := t.agent.store.Records(ctx) // a lost store is for the next write to report
+		c.logging.Lock()                         // so that no write of our own is half done
+		own := c.summary().Seq
+		c.logging.Unlock()
+		if slices.ContainsFunc(records, func(r Record) bool { return r.ID == c.id && r.Seq > own }) {
+			t.cancel(ErrBehind)
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ type Request struct {
 	Queue, Steer bool
 	Focus        *prompt.Focus
 	Settings     Settings
+	Flags        Flags
 	Editor       Editor // that asked, if one did
 	// Attended is open while somebody can answer an approval or a question. If nil, nobody can.
 	Attended <-chan struct{}
@@ -36,6 +37,14 @@ type Request struct {
 	retried []string      // the conflicts that the turn works out afresh
 	mends   []check.Check // the failing checks that it is begun for
 	targets []string      // the keys of their failures that it is to mend
+}
+
+// Flags say which of a request's settings were chosen for it alone.
+type Flags struct {
+	event.Choices
+	Mode bool
+	// Settings returns the client's, with other choices.
+	Settings func(event.Choices) (Settings, error)
 }
 
 // A Turn names a turn that has begun. Its events are those after After.
@@ -127,7 +136,7 @@ func (a *Agent) register(t *turn, anchor string) (context.Context, error) {
 	if t.conversation = c; c.turn != nil {
 		return nil, c.inProgress()
 	}
-	life, cancel := context.WithCancel(a.life)
+	life, cancel := context.WithCancelCause(a.life)
 	t.cancel, t.ended = cancel, make(chan struct{})
 	c.turn, c.anchor, c.focus, c.comment, a.conversations[c.id] = t, anchor, t.Focus, t.comment, c
 	a.running.Add(1)
@@ -139,9 +148,13 @@ func (c *conversation) inProgress() error {
 }
 
 func (a *Agent) choose(r Request) (*conversation, error) {
-	switch {
+	switch running := a.where(isRunning); {
 	case r.Conversation != "":
 		return a.find(r.Conversation)
+	case r.Steer && len(running) > 1:
+		return nil, fmt.Errorf("%d turns are running; name the one to steer with --conversation:%s", len(running), describe(running))
+	case r.Steer && len(running) == 1:
+		return running[0], nil
 	case r.Continue:
 		if all := a.where(func(*conversation) bool { return true }); len(all) > 0 {
 			return all[0], nil
@@ -179,7 +192,9 @@ func (t *turn) begin(ctx, life context.Context) (Turn, error) {
 		if c.summary().Seq == 0 {
 			t.agent.forget(c.id)
 		}
-		t.release()
+		if t.release(); len(c.summary().due()) > 0 && !errors.Is(err, errUnqueued) { // so that whoever waits behind it hears
+			c.stream(event.Error{Message: "a turn cannot begin: " + t.redact(err.Error())})
+		}
 		return Turn{}, err
 	}
 	t.agent.changed.fire()
@@ -197,7 +212,7 @@ func (t *turn) storePrompt() (int64, error) {
 		return 0, errUnqueued
 	}
 	message := event.UserMessage{
-		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Queued: t.queued, Resumes: t.resumes,
+		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Queued: t.queued, Resumes: t.resumes, Choices: t.Flags.Choices,
 		Provider: settings.ProviderName, Model: settings.ModelName, Approval: string(settings.Mode),
 	}
 	if t.Focus != nil {
@@ -206,7 +221,7 @@ func (t *turn) storePrompt() (int64, error) {
 	u := updateOf(message)
 	u.Step, u.StepFiles = c.newStep(Checkpoint), c.stored()
 	t.began, t.first = u.Step.Number, !slices.ContainsFunc(c.log.live, isPrompt)
-	c.pieces, c.lastPrompt = slices.Clone(after(c.pieces, c.lastPrompt)), c.seq
+	c.pieces, c.lastPrompt, c.unstored = slices.Clone(after(c.pieces, c.lastPrompt)), c.seq, ""
 	return c.lastPrompt, c.store(u)
 }
 

@@ -18,7 +18,7 @@ type turn struct {
 	Request
 	agent        *Agent
 	conversation *conversation
-	cancel       context.CancelFunc
+	cancel       context.CancelCauseFunc
 	ended        chan struct{}
 	redact       func(string) string
 	first        bool  // no prompt came before it
@@ -84,6 +84,7 @@ func (t *turn) conclude(ctx context.Context) (more bool, err error) {
 // live runs the turn, records how it ended, and if it completed begins the next.
 func (t *turn) live(ctx context.Context) {
 	t.checker = checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, need: shadow.WithOutput, announce: t.conversation.append}
+	t.agent.running.Go(func() { t.watchClaim(ctx) })
 	err := t.contain(func() error { return t.run(ctx) })
 	end := t.endOf(ctx, err)
 	t.agent.logger.Info("turn ended", "conversation", t.conversation.id, "end", end)
@@ -95,7 +96,7 @@ func (t *turn) live(ctx context.Context) {
 }
 
 func (t *turn) release() {
-	t.cancel()
+	t.cancel(nil)
 	t.agent.mu.Lock()
 	t.conversation.turn = nil
 	t.agent.mu.Unlock()

@@ -37,10 +37,20 @@ func (s *session) retry(ctx context.Context, params wire.RetryParams) (wire.Turn
 }
 
 func (s *session) turnRequest(params wire.TurnParams) (agent.Request, error) {
-	settings, err := s.Host.Settings(s.greeting(), params.Overrides)
+	o, client := params.Overrides, s.greeting()
+	settings, err := s.Host.Settings(client, o)
+	flags := agent.Flags{
+		Choices: event.Choices{Provider: o.Provider, Model: o.Model, ReasoningEffort: o.ReasoningEffort, NoProjectContext: o.NoProjectContext, NoGitRead: o.NoGitRead},
+		Mode:    o.Approval != "",
+		Settings: func(c event.Choices) (agent.Settings, error) {
+			o := o
+			o.Provider, o.Model, o.ReasoningEffort, o.NoProjectContext, o.NoGitRead = c.Provider, c.Model, c.ReasoningEffort, c.NoProjectContext, c.NoGitRead
+			return s.Host.Settings(client, o)
+		},
+	}
 	request := agent.Request{
 		Prompt: params.Prompt, Images: params.Images, Conversation: params.Conversation, Continue: params.Continue,
-		Plan: params.Plan, Queue: params.Queue, Steer: params.Steer, Settings: settings, Editor: s,
+		Plan: params.Plan, Queue: params.Queue, Steer: params.Steer, Settings: settings, Flags: flags, Editor: s,
 	}
 	if params.Attended {
 		request.Attended = s.life.Done()
@@ -69,7 +79,7 @@ func (s *session) dropQueued(_ context.Context, params wire.QueueParams) ([]wire
 
 func wireQueue(queue []agent.Waiting) (prompts []wire.QueuedPrompt) {
 	for _, w := range queue {
-		prompts = append(prompts, wire.QueuedPrompt{Queued: w.Seq, Title: w.Title, Steer: w.Steer})
+		prompts = append(prompts, wire.QueuedPrompt{Queued: w.Seq, Title: w.Title, Steer: w.Steer, Held: w.Held})
 	}
 	return prompts
 }

@@ -10,14 +10,15 @@ type Compaction struct {
 	TokensBefore int    `json:"tokens_before"`
 	TokensAfter  int    `json:"tokens_after"`
 	Summary      string `json:"summary,omitempty"` // of the dropped events
-	Note         string `json:"note,omitempty"`    // why no new summary could be made
+	Note         string `json:"note,omitempty"`    // what the user should know, such as why there is no new summary
 
 	// Only Jarvis reads the rest.
-	Cleared      int64    `json:"cleared,omitempty"` // tool output and images up to this number are left out
-	Dropped      int64    `json:"dropped,omitempty"` // so are all events up to this one,
-	Kept         []int64  `json:"kept,omitempty"`    // but for these, which state the task
-	Clip         int      `json:"clip,omitempty"`    // output, arguments and context before this event are cut to so many bytes
-	Content      string   `json:"content,omitempty"` // stands in for the dropped events
+	Cleared      int64    `json:"cleared,omitempty"`      // tool output and images up to this number are left out
+	Dropped      int64    `json:"dropped,omitempty"`      // so are all events up to this one,
+	Kept         []int64  `json:"kept,omitempty"`         // but for these, which state the task
+	Clip         int      `json:"clip,omitempty"`         // output, arguments and context before this event are cut to so many bytes
+	ContextClip  int      `json:"context_clip,omitempty"` // the same for the task's own context
+	Content      string   `json:"content,omitempty"`      // stands in for the dropped events
 	Instructions []string `json:"instructions,omitempty"`
 }
 

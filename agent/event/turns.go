@@ -1,5 +1,7 @@
 package event
 
+import "cmp"
+
 // UserMessage begins a turn.
 type UserMessage struct {
 	Content  string  `json:"content"`
@@ -7,10 +9,30 @@ type UserMessage struct {
 	Provider string  `json:"provider"`
 	Model    string  `json:"model"`
 	Approval string  `json:"approval"`
-	Plan     bool    `json:"plan,omitempty"`    // the turn only plans
+	Plan     bool    `json:"plan,omitempty"` // the turn only plans
+	Choices  Choices `json:"choices,omitzero"`
 	Origin   Place   `json:"origin,omitzero"`   // where in an editor the user asked
 	Queued   int64   `json:"queued,omitempty"`  // the number of the event that queued it
 	Resumes  bool    `json:"resumes,omitempty"` // it takes the last turn's offer, so the task is still that turn's
+}
+
+// Choices are what a prompt's own flags said of where its text may go. A turn that goes on from it keeps them.
+type Choices struct {
+	Provider         string `json:"provider,omitempty"`
+	Model            string `json:"model,omitempty"`
+	ReasoningEffort  string `json:"reasoning_effort,omitempty"`
+	NoProjectContext bool   `json:"no_project_context,omitempty"`
+	NoGitRead        bool   `json:"no_git_read,omitempty"`
+}
+
+// Over fills what c leaves open from earlier choices.
+func (c Choices) Over(earlier Choices) Choices {
+	if c.Provider == "" || c.Provider == earlier.Provider { // a model's name means nothing to another provider
+		c.Provider, c.Model = earlier.Provider, cmp.Or(c.Model, earlier.Model)
+	}
+	c.ReasoningEffort = cmp.Or(c.ReasoningEffort, earlier.ReasoningEffort)
+	c.NoProjectContext, c.NoGitRead = c.NoProjectContext || earlier.NoProjectContext, c.NoGitRead || earlier.NoGitRead
+	return c
 }
 
 // An Image goes with a prompt.
@@ -31,6 +53,7 @@ type Queued struct {
 	Images   []Image `json:"images,omitempty"`
 	Approval string  `json:"approval"`
 	Plan     bool    `json:"plan,omitempty"`
+	Choices  Choices `json:"choices,omitzero"`
 	Steer    bool    `json:"steer,omitempty"` // it is for the running turn, if that takes another step
 }
 
@@ -69,8 +92,9 @@ type Retry struct {
 
 // Done ends a turn that did not fail.
 type Done struct {
-	Outcome string `json:"outcome"`         // Completed, Cancelled, StepLimit or Repeating
-	Offer   string `json:"offer,omitempty"` // GoOn or CarryOut
+	Outcome string `json:"outcome"`          // Completed, Cancelled, StepLimit or Repeating
+	Offer   string `json:"offer,omitempty"`  // GoOn or CarryOut
+	Queued  int    `json:"queued,omitempty"` // the prompts that now run by themselves
 }
 
 // The outcomes of a turn that Jarvis stopped.
@@ -85,9 +109,10 @@ const (
 	CarryOut = "carry_out"
 )
 
-// Error ends a turn that failed. It always offers to GoOn.
+// Error ends a turn that failed. It offers to GoOn, unless it is Unfit.
 type Error struct {
 	Message string `json:"message"`
+	Unfit   bool   `json:"unfit,omitempty"` // the model cannot take the prompt's length or images, so later requests leave those out
 }
 
 // Type implements Data.

@@ -57,7 +57,7 @@ const (
 // Judge applies the mode to a tool's effect.
 func (m Mode) Judge(effect Effect) Verdict {
 	switch {
-	case effect == Reads, effect == Notes, m == Review && effect == Edits:
+	case effect == Reads, effect == Notes && m != Deny, m == Review && effect == Edits:
 		return Allowed
 	case m == Auto:
 		return PreApproved

@@ -35,6 +35,7 @@ type Instructions struct {
 
 	Files []string // the files gathered
 	Text  string
+	Cut   bool // one is not whole
 	texts []string
 	used  int
 }
@@ -79,7 +80,7 @@ func (in *Instructions) add(label, content string, err error) {
 		in.texts = append(in.texts, content)
 		kept := text.Prefix(content, in.MaxBytes-in.used)
 		if in.used += len(kept); len(kept) < len(content) {
-			content = kept + "\n[cut at [agent].project_context_max_bytes; read the file for the rest]"
+			in.Cut, content = true, kept+"\n[cut at [agent].project_context_max_bytes; read the file for the rest]"
 		}
 	}
 	in.Text += fmt.Sprintf("\n<instructions file=%q>\n%s\n</instructions>\n", label, content)

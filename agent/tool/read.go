@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -124,6 +125,8 @@ func readPage(content io.Reader, first, count, maxChars int) (page, error) {
 func suggestPath(snapshot *index.Snapshot, name string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return propose.Missing(snapshot, name)
+	} else if info, _ := os.Stat(filepath.Join(snapshot.Root(), name)); info != nil && info.IsDir() {
+		return fmt.Errorf("%w; call fs_list to see its files, then read one", err)
 	}
 	return err
 }

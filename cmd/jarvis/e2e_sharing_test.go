@@ -3,6 +3,7 @@
 package main
 
 import (
+	"strings"
 	"syscall"
 	"testing"
 
@@ -28,10 +29,10 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 		pid := s.status().Daemon.PID
 		return s, s.Connect(), pid
 	}
-	hold := make(chan struct{})
+	hold, wait := make(chan struct{}), Use("shell.exec", Args{"command": "echo up; sleep 600"})
 	here, first, firstPID := machine(Use("fs.edit", Args{"path": "cart.py", "old_string": "0", "new_string": "1"}), Step{Text: "edited", Hold: hold},
-		Use("shell.exec", Args{"command": "echo up; sleep 600"}))
-	there, second, _ := machine(Say("took over"))
+		wait, wait)
+	there, second, _ := machine(Say("took over"), Say("took over"))
 
 	// One runs a conversation, and the other can only watch.
 	turn := daemontest.Must(first, wire.TurnStart, wire.TurnParams{Prompt: "make it one"})
@@ -55,14 +56,23 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	here.jarvis("todo", "add", "tell them")
 	Equal(t, daemontest.Must(second, wire.TodoList, wire.TodoQuery{After: empty.Revision}).Todos[0].Title, "tell them")
 
-	// When the one that runs it dies, the other closes the turn, and runs nothing twice.
+	// A restart of the server frees the claim. If the other takes the conversation then, the first one's turn ends.
 	again.Overrides.Approval = "auto"
+	turn = daemontest.Must(first, wire.TurnStart, again)
+	daemontest.Await[event.ToolProgress](first, new(turn))
+	server.Stop()
+	server.Start()
+	Equal(t, there.jarvis("run", "--continue"), "took over\n")
+	Contains(t, first.Finish(turn).End().(event.Error).Message, "another daemon")
+	Equal(t, strings.Count(there.jarvis("conversations", "show", "--json"), `"type":"tool_end"`), 2)
+
+	// When the one that runs it dies, the other closes the turn, and runs nothing twice.
 	turn = daemontest.Must(first, wire.TurnStart, again)
 	daemontest.Await[event.ToolProgress](first, new(turn))
 	Check(t, syscall.Kill(firstPID, syscall.SIGKILL))
 	Contains(t, second.Finish(turn).End().(event.Error).Message, "Jarvis stopped during this turn")
 	Equal(t, there.jarvis("run", "--continue"), "took over\n")
-	Contains(t, there.Model.Last().Results()[1], "interrupted")
+	Contains(t, there.Model.Last().Results()[2], "interrupted")
 
 	loseTheStore(t, there, server.Stop, server.Start, "check that the database server is running")
 }

@@ -7,6 +7,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/daemon/client"
+	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
 
@@ -18,7 +19,7 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 		return 0, err
 	}
 	if turn.Queued != 0 {
-		a.note("a turn is running in conversation " + turn.Conversation + ", so this prompt waits for it")
+		a.note("the prompt is given to conversation " + turn.Conversation + ", whose turn is still running")
 	}
 	defer context.AfterFunc(ctx, func() {
 		if turn.Queued != 0 {
@@ -48,6 +49,9 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 	case event.Done:
 		if end.Offer == event.CarryOut && !a.json {
 			a.err.printf("%s Carry it out with %s.\n", a.err.strong("The plan is ready."), goOn)
+		}
+		if end.Queued > 0 {
+			a.note(text.Count(end.Queued, "queued prompt") + " will now run; see `jarvis status`")
 		}
 		err = map[string]error{
 			event.Cancelled: errors.New("the turn was cancelled"),

@@ -55,6 +55,7 @@ type QueuedPrompt struct {
 	Queued int64  `json:"queued"`
 	Title  string `json:"title"`
 	Steer  bool   `json:"steer"`
+	Held   bool   `json:"held,omitzero"` // until the user goes on
 }
 
 // A Question is the model's, for the user.

@@ -58,11 +58,14 @@ func (m Memory) Tokens() (tokens int) {
 	return tokens
 }
 
+// InstructionsCut is a note for the user.
+const InstructionsCut = "the instruction files are cut to fit the model's window"
+
 // Fit returns a memory well under a budget of tokens, so that compactions are rare, and reports whether it had to.
 // If it has dropped events and no Content, that is for the caller to write, in at most spare tokens.
 //
 // It gives up, in order: old output, the oldest exchanges, the middle of the newest output, the newest exchange.
-// The task's prompts stay whole, even past the budget.
+// The task's prompts stay whole, even past the budget, and their context may take a third of it.
 func (m Memory) Fit(budget int) (fitted Memory, spare int, compacted bool) {
 	before := m.Tokens()
 	if before <= budget {
@@ -70,17 +73,21 @@ func (m Memory) Fit(budget int) (fitted Memory, spare int, compacted bool) {
 	}
 	fitted = m
 	fitted.made, fitted.Kept, fitted.TokensBefore, fitted.Note = math.MaxInt64, m.task(), before, ""
-	fitted.Clip = 0 // or it would cut all that has come since
+	fitted.Clip, fitted.ContextClip = 0, max(Bytes(budget/3), leastClip) // an earlier Clip would cut all that has come since
 	prompts := 0
 	for _, seq := range fitted.Kept {
-		if data := m.live[m.place(seq)].Data; !isContext(data) {
-			prompts += tokensOf(data)
+		e := m.live[m.place(seq)]
+		prompts += tokensOf(fitted.shorten(e).Data)
+		if context, ok := e.Data.(event.Context); ok && len(context.Instructions) > 0 && len(context.Content) > fitted.ContextClip {
+			fitted.Note = InstructionsCut
 		}
 	}
 	room := max(budget-prompts, budget/4)
 	over := func(limit int) bool { return fitted.Tokens()-prompts > limit }
-	if before-prompts <= room {
-		return m, 0, false
+	// The Content left out the instructions that came with a task which is now over.
+	outdated := slices.ContainsFunc(m.Kept, func(seq int64) bool { return seq <= m.Dropped && !slices.Contains(fitted.Kept, seq) })
+	if outdated {
+		fitted.Content, fitted.Instructions = "", nil
 	}
 	gaps := fitted.gaps()
 	// advance moves a mark to the first gap that gets under a limit, or else to the last.
@@ -91,7 +98,7 @@ func (m Memory) Fit(budget int) (fitted Memory, spare int, compacted bool) {
 	}
 
 	if advance(&fitted.Cleared, room/2); !over(room * 3 / 4) {
-		return fitted, 0, true
+		return fitted, room / 4, fitted.Tokens() < before
 	}
 	fitted.Content, fitted.Instructions = "", nil
 	if advance(&fitted.Dropped, room/4); over(room / 2) {
@@ -101,7 +108,7 @@ func (m Memory) Fit(budget int) (fitted Memory, spare int, compacted bool) {
 		fitted.Clip = max(fitted.Clip, leastClip)
 	}
 	limit := room * 3 / 4 // the rest is the least for a new Content
-	if fitted.Dropped == m.Dropped {
+	if fitted.Dropped == m.Dropped && !outdated {
 		fitted.Content, fitted.Instructions, limit = m.Content, m.Instructions, room
 	}
 	if over(limit) {
@@ -138,9 +145,4 @@ func (m Memory) end() int64 {
 
 func (m Memory) canDrop(e event.Event) bool {
 	return tokensOf(e.Data) > 0 && !slices.Contains(m.Kept, e.Seq)
-}
-
-func isContext(data event.Data) bool {
-	_, is := data.(event.Context)
-	return is
 }

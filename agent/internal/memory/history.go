@@ -13,24 +13,18 @@ func (m Memory) History(blind bool) []model.Message {
 	var messages []model.Message
 	results := map[string]int{} // by call id, the place of its result
 	promptAt := -1              // the place of a prompt that has no reply yet
-	hideImages := func(at int) {
-		messages[at].Content, messages[at].Images = withoutImages(messages[at].Content, messages[at].Images), nil
-	}
 	say := func(content string, images []event.Image) {
-		if messages = append(messages, model.Message{Role: model.User, Content: content, Images: images}); blind {
-			hideImages(len(messages) - 1)
+		if blind {
+			content, images = withoutImages(content, images), nil
 		}
+		promptAt = len(messages)
+		messages = append(messages, model.Message{Role: model.User, Content: content, Images: images})
 	}
 	for _, e := range m.Events() {
 		switch data := e.Data.(type) {
 		case event.UserMessage:
-			if promptAt >= 0 && !data.Resumes { // they may be why it got no reply, and would fail every later request
-				hideImages(promptAt)
-			}
-			promptAt = len(messages)
 			say(data.Content, data.Images)
 		case event.Steer:
-			promptAt = len(messages)
 			say(data.Content, data.Images)
 		case event.Context:
 			// Gathered after the prompt was stored, but the prompt reads best last.

@@ -53,9 +53,22 @@ func (m Memory) Events() []event.Event {
 		}
 	}
 	for _, e := range recent {
+		if failure, ok := e.Data.(event.Error); ok && failure.Unfit {
+			disarmLastPrompt(shown)
+		}
 		shown = append(shown, m.shorten(e))
 	}
 	return shown
+}
+
+// disarmLastPrompt takes out what would fail every later request.
+func disarmLastPrompt(shown []event.Event) {
+	for i, e := range slices.Backward(shown) {
+		if prompt, ok := e.Data.(event.UserMessage); ok {
+			shown[i].Data = event.UserMessage{Content: withoutImages(clip(prompt.Content, leastClip), prompt.Images)}
+			return
+		}
+	}
 }
 
 const (
@@ -80,7 +93,9 @@ func (m Memory) shorten(e event.Event) event.Event {
 		}
 		e.Data = data
 	case event.Context:
-		if m.Clip > 0 {
+		if slices.Contains(m.Kept, e.Seq) {
+			data.Content = clip(data.Content, m.ContextClip)
+		} else if m.Clip > 0 {
 			data.Content = clip(data.Content, m.Clip)
 		}
 		e.Data = data
@@ -107,14 +122,20 @@ func clip(content string, size int) string {
 	return strings.ToValidUTF8(text.Cut(content, size, whyClipped), "")
 }
 
-// task returns the numbers of the events that state the current task: its prompts, the context that came with them, and what steered it.
+// task returns the numbers of the events that state the current task: its prompts, the context that came with them, what steered it, and the plan that it carries out.
 func (m Memory) task() []int64 {
 	var task []int64
 	var context int64 // the earliest since the last reply that was passed
+	planned := false
 	for _, e := range slices.Backward(m.live) {
 		switch data := e.Data.(type) {
+		case event.Done:
+			planned = data.Offer == event.CarryOut
 		case event.AssistantMessage:
-			context = 0
+			if context = 0; planned && len(data.ToolCalls) == 0 {
+				task = append(task, e.Seq)
+			}
+			planned = false
 		case event.Context:
 			context = e.Seq
 		case event.Steer:

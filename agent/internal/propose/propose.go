@@ -78,7 +78,7 @@ func (p *Proposal) read(path string) (draft.Content, error) {
 func Missing(snapshot *index.Snapshot, name string) error {
 	namesakes := slices.DeleteFunc(snapshot.Paths(""), func(p string) bool { return !strings.EqualFold(path.Base(p), path.Base(name)) })
 	if len(namesakes) == 0 {
-		return fmt.Errorf("%s does not exist; check the path", name)
+		return fmt.Errorf("%s does not exist; check the path with fs_list", name)
 	}
 	return fmt.Errorf("%s does not exist; did you mean %s?", name, strings.Join(namesakes[:min(len(namesakes), 5)], " or "))
 }

@@ -68,12 +68,10 @@ func TestATokenIsRefreshedOnceAndWrittenBack(t *testing.T) {
 func TestACancelledTurnLosesNoToken(t *testing.T) {
 	w := newWorld(t, expired, RefreshToken(0))
 	ctx, cancel := context.WithCancel(t.Context())
-	returned := make(chan struct{})
-	w.issuer.Spent = func() { cancel(); <-returned }
+	w.issuer.Spent = cancel
 	Equal(t, errors.Is(w.ask(ctx), context.Canceled), true)
-	close(returned)
-	Check(t, w.ask(t.Context()))
 	Contains(t, Read(t, w.home, "auth.json"), RefreshToken(1))
+	Equal(t, len(Survey(t, w.home)), 3)
 }
 
 func TestADeadLoginIsLeftAsItIs(t *testing.T) {

@@ -45,33 +45,24 @@ func (l Login) current(ctx context.Context) (Tokens, error) {
 	return tokens, nil
 }
 
-// renew returns tokens in place of stale ones. Once begun it goes on without a
-// cancelled caller, since the old refresh token may already be spent.
-func (l Login) renew(ctx context.Context, stale Tokens) (Tokens, error) {
-	var tokens Tokens
-	done := make(chan error, 1)
-	go func() {
-		done <- l.rewrite(ctx, func(content []byte) (_ []byte, err error) {
-			tokens, err = ReadTokens(l.File)
-			switch {
-			case err != nil:
-				return nil, err
-			case tokens.account() != stale.account():
-				return nil, &model.Fault{Cause: l.File + " is now another account's login", Remedy: "send the prompt again to use that one"}
-			case tokens.Access != stale.Access && !tokens.expired(): // somebody else was first
-				return nil, nil
-			}
-			fresh, err := l.refresh(context.WithoutCancel(ctx), tokens.Refresh)
-			tokens.Access = cmp.Or(fresh.Access, tokens.Access)
-			return fresh.writeOver(content), err
-		})
-	}()
-	select {
-	case err := <-done:
-		return tokens, cmp.Or(ctx.Err(), asFault(err))
-	case <-ctx.Done():
-		return Tokens{}, ctx.Err()
-	}
+// renew returns tokens in place of stale ones. Once the issuer is asked, the old refresh token
+// may be spent, so even a cancelled caller waits until the new one is stored.
+func (l Login) renew(ctx context.Context, stale Tokens) (tokens Tokens, err error) {
+	err = l.rewrite(ctx, func(content []byte) (_ []byte, err error) {
+		tokens, err = ReadTokens(l.File)
+		switch {
+		case err != nil:
+			return nil, err
+		case tokens.account() != stale.account():
+			return nil, &model.Fault{Cause: l.File + " is now another account's login", Remedy: "send the prompt again to use that one"}
+		case tokens.Access != stale.Access && !tokens.expired(): // somebody else was first
+			return nil, nil
+		}
+		fresh, err := l.refresh(context.WithoutCancel(ctx), tokens.Refresh)
+		tokens.Access = cmp.Or(fresh.Access, tokens.Access)
+		return fresh.writeOver(content), err
+	})
+	return tokens, cmp.Or(ctx.Err(), asFault(err))
 }
 
 func (l Login) refresh(ctx context.Context, token string) (fresh Tokens, err error) {

@@ -30,7 +30,8 @@ type Call struct {
 // the parts, and the signatures on them. It repeats neither text nor arguments.
 type Layout struct {
 	Source string `json:"source"` // the provider and model; no other is sent the seals
-	Parts  []Part `json:"parts"`
+	Parts  []Part `json:"parts,omitempty"`
+	Voids  bool   `json:"voids,omitempty"` // the source refused the seals of its earlier replies, and is sent them no more
 }
 
 // A Part is the next Text bytes of the content, or the next call, or with neither a seal alone.

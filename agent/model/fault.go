@@ -11,6 +11,7 @@ type Fault struct {
 	Window int           // the context's size in tokens, if an Overflow names it
 
 	Unauthorised bool // the key was refused, so a renewed one may help
+	StaleSeal    bool // the seal of an earlier reply was refused
 }
 
 // A FaultKind says what may help.

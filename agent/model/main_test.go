@@ -71,7 +71,7 @@ func (r *rig) must(step Step, history ...model.Message) model.Reply {
 // sent returns the body of the request for a history.
 func (r *rig) sent(history ...model.Message) string {
 	r.t.Helper()
-	r.must(Say("ok"), history...)
+	Equal(r.t, r.must(Say("ok"), history...).Layout.Voids, false) // the first request was accepted
 	return string(r.Last().Body)
 }
 

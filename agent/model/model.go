@@ -12,7 +12,7 @@ import (
 
 // A Provider asks one model for replies.
 type Provider interface {
-	// Reply makes one attempt, and passes what the model writes to stream as it arrives.
+	// Reply does not retry a passing fault, and passes what the model writes to stream as it arrives.
 	// A reply that was cut off is a Fault, never a shorter reply, so that half a call cannot run.
 	// The reply that comes with an error has only its Usage.
 	Reply(ctx context.Context, request Request, stream func(Piece)) (Reply, error)

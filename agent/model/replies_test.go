@@ -66,6 +66,33 @@ func TestAnyHistoryIsAccepted(t *testing.T) {
 	})
 }
 
+func TestARefusedSealIsSentNoMore(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"anthropic", "google", "openai-responses", "codex", "openrouter"} {
+		r := newRig(t, name, "")
+		stale := newRig(t, name, "", "JARVIS_MODEL=other").must(twoCalls)
+		stale.Layout.Source, stale.Calls[0].ID, stale.Calls[1].ID = name+"/scripted", "a", "b"
+		history := answered(stale)
+		reply := r.must(twoCalls, history...)
+		Equal(t, []any{reply.Layout.Voids, r.text, history[1].Layout}, []any{true, twoCalls.Text, stale.Layout})
+
+		later := r.sent(append(history, answered(reply)[1:]...)...)
+		if name == "google" {
+			Equal(t, []int{strings.Count(later, "skip_thought"), strings.Count(later, "thoughtSignature")}, []int{1, 2})
+		} else {
+			Equal(t, strings.Count(later, "so on"), 1)
+		}
+	}
+}
+
+func TestAnthropicGoesOnAfterCompaction(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "anthropic", "")
+	history := answered(r.must(twoCalls))
+	history[0] = user("a summary")
+	Equal(t, r.must(Say("ok"), history...).Layout, event.Layout{Source: "anthropic/scripted", Voids: true})
+}
+
 func TestARequestNeedsNeitherToolsNorSystem(t *testing.T) {
 	eachProvider(t, func(t *testing.T, r *rig, _ string) {
 		history := append(answered(r.must(twoCalls)), user("sum up"))

@@ -18,16 +18,18 @@ type Provider struct {
 
 // Reply implements model.Provider.
 func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
-	return attempt.Run(ctx, p.Endpoint, stream, func(ctx context.Context, a *attempt.Attempt) error {
-		a.Header.Set("X-Api-Key", p.Key)
-		a.Header.Set("Anthropic-Version", p.Version)
-		body, err := a.Post(ctx, strings.TrimSuffix(p.BaseURL, "/v1")+"/v1/messages", p.encode(request))
-		if err != nil {
-			return err
-		}
-		reply := assembly{Attempt: a, open: map[int]*openBlock{}}
-		return attempt.Read(a, attempt.Events(body), reply.take)
-	})
+	return attempt.Run(ctx, p.Endpoint, request, stream, p.exchange)
+}
+
+func (p Provider) exchange(ctx context.Context, a *attempt.Attempt, request model.Request) error {
+	a.Header.Set("X-Api-Key", p.Key)
+	a.Header.Set("Anthropic-Version", p.Version)
+	body, err := a.Post(ctx, strings.TrimSuffix(p.BaseURL, "/v1")+"/v1/messages", p.encode(request))
+	if err != nil {
+		return err
+	}
+	reply := assembly{Attempt: a, open: map[int]*openBlock{}}
+	return attempt.Read(a, attempt.Events(body), reply.take)
 }
 
 type object = map[string]any

@@ -19,21 +19,23 @@ type Provider struct {
 
 // Reply implements model.Provider.
 func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
-	return attempt.Run(ctx, p.Endpoint, stream, func(ctx context.Context, a *attempt.Attempt) error {
-		body := openai.ChatCompletionRequest{Model: p.Model, Tools: Tools(request.Tools), StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
-		fields := p.options(request)
-		fields["messages"] = p.messages(request)
-		chunks, err := a.OpenAI(p.config(), attempt.Amendments{Fields: fields}).CreateChatCompletionStream(ctx, body)
-		if err != nil {
-			return err
-		}
-		reply := assembly{Attempt: a, text: textcall.Filter{Tools: request.Tools, Pass: a.Text}}
-		if err := attempt.Read(a, attempt.Received(chunks.RecvRaw), reply.take); err != nil {
-			return err
-		}
-		reply.finish()
-		return nil
-	})
+	return attempt.Run(ctx, p.Endpoint, request, stream, p.exchange)
+}
+
+func (p Provider) exchange(ctx context.Context, a *attempt.Attempt, request model.Request) error {
+	body := openai.ChatCompletionRequest{Model: p.Model, Tools: Tools(request.Tools), StreamOptions: &openai.StreamOptions{IncludeUsage: true}}
+	fields := p.options(request)
+	fields["messages"] = p.messages(request)
+	chunks, err := a.OpenAI(p.config(), attempt.Amendments{Fields: fields}).CreateChatCompletionStream(ctx, body)
+	if err != nil {
+		return err
+	}
+	reply := assembly{Attempt: a, text: textcall.Filter{Tools: request.Tools, Pass: a.Text}}
+	if err := attempt.Read(a, attempt.Received(chunks.RecvRaw), reply.take); err != nil {
+		return err
+	}
+	reply.finish()
+	return nil
 }
 
 func (p Provider) config() openai.ClientConfig {

@@ -16,14 +16,16 @@ type Provider struct{ model.Endpoint }
 
 // Reply implements model.Provider.
 func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
-	return attempt.Run(ctx, p.Endpoint, stream, func(ctx context.Context, a *attempt.Attempt) error {
-		a.Header.Set("X-Goog-Api-Key", p.Key)
-		body, err := a.Post(ctx, p.address(), p.encode(request))
-		if err != nil {
-			return err
-		}
-		return attempt.Read(a, attempt.Events(body), assembly{a}.take)
-	})
+	return attempt.Run(ctx, p.Endpoint, request, stream, p.exchange)
+}
+
+func (p Provider) exchange(ctx context.Context, a *attempt.Attempt, request model.Request) error {
+	a.Header.Set("X-Goog-Api-Key", p.Key)
+	body, err := a.Post(ctx, p.address(), p.encode(request))
+	if err != nil {
+		return err
+	}
+	return attempt.Read(a, attempt.Events(body), assembly{a}.take)
 }
 
 func (p Provider) address() string {

@@ -82,7 +82,7 @@ func (r *Request) addBlock(role string, block anthropicBlock) error {
 	case "image":
 		return r.addImageData(block.Source.Kind, block.Source.Data)
 	case "thinking":
-		if block.Thinking == nil || block.Signature != sign(r.Model, *block.Thinking) {
+		if block.Thinking == nil || block.Signature != sign(r.Model, r.prefix()+*block.Thinking) {
 			return errors.New("invalid signature in a thinking block")
 		}
 		r.continued(role).ReasoningContent = *block.Thinking
@@ -96,6 +96,9 @@ func (r *Request) addBlock(role string, block anthropicBlock) error {
 	}
 	return nil
 }
+
+// prefix stands for all that a thinking block follows, to which its signature binds it.
+func (r *Request) prefix() string { return fmt.Sprint(len(r.Tools), r.Text()) }
 
 func writeAnthropic(s *stream) {
 	index := -1
@@ -113,7 +116,7 @@ func writeAnthropic(s *stream) {
 		for word := range words(s.Reasoning) {
 			delta("thinking_delta", "thinking", word)
 		}
-		delta("signature_delta", "signature", s.sign(s.Reasoning))
+		delta("signature_delta", "signature", s.sign(s.request.prefix()+s.Reasoning))
 		stop()
 	}
 	start(Args{"type": "text", "text": ""}) // even with no text, as the real one may

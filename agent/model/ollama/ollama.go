@@ -48,17 +48,19 @@ type frame struct {
 
 // Reply implements model.Provider.
 func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
-	return attempt.Run(ctx, p.Endpoint, stream, func(ctx context.Context, a *attempt.Attempt) error {
-		if p.Key != "" {
-			a.Header.Set("Authorization", "Bearer "+p.Key)
-		}
-		body, err := a.Post(ctx, strings.TrimSuffix(strings.TrimSuffix(p.BaseURL, "/v1"), "/api")+"/api/chat", p.encode(request))
-		if err != nil {
-			return err
-		}
-		reply := assembly{Attempt: a, text: textcall.Filter{Tools: request.Tools, Pass: a.Text}}
-		return attempt.Read(a, attempt.Lines(body), reply.take)
-	})
+	return attempt.Run(ctx, p.Endpoint, request, stream, p.exchange)
+}
+
+func (p Provider) exchange(ctx context.Context, a *attempt.Attempt, request model.Request) error {
+	if p.Key != "" {
+		a.Header.Set("Authorization", "Bearer "+p.Key)
+	}
+	body, err := a.Post(ctx, strings.TrimSuffix(strings.TrimSuffix(p.BaseURL, "/v1"), "/api")+"/api/chat", p.encode(request))
+	if err != nil {
+		return err
+	}
+	reply := assembly{Attempt: a, text: textcall.Filter{Tools: request.Tools, Pass: a.Text}}
+	return attempt.Read(a, attempt.Lines(body), reply.take)
 }
 
 type object = map[string]any

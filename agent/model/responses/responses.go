@@ -28,20 +28,22 @@ type Provider struct {
 
 // Reply implements model.Provider.
 func (p Provider) Reply(ctx context.Context, request model.Request, stream func(model.Piece)) (model.Reply, error) {
-	return attempt.Run(ctx, p.Endpoint, stream, func(ctx context.Context, a *attempt.Attempt) error {
-		maps.Copy(a.Header, p.Header)
-		// The library omits empty instructions, which Codex refuses.
-		amendments := attempt.Amendments{Fields: object{"instructions": request.System}}
-		if p.Path != "" {
-			amendments.Address = p.BaseURL + "/" + strings.TrimPrefix(p.Path, "/")
-		}
-		events, err := a.OpenAI(openai.DefaultConfig(p.Key), amendments).CreateResponseStream(ctx, p.encode(request))
-		if err != nil {
-			return err
-		}
-		reply := assembly{Attempt: a}
-		return attempt.Read(a, attempt.Received(events.RecvRaw), reply.take)
-	})
+	return attempt.Run(ctx, p.Endpoint, request, stream, p.exchange)
+}
+
+func (p Provider) exchange(ctx context.Context, a *attempt.Attempt, request model.Request) error {
+	maps.Copy(a.Header, p.Header)
+	// The library omits empty instructions, which Codex refuses.
+	amendments := attempt.Amendments{Fields: object{"instructions": request.System}}
+	if p.Path != "" {
+		amendments.Address = p.BaseURL + "/" + strings.TrimPrefix(p.Path, "/")
+	}
+	events, err := a.OpenAI(openai.DefaultConfig(p.Key), amendments).CreateResponseStream(ctx, p.encode(request))
+	if err != nil {
+		return err
+	}
+	reply := assembly{Attempt: a}
+	return attempt.Read(a, attempt.Received(events.RecvRaw), reply.take)
 }
 
 type object = map[string]any

@@ -31,8 +31,10 @@ type Attempt struct {
 
 var errSilent = errors.New("silent")
 
-// Run makes an attempt. Within exchange, a provider sends its request and reports what comes back.
-func Run(ctx context.Context, endpoint model.Endpoint, stream func(model.Piece), exchange func(context.Context, *Attempt) error) (model.Reply, error) {
+// An Exchange is a provider's part of an attempt: it sends the request, and reports what comes back.
+type Exchange func(context.Context, *Attempt, model.Request) error
+
+func (exchange Exchange) try(ctx context.Context, endpoint model.Endpoint, request model.Request, stream func(model.Piece)) (model.Reply, error) {
 	watched, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	patience := cmp.Or(endpoint.Silence, math.MaxInt64)
@@ -42,7 +44,7 @@ func Run(ctx context.Context, endpoint model.Endpoint, stream func(model.Piece),
 	a := &Attempt{Header: http.Header{}, endpoint: endpoint, reply: reply{stream: stream}}
 	a.response.heard = func() { silence.Reset(patience) }
 	defer a.response.Close() //nolint:errcheck // only read
-	err := exchange(watched, a)
+	err := exchange(watched, a, request)
 
 	a.Usage.CostUSD = cmp.Or(a.Usage.CostUSD, endpoint.Price.Of(a.Usage))
 	switch {

@@ -46,7 +46,7 @@ func (a *Attempt) explain(err error) *model.Fault {
 	case kind == model.Passing:
 		fault.Kind = model.Permanent
 	}
-	fault.Unauthorised = refused.status == http.StatusUnauthorized
+	fault.Unauthorised, fault.StaleSeal = refused.status == http.StatusUnauthorized, refused.isOfSeal()
 	return fault
 }
 

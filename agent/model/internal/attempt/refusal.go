@@ -86,6 +86,11 @@ func (r refusal) says(markers ...string) bool {
 	return false
 }
 
+func (r refusal) isOfSeal() bool {
+	return r.says("invalid_encrypted_content", "encrypted content", "redacted_thinking") ||
+		r.says("signature") && r.says("thinking", "thought", "reasoning")
+}
+
 // number returns the number that follows a pattern, or 0.
 func (r refusal) number(pattern string) float64 {
 	found := regexp.MustCompile(`(?:` + pattern + `)\s*(\d+(?:\.\d+)?)`).FindStringSubmatch(r.whole)

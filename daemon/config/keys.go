@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,10 +25,12 @@ type key struct {
 	source string   // a variable or a file; "" if there is no key
 	stored bool     // in a file
 	others []string // secrets stored beside it
+	host   string   // the only one that a stored key is sent to; "" for any
 }
 
 type keyFile struct {
 	APIKey string `json:"api_key"`
+	Host   string `json:"host"`
 }
 
 // account names the provider whose key and prices this one has.
@@ -59,6 +62,24 @@ func (s Source) keyFiles() (files []string) {
 		}
 	}
 	return files
+}
+
+// key returns a provider's key. Of one that was stored for another host, it returns only that host.
+func (c Config) key(s Service) (key, error) {
+	found, err := c.source.key(s)
+	if found.host != "" && !strings.EqualFold(found.host, c.host(s)) {
+		return key{host: found.host}, nil
+	}
+	return found, err
+}
+
+// host returns that of a provider's base URL, with its port, or "".
+func (c Config) host(s Service) string {
+	address, err := url.Parse(c.baseURL(s))
+	if err != nil {
+		return ""
+	}
+	return address.Host
 }
 
 func (s Source) key(service Service) (key, error) {
@@ -98,7 +119,7 @@ func readKey(file string) (key, error) {
 	if err == nil && (json.Unmarshal(text.Decode(raw), &stored) != nil || !isKey(stored.APIKey)) {
 		return key{}, fmt.Errorf("%s has no api_key", file)
 	}
-	return key{value: stored.APIKey}, err
+	return key{value: stored.APIKey, host: stored.Host}, err
 }
 
 func readLogin(file string) (key, error) {
@@ -111,6 +132,8 @@ func (k key) remedy(s Service) string {
 	switch {
 	case k.stored || k.source == "" && s.SignsIn:
 		return login
+	case k.source == "" && k.host != "":
+		return "the stored key is sent only to " + k.host + ", so " + key{}.remedy(s)
 	case k.source == "":
 		return "set " + s.KeyVariable + ", or " + login
 	}
@@ -133,19 +156,23 @@ func (s Source) secrets() []string {
 
 // KeySource returns the variable or file that a provider's key comes from, or "".
 func (c Config) KeySource(s Service) string {
-	found, _ := c.source.key(s) // a faulty one has a source too
+	found, _ := c.key(s) // a faulty one has a source too
 	return found.source
 }
 
 // KeyFile returns where a provider's key or login is stored.
 func (c Config) KeyFile(s Service) string { return c.source.keyFile(s) }
 
-// SaveKey stores a provider's key, for the user's eyes only.
+// SaveKey stores a provider's key, for the user's eyes and the provider's present host only.
 func (c Config) SaveKey(s Service, value string) error {
 	if !isKey(value) {
 		return errors.New("that is not a key, which is one word of ASCII; give the key alone")
 	}
-	content, _ := json.Marshal(keyFile{value}) // a string always encodes
+	host := c.host(s)
+	if host == "" {
+		return fmt.Errorf("a key is stored for one host, and %s has none; set %s to its http or https address first", s.Name, s.URLVariable())
+	}
+	content, _ := json.Marshal(keyFile{value, host}) // strings always encode
 	dir := c.source.keysDir()
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {

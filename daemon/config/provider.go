@@ -47,7 +47,7 @@ func (c Config) Model(name string) (Model, error) {
 		m.Name, m.Provider, m.Traits = "not a model", demo.Provider{}, model.Traits{ContextTokens: unknownWindow, OutputTokens: unknownOutput}
 		return m, nil
 	}
-	key, err := c.source.key(s)
+	key, err := c.key(s)
 	e := c.endpoint(s, name, key)
 	m.Traits, m.Name, m.Effort, m.KeySource, m.Provider = e.Traits, e.Model, e.Effort, key.source, c.provider(s, e, key)
 	if s.SignsIn {
@@ -56,11 +56,15 @@ func (c Config) Model(name string) (Model, error) {
 	return m, cmp.Or(err, checkEndpoint(s, e))
 }
 
+func (c Config) baseURL(s Service) string {
+	return strings.TrimRight(cmp.Or(c.Provider.table(s.Name).BaseURL, s.BaseURL), "/")
+}
+
 func (c Config) endpoint(s Service, name string, key key) model.Endpoint {
 	t := c.Provider.table(s.Name)
 	name = cmp.Or(name, c.Provider.Model, t.Model)
 	e := model.Endpoint{
-		Provider: s.Name, Model: cmp.Or(name, s.DefaultModel), BaseURL: strings.TrimRight(cmp.Or(t.BaseURL, s.BaseURL), "/"), Key: key.value,
+		Provider: s.Name, Model: cmp.Or(name, s.DefaultModel), BaseURL: c.baseURL(s), Key: key.value,
 		Silence: time.Duration(c.Provider.SilenceMS) * time.Millisecond, Proxy: c.source.proxy(),
 		KeyRemedy: key.remedy(s), URLVariable: s.URLVariable(),
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,6 +81,7 @@ func defaultProviders() Providers {
 }
 
 func (p Providers) table(name string) table {
+	p.OpenAIResponses.BaseURL = cmp.Or(p.OpenAIResponses.BaseURL, p.OpenAI.BaseURL) // they share a key
 	return map[string]table{
 		"openai": p.OpenAI.table, "openai-responses": p.OpenAIResponses.table, "anthropic": p.Anthropic.table, "google": p.Google,
 		"codex": p.Codex.table, "ollama": p.Ollama, "azure": p.Azure.table, "deepseek": p.DeepSeek, "kimi": p.Kimi, "qwen": p.Qwen,

@@ -8,6 +8,7 @@ import (
 
 	"jarvis/agent/model"
 	"jarvis/agent/model/anthropic"
+	"jarvis/agent/model/responses"
 	"jarvis/daemon/config"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -108,6 +109,34 @@ func TestStoredKeysAreSecretsWhoeverIsChosen(t *testing.T) {
 	m, err := settings.Model("")
 	Check(t, err)
 	Equal(t, m.Secrets, []string{"OPENAI_API_KEY=k", "CODEX_ACCESS_TOKEN=r", "CODEX_ACCESS_TOKEN=a"})
+}
+
+func TestAStoredKeyGoesOnlyToItsHost(t *testing.T) {
+	const mine = userFile + "provider.openai.base_url = 'http://mine:1/v1'\n"
+	settings, home := load(t, mine, "")
+	Check(t, settings.SaveKey(config.Services()[0], "k"))
+	stored := "-- .config/jarvis/auth/openai.json --\n" + Read(t, home, ".config/jarvis/auth/openai.json")
+	for _, c := range []struct{ files, variables, address, key string }{
+		{stored + mine, "", "http://mine:1/v1", "k"},
+		{stored, "OPENAI_BASE_URL=http://MINE:1/other", "http://MINE:1/other", "k"},
+		{stored + mine, "OPENAI_BASE_URL=http://mine:2", "http://mine:2", ""},
+		{stored + mine + "provider.openai-responses.base_url = 'http://other'", "", "http://other", ""},
+		{"-- .config/jarvis/auth/openai.json --\n" + `{"api_key": "k"}`, "OPENAI_BASE_URL=http://any", "http://any", "k"},
+	} {
+		settings, _ := load(t, c.files, c.variables+" JARVIS_PROVIDER=openai-responses")
+		m, err := settings.Model("")
+		Check(t, err)
+		got := m.Provider.(responses.Provider)
+		Equal(t, []string{got.BaseURL, got.Key}, []string{c.address, c.key})
+		Equal(t, strings.Contains(got.KeyRemedy, "only to mine:1"), c.key == "")
+		Equal(t, m.Secrets, []string{"OPENAI_API_KEY=k"})
+	}
+	settings, _ = load(t, stored, "")
+	_, err := settings.Model("")
+	Fails(t, err, "no key", "only to mine:1", "jarvis login")
+	azure, err := config.FindService("azure")
+	Check(t, err)
+	Fails(t, settings.SaveKey(azure, "k"), "set AZURE_BASE_URL")
 }
 
 func TestSettingsSayWhereTheyCameFrom(t *testing.T) {

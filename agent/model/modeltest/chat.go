@@ -14,10 +14,14 @@ const openAIOverflow = "This model's maximum context length is %d tokens, and th
 
 // chatAPI is Chat Completions, as a preset's service speaks it, or as OpenAI does.
 func chatAPI(dialect string) api {
+	overflow := openAIOverflow
+	if dialect == "siliconflow" {
+		overflow = "length of prompt_tokens (%[2]d) must be less than max_seq_len (%[1]d)"
+	}
 	return api{
 		read:     func(r *Request) error { return cmp.Or(readChat(r), checkDialect(dialect, r)) },
 		write:    func(s *stream) { writeChat(dialect, s) },
-		overflow: openAIOverflow,
+		overflow: overflow,
 	}
 }
 

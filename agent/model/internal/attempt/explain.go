@@ -56,7 +56,7 @@ func (a *Attempt) judge(r refusal) (kind model.FaultKind, cause, remedy string) 
 	case r.status == http.StatusRequestEntityTooLarge || r.says("context_length_exceeded", "exceeds the context", "exceeds the available context",
 		"maximum context length",
 		"range of input length", "exceeded model token limit", "exceed_context_size_error",
-		"prompt is too long", "exceed context limit") ||
+		"prompt is too long", "exceed context limit", "less than max_seq_len", "exceeded max_seq_len", "exceeded max_prompt_tokens") ||
 		r.says("input token count") && r.says("exceeds the maximum"):
 		return model.Overflow, "finds the request too long", a.overflowRemedy()
 	case r.says("usage_limit_reached", "usage_not_included"):
@@ -65,27 +65,28 @@ func (a *Attempt) judge(r refusal) (kind model.FaultKind, cause, remedy string) 
 			remedy = "wait until " + time.Unix(int64(resets), 0).Format("2 Jan 15:04 MST") + ", " + remedy
 		}
 		return model.Permanent, "allows this plan no more use", remedy
-	case r.status == http.StatusPaymentRequired || r.says("insufficient_quota", "exceeded_current_quota", "credit balance", "arrearage", "perday"):
+	case r.isOfQuota():
 		return model.Permanent, "says that the account's quota is used up", "check its billing and limits, or choose another provider"
-	case r.says("content_filter", "content_policy", "data_inspection_failed"):
+	case r.says("content_filter", "content_policy", "data_inspection_failed") || r.status == http.StatusForbidden && r.says("moderation", "flagged"):
 		return model.Permanent, "stopped the request with its content filter", filterRemedy
 	case r.says("--jinja"):
 		return model.Permanent, "cannot call tools", "start llama-server with --jinja"
 	case r.says("--enable-auto-tool-choice"):
 		return model.Permanent, "cannot call tools", "start vLLM with --enable-auto-tool-choice and --tool-call-parser"
-	case r.says("does not support tools"):
+	case r.says("does not support tools", "support tool use"):
 		return model.Permanent, "cannot call tools with this model", "set JARVIS_MODEL to one that can"
-	case r.says("image input is not supported"):
+	case r.says("image input is not supported", "support image input"):
 		return model.Permanent, "takes no images with this model", "set JARVIS_MODEL to one that does, or start a new conversation"
 	case r.status == http.StatusBadRequest && r.says("/v1/responses"):
 		return model.Permanent, "refused the request", responsesRemedy
 	case r.says("model_not_found", "try pulling") || r.status == http.StatusNotFound:
 		return model.Permanent, "has no such model or address", fmt.Sprintf("check JARVIS_MODEL (now %q), and that %s ends as the service documents", e.Model, e.URLVariable)
-	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden || r.says("api_key_invalid"):
-		if e.Key == "" {
-			return model.Permanent, "needs a key", e.KeyRemedy
-		}
+	case e.Key == "" && (r.status == http.StatusUnauthorized || r.status == http.StatusForbidden):
+		return model.Permanent, "needs a key", e.KeyRemedy
+	case r.status == http.StatusUnauthorized || r.says("api_key_invalid"):
 		return model.Permanent, "refused the key", e.KeyRemedy
+	case r.status == http.StatusForbidden:
+		return model.Permanent, "forbids the request", "see that the account may use this model from here, or " + e.KeyRemedy
 	case r.status == http.StatusTooManyRequests:
 		return model.Passing, "is limiting this account", "wait and try again"
 	case r.status == 0:

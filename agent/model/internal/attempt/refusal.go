@@ -48,11 +48,14 @@ func parseRefusal(body []byte) (r refusal, declared bool) {
 		_ = json.Unmarshal(body, &message) // Ollama's is a bare string
 	}
 	r = refusal{message: cmp.Or(message, detail, string(body)), whole: strings.ToLower(string(body) + message)}
-	if code, _ := e.Code.(float64); code >= 400 && code < 600 {
+	switch code, _ := e.Code.(float64); {
+	case code >= 400 && code < 600:
 		r.status = int(code)
-	} else if r.says("authentication_error", "permission_error") {
+	case r.says("authentication_error"):
 		r.status = http.StatusUnauthorized
-	} else if r.says("invalid_request", "invalid_prompt", "invalid_parameter", "not_found_error") {
+	case r.says("permission_error"):
+		r.status = http.StatusForbidden
+	case r.says("invalid_request", "invalid_prompt", "invalid_parameter", "not_found_error"):
 		r.status = http.StatusBadRequest
 	}
 	return r, e.Type == "error"
@@ -86,6 +89,13 @@ func (r refusal) says(markers ...string) bool {
 	return false
 }
 
+func (r refusal) isOfQuota() bool {
+	if r.says("error-code#token-limit") { // DashScope's limit for a minute, in OpenAI's words for an empty account
+		return false
+	}
+	return r.status == http.StatusPaymentRequired || r.says("insufficient_quota", "exceeded_current_quota", "credit balance", "arrearage", "perday")
+}
+
 func (r refusal) isOfSeal() bool {
 	return r.says("invalid_encrypted_content", "encrypted content", "redacted_thinking") ||
 		r.says("signature") && r.says("thinking", "thought", "reasoning")
@@ -103,7 +113,7 @@ func (r refusal) number(pattern string) float64 {
 
 // window returns the size of the context, if the refusal names it.
 func (r refusal) window() int {
-	return int(r.number(`"n_ctx\\?":|maximum context length is|tokens >|should be \[1,|model token limit:|tokens allowed \(?`))
+	return int(r.number(`"n_ctx\\?":|maximum context length is|tokens >|should be \[1,|model token limit:|tokens allowed \(?|max_(?:seq_len|prompt_tokens) \(`))
 }
 
 // wait returns how long the service asks to be left alone, or 0.

@@ -159,3 +159,13 @@ func TestOllamaRefusesWhatDoesNotFit(t *testing.T) {
 	_, err := newRig(t, "ollama", "ollama.context_tokens = 100").ask(Say("unused"), user(strings.Repeat("word ", 100)))
 	Equal(t, faultOf(t, err, model.Overflow).Window, 100)
 }
+
+func TestToolsWithReasoningNeedResponses(t *testing.T) {
+	t.Parallel()
+	reasoning := []string{"JARVIS_MODEL=gpt-5.4", "JARVIS_REASONING_EFFORT=high"}
+	newRig(t, "openai", "", reasoning...).fails(Say("unused"), model.Permanent, "provider openai-responses")
+	newRig(t, "azure", "", reasoning...).fails(Say("unused"), model.Permanent, `provider.azure.api to "responses"`)
+	r := newRig(t, "azure", "azure.api = 'responses'\nazure.api_version = 'v9'", reasoning...)
+	Contains(t, r.sent(answered(r.must(twoCalls))...), `"effort":"high"`, `"encrypted_content":`)
+	Equal(t, r.Last().Path, "/azure/openai/v1/responses")
+}

@@ -103,10 +103,12 @@ func (c Config) provider(s Service, e model.Endpoint, key key) model.Provider {
 		return ollama.Provider{Endpoint: e}
 	case s.Name == "azure":
 		e.BaseURL = strings.TrimSuffix(strings.TrimSuffix(e.BaseURL, "/v1"), "/openai")
-		if p.Azure.APIVersion == "" {
-			e.BaseURL += "/openai/v1"
+		if p.Azure.API == "chat" && p.Azure.APIVersion != "" {
+			return chat.Provider{Endpoint: e, APIVersion: p.Azure.APIVersion}
 		}
-		return chat.Provider{Endpoint: e, APIVersion: p.Azure.APIVersion}
+		if e.BaseURL += "/openai/v1"; p.Azure.API == "responses" {
+			return p.Azure.provider(e)
+		}
 	case s.Name == "codex":
 		subscription := codex.Provider{Provider: p.Codex.provider(e), AccountID: p.Codex.AccountID, Login: c.CodexLogin()}
 		if subscription.Path = p.Codex.ResponsesPath; subscription.Path == "" && strings.HasSuffix(e.BaseURL, "/backend-api") {

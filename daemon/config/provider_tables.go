@@ -37,7 +37,8 @@ type Providers struct {
 	} `toml:"codex" env:"CODEX_"`
 	Ollama table `toml:"ollama" env:"OLLAMA_"`
 	Azure  struct {
-		table
+		responsesTable
+		API        string `toml:"api" env:"API"`
 		APIVersion string `toml:"api_version" env:"API_VERSION"`
 	} `toml:"azure" env:"AZURE_"`
 	DeepSeek    table `toml:"deepseek" env:"DEEPSEEK_"`
@@ -75,6 +76,7 @@ var customary = map[string]string{
 func defaultProviders() Providers {
 	p := Providers{Retries: 6, SilenceMS: 300_000}
 	p.OpenAI.IncludeEncryptedReasoning, p.OpenAIResponses.IncludeEncryptedReasoning, p.Codex.IncludeEncryptedReasoning = true, true, true
+	p.Azure.API, p.Azure.IncludeEncryptedReasoning = "chat", true
 	p.Anthropic.Version = "2023-06-01"
 	p.Codex.ReasoningSummary, p.Codex.Originator, p.Codex.Issuer = "auto", "jarvis", "https://auth.openai.com"
 	return p
@@ -98,6 +100,9 @@ func (p Providers) check() error {
 		if effort != "" && !slices.Contains(model.Efforts, effort) {
 			return fmt.Errorf("%q is not a reasoning effort; use one of %s", effort, strings.Join(model.Efforts, ", "))
 		}
+	}
+	if api := p.Azure.API; api != "chat" && api != "responses" {
+		return fmt.Errorf("%q is not one of Azure's APIs; use chat or responses", api)
 	}
 	if p.Name == "" {
 		return nil

@@ -19,7 +19,7 @@ func chatAPI(dialect string) api {
 		overflow = "length of prompt_tokens (%[2]d) must be less than max_seq_len (%[1]d)"
 	}
 	return api{
-		read:     func(r *Request) error { return cmp.Or(readChat(r), checkDialect(dialect, r)) },
+		read:     func(r *Request) error { return cmp.Or(readChat(r), checkDialect(dialect, r), checkEffort(r)) },
 		write:    func(s *stream) { writeChat(dialect, s) },
 		overflow: overflow,
 	}
@@ -72,6 +72,20 @@ func checkDialect(dialect string, r *Request) error {
 				return errors.New("invalid signature in reasoning_details")
 			}
 		}
+	}
+	return nil
+}
+
+func checkEffort(r *Request) error {
+	var body struct {
+		Effort   string `json:"reasoning_effort"`
+		Thinking struct{ Type string }
+	}
+	_ = json.Unmarshal(r.Body, &body) // readChat reports a malformed one
+	reasons := body.Effort != "none" && (body.Effort != "" || !r.isOf(`^gpt-5\.4`))
+	switch {
+	case r.isOf(`^gpt-(5\.[4-9]|[6-9])`) && reasons && len(r.Tools) > 0:
+		return errors.New("this model takes tools with reasoning only at /v1/responses")
 	}
 	return nil
 }

@@ -45,6 +45,9 @@ func (r *Request) check() error {
 	return nil
 }
 
+// isOf reports whether the model's name matches a family's pattern.
+func (r *Request) isOf(family string) bool { return regexp.MustCompile(family).MatchString(r.Model) }
+
 func (a api) tooLong(window, size int) error {
 	return fmt.Errorf(a.overflow, window/bytesPerToken, size/bytesPerToken)
 }

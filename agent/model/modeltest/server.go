@@ -53,6 +53,7 @@ func apis() map[string]api {
 		"/openrouter/chat/completions":               chatAPI("openrouter"),
 		"/azure/openai/v1/chat/completions":          chatAPI("azure"),
 		"/azure/openai/deployments/{name}/{rest...}": chatAPI("azure"),
+		"/azure/openai/v1/responses":                 {readResponses, writeResponses, openAIOverflow},
 		"/openai-responses/responses":                {readResponses, writeResponses, openAIOverflow},
 		"/codex/responses":                           {readCodex, writeResponses, openAIOverflow},
 		"/anthropic/v1/messages":                     {readAnthropic, writeAnthropic, "prompt is too long: %[2]d tokens > %[1]d maximum"},

@@ -15,10 +15,7 @@ import (
 	"jarvis/index/text"
 )
 
-const (
-	filterRemedy    = "reword the request"
-	responsesRemedy = "choose the provider openai-responses, since this model needs the Responses API"
-)
+const filterRemedy = "reword the request"
 
 // explain says why an attempt has no reply. A nil error means that the stream just stopped.
 func (a *Attempt) explain(err error) *model.Fault {
@@ -78,7 +75,7 @@ func (a *Attempt) judge(r refusal) (kind model.FaultKind, cause, remedy string) 
 	case r.says("image input is not supported", "support image input"):
 		return model.Permanent, "takes no images with this model", "set JARVIS_MODEL to one that does, or start a new conversation"
 	case r.status == http.StatusBadRequest && r.says("/v1/responses"):
-		return model.Permanent, "refused the request", responsesRemedy
+		return model.Permanent, "refused the request", a.responsesRemedy()
 	case r.says("model_not_found", "try pulling") || r.status == http.StatusNotFound:
 		return model.Permanent, "has no such model or address", fmt.Sprintf("check JARVIS_MODEL (now %q), and that %s ends as the service documents", e.Model, e.URLVariable)
 	case e.Key == "" && (r.status == http.StatusUnauthorized || r.status == http.StatusForbidden):
@@ -115,7 +112,7 @@ func (a *Attempt) explainBreak(err error) *model.Fault {
 	case isUnreachable:
 		return a.fault(model.Passing, "cannot be reached ("+a.quote(unreachable.Err.Error())+")", checkAddress)
 	case a.response.Response == nil: // go-openai knows what some models refuse, and does not ask
-		return a.fault(model.Permanent, "cannot be sent the request ("+a.quote(fmt.Sprint(err))+")", responsesRemedy)
+		return a.fault(model.Permanent, "cannot be sent the request ("+a.quote(fmt.Sprint(err))+")", a.responsesRemedy())
 	case a.response.isNoStream():
 		return a.fault(model.Permanent, "did not answer with a stream ("+a.quote(string(a.response.tail))+")", checkAddress)
 	}
@@ -149,4 +146,12 @@ func (a *Attempt) setting(name string) string { return "provider." + a.endpoint.
 
 func (a *Attempt) overflowRemedy() string {
 	return "start a new conversation, or set " + a.setting("context_tokens") + " to the model's window"
+}
+
+func (a *Attempt) responsesRemedy() string {
+	remedy := "choose the provider openai-responses"
+	if a.endpoint.Provider == "azure" {
+		remedy = "set " + a.setting("api") + ` to "responses"`
+	}
+	return remedy + ", since this model needs the Responses API"
 }

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,17 +21,23 @@ type Entry struct {
 }
 
 // Find returns a provider's entry for a model, or else that of another provider without its price.
-// The name may end in a date.
+// The name may end in a date. Of a model with no entry, its family may still give the efforts.
 func Find(provider, name string) (found Entry, ok bool) {
 	for _, entry := range entries {
 		if rest, begins := strings.CutPrefix(name, entry.Model); !begins || rest != "" && !isDate(rest) {
 			continue
 		}
 		if entry.Provider == provider {
-			return entry, true
+			found, ok = entry, true
+			break
 		}
 		found, ok = entry, true
 		found.Price = model.Price{}
+	}
+	for _, family := range families {
+		if found.Efforts == "" && regexp.MustCompile(family.pattern).MatchString(name) {
+			found.Efforts = family.efforts
+		}
 	}
 	return found, ok
 }
@@ -42,7 +49,9 @@ func isDate(suffix string) bool {
 // Nearest returns the effort that the model takes in place of another: the next one up, or else its highest.
 func (e Entry) Nearest(effort string) string {
 	taken := strings.Fields(e.Efforts)
-	if effort == "" || len(taken) == 0 {
+	if e.Efforts == fixed {
+		return ""
+	} else if effort == "" || len(taken) == 0 {
 		return effort
 	}
 	for _, higher := range model.Efforts[slices.Index(model.Efforts, effort):] {

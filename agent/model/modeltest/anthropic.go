@@ -45,6 +45,8 @@ func readAnthropic(r *Request) error {
 		return errors.New("max_tokens and anthropic-version are required")
 	case body.Thinking.Type == "enabled" && (body.Thinking.Budget < 1024 || body.Thinking.Budget >= body.MaxTokens):
 		return errors.New("budget_tokens must be at least 1024, and below max_tokens")
+	case body.Thinking.Type == "disabled" && strings.HasPrefix(body.Model, "claude-fable"):
+		return errors.New("this model's thinking can only be adaptive")
 	case bytes.Count(r.Body, []byte(`"cache_control":`)) > 4:
 		return errors.New("at most 4 blocks may have cache_control")
 	case len(body.Messages) == 0 || body.Messages[0].Role != "user" || body.Messages[len(body.Messages)-1].Role != "user":

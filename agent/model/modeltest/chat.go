@@ -86,6 +86,10 @@ func checkEffort(r *Request) error {
 	switch {
 	case r.isOf(`^gpt-(5\.[4-9]|[6-9])`) && reasons && len(r.Tools) > 0:
 		return errors.New("this model takes tools with reasoning only at /v1/responses")
+	case r.isOf(`^gpt-4`) && body.Effort != "":
+		return errors.New("unknown argument reasoning_effort")
+	case r.isOf(`^kimi-k2\.7-code`) && body.Thinking.Type == "disabled":
+		return errors.New("this model always thinks")
 	}
 	return nil
 }

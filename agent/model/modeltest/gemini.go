@@ -27,8 +27,11 @@ type geminiContent struct {
 func readGemini(r *Request) error {
 	var body struct {
 		SystemInstruction geminiContent
-		Contents          []geminiContent
-		Tools             []struct {
+		GenerationConfig  struct {
+			ThinkingConfig struct{ ThinkingLevel string }
+		}
+		Contents []geminiContent
+		Tools    []struct {
 			FunctionDeclarations []struct {
 				Name       string
 				Parameters json.RawMessage
@@ -40,6 +43,9 @@ func readGemini(r *Request) error {
 		return err
 	}
 	r.Model, _, _ = strings.Cut(path.Base(r.Path), ":")
+	if r.isOf(`^gemini-3.*-pro`) && body.GenerationConfig.ThinkingConfig.ThinkingLevel == "MINIMAL" {
+		return errors.New("this model has no thinking level MINIMAL")
+	}
 	for _, tool := range body.Tools {
 		for _, function := range tool.FunctionDeclarations {
 			for _, keyword := range []string{`"$schema":`, `"additionalProperties":`, `"const":`} {

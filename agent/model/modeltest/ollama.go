@@ -17,6 +17,7 @@ func readOllama(r *Request) error {
 	var body struct {
 		Model    string
 		Truncate *bool
+		Think    any
 		Options  struct {
 			Window int `json:"num_ctx"`
 		}
@@ -38,6 +39,9 @@ func readOllama(r *Request) error {
 		return err
 	}
 	r.Model, r.Tools = body.Model, body.Tools
+	if r.isOf(`^llama`) && body.Think == true {
+		return fmt.Errorf("%q does not support thinking", r.Model)
+	}
 	for _, m := range body.Messages {
 		r.Messages = append(r.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Content, ReasoningContent: m.Thinking, ToolCallID: m.CallID})
 		for _, call := range m.Calls {

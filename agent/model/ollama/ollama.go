@@ -56,7 +56,10 @@ func (p Provider) exchange(ctx context.Context, a *attempt.Attempt, request mode
 		a.Header.Set("Authorization", "Bearer "+p.Key)
 	}
 	body, err := a.Post(ctx, strings.TrimSuffix(strings.TrimSuffix(p.BaseURL, "/v1"), "/api")+"/api/chat", p.encode(request))
-	if err != nil {
+	if err != nil && p.Effort != "" && strings.Contains(err.Error(), "does not support thinking") { // a name does not tell
+		p.Effort = ""
+		return p.exchange(ctx, a, request)
+	} else if err != nil {
 		return err
 	}
 	reply := assembly{Attempt: a, text: textcall.Filter{Tools: request.Tools, Pass: a.Text}}

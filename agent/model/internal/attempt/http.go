@@ -55,6 +55,8 @@ func Client(proxy Proxy) *http.Client {
 
 // Post sends a request as JSON, and returns the stream that answers it.
 func (a *Attempt) Post(ctx context.Context, address string, body any) (io.Reader, error) {
+	_ = a.response.Close() // of an earlier request, which was refused
+	a.response = response{heard: a.response.heard}
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return nil, err

@@ -215,7 +215,9 @@ func TestCallsWrittenAsText(t *testing.T) {
 			call: "", "\n[" + call + "]": "", "```json\n" + call + "\n```\n": "", "<tool_call>\n" + call: "", dsml: "",
 			`{"name": "fs.read", "parameters": "{\"path\":\"a\"}"}`:   "",
 			"```\nx\n```\nLook:\n<tool_call>" + call + "</tool_call>": "```\nx\n```\nLook:\n",
-			"Look.\n\n" + dsml: "Look.\n",
+			"Look.\n\n" + dsml:                "Look.\n",
+			"~~~\nx\n~~~\n<tool_call>" + call: "~~~\nx\n~~~\n",
+			strings.NewReplacer("tool_", "", "L｜", "L｜ ").Replace(dsml): "",
 		} {
 			reply := r.must(Say(text))
 			Equal(t, append(written(reply.Calls), reply.Content, r.text), []string{`fs_read{"path":"a"}`, prose, prose})
@@ -224,6 +226,8 @@ func TestCallsWrittenAsText(t *testing.T) {
 			"For example: " + call, "For example:\n```json\n" + call + "\n```", call + "\nis how it looks.", "Write `<tool_call>" + call + "</tool_call>`",
 			"So:\n```\n<tool_call>" + call + "</tool_call>\n```", strings.Replace(call, "fs_read", "other", 1), call[:30], `{"name": "fs_read"}`,
 			`{"name": "fs_read", "description": "reads", "parameters": {}}`, dsml + " and so on", "<tool",
+			"So:\n\n    <tool_call>" + call, "So:\n\n\t<tool_call>" + call, "~~~\n<tool_call>" + call, "So:\n~~~\n```\n<tool_call>" + call,
+			"So:\n````\n```\n<tool_call>" + call, "So:\n```\n```xml\n<tool_call>" + call, "- ```\n  <tool_call>" + call,
 		} {
 			reply := r.must(Say(text))
 			Equal(t, append(written(reply.Calls), reply.Content, r.text), []string{text, text})

@@ -6,6 +6,7 @@
 package textcall
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,16 +19,23 @@ var openings = []string{`{"`, `[{"`, "```{", "```json", "```tool", "```xml<tool_
 // tags start calls that may follow prose.
 var tags = []string{toolCallTag, "<" + dsml}
 
+var (
+	// A fence may follow the mark of a list or a quotation.
+	fenceLine = regexp.MustCompile(`^(?:[\s>*+-]|\d+[.)])*` + "(```+|~~~+)")
+	// indented matches a text whose first line that is not blank is in an indented code block.
+	indented = regexp.MustCompile(`^(?:\s*\n)?(?: {4}| *\t)[ \t]*\S`)
+)
+
 // A Filter passes a reply's text on, but holds back whatever may turn out to be calls.
 type Filter struct {
 	Tools []model.Tool
 	Pass  func(string)
 
 	held    strings.Builder // from the start of a line
-	line    string          // the start of the current line, if it has been passed on
+	line    strings.Builder // the start of the current line, if it has been passed on
 	begun   bool            // something has been passed on
-	fenced  bool
-	holding bool // to the end of the reply
+	fence   string          // that opened the current code block, if any
+	holding bool            // to the end of the reply
 }
 
 // Write takes the next piece of text.
@@ -45,7 +53,7 @@ func (f *Filter) Write(text string) {
 }
 
 func (f *Filter) mayBeCall() bool {
-	if f.line != "" || f.fenced {
+	if f.line.Len() > 0 || f.fence != "" || indented.MatchString(f.held.String()) {
 		return false
 	}
 	markers := tags
@@ -58,18 +66,27 @@ func (f *Filter) mayBeCall() bool {
 }
 
 func (f *Filter) release() {
-	const fence = "```"
 	for piece := range strings.Lines(f.held.String()) {
-		if len(strings.TrimSpace(f.line)) < len(fence) {
-			f.line += piece
-		}
-		if strings.HasSuffix(piece, "\n") {
-			f.fenced, f.line = f.fenced != strings.HasPrefix(strings.TrimSpace(f.line), fence), ""
+		if f.line.WriteString(piece); strings.HasSuffix(piece, "\n") {
+			f.endLine()
 		}
 	}
 	f.Pass(f.held.String())
 	f.held.Reset()
 	f.begun = true
+}
+
+// endLine follows the code blocks. Only a bare fence of the same kind, and no shorter, closes one.
+func (f *Filter) endLine() {
+	line := strings.TrimSpace(f.line.String())
+	f.line.Reset()
+	switch found := fenceLine.FindStringSubmatch(line); {
+	case found == nil:
+	case f.fence == "":
+		f.fence = found[1]
+	case line == found[1] && strings.HasPrefix(line, f.fence):
+		f.fence = ""
+	}
 }
 
 // Finish returns the calls in the text, or passes the rest of it on. A reply that has native calls has no others.

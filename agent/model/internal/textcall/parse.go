@@ -56,12 +56,13 @@ func parseJSON(text string) []model.Call {
 }
 
 // parseDSML reads DeepSeek's markup, in which a parameter is either a bare string or JSON.
+// V4.1 puts a space before a tag's name.
 func parseDSML(text string) []model.Call {
 	element := func(name, attributes string) *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<` + dsml + name + ` name="([^"]*)"` + attributes + `>(.*?)</` + dsml + name + `>`)
+		return regexp.MustCompile(`(?s)<` + dsml + ` ?` + name + ` name="([^"]*)"` + attributes + `>(.*?)</` + dsml + ` ?` + name + `>`)
 	}
 	invoke, parameter := element("invoke", ""), element("parameter", ` string="(true|false)"`)
-	if !regexp.MustCompile(`^(\s|</?` + dsml + `\w+_calls>)*$`).MatchString(invoke.ReplaceAllString(text, "")) {
+	if !regexp.MustCompile(`^(\s|</?` + dsml + ` ?\w*calls>)*$`).MatchString(invoke.ReplaceAllString(text, "")) {
 		return nil
 	}
 	var calls []model.Call

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -142,7 +143,7 @@ func (a *app) readKey(ctx context.Context, provider string) (string, error) {
 		screen := term.NewTerminal(struct {
 			io.Reader
 			io.Writer
-		}{os.Stdin, a.err.to}, "")
+		}{keyboard{os.Stdin}, a.err.to}, "")
 		read = func() (string, error) { return screen.ReadPassword("Key for " + provider + " (hidden): ") }
 	}
 	key, err := interruptible(ctx, read)
@@ -152,4 +153,18 @@ func (a *app) readKey(ctx context.Context, provider string) (string, error) {
 	return key, err
 }
 
-var errNoKey = errors.New("no key was given; type it at the prompt, or send it on standard input")
+var (
+	errNoKey       = errors.New("no key was given; type it at the prompt, or send it on standard input")
+	errInterrupted = errors.New("interrupted")
+)
+
+// A keyboard reports Ctrl-C, which a raw terminal sends as a byte, and package term takes for the end of input.
+type keyboard struct{ io.Reader }
+
+func (k keyboard) Read(typed []byte) (int, error) {
+	n, err := k.Reader.Read(typed)
+	if bytes.ContainsRune(typed[:n], '\x03') {
+		return 0, errInterrupted
+	}
+	return n, err
+}

@@ -55,6 +55,27 @@ func TestAKeyIsTypedUnseen(t *testing.T) {
 	Contains(t, Read(t, s.Home, ".config/jarvis/auth/anthropic.json"), Key)
 }
 
+func TestCtrlCAtTheKeyPromptInterrupts(t *testing.T) {
+	t.Parallel()
+	for command, answers := range map[string]string{"login": "", "init": "openai\n\n\n"} {
+		s := newShell(t, "")
+		s.Env = append(s.Env, "OPENAI_API_KEY=")
+		cmd := s.command("jarvis", command)
+		screen, err := pty.Start(cmd)
+		Check(t, err)
+		_, err = io.WriteString(screen, answers)
+		for shown, part := bufio.NewReader(screen), ""; err == nil && !strings.HasSuffix(part, "(hidden):"); {
+			part, err = shown.ReadString(':')
+		}
+		Check(t, err)
+		_, err = io.WriteString(screen, "sk-\x03")
+		Check(t, err)
+		_, _ = io.ReadAll(screen) // ends in an error when the process closes its side
+		Fails(t, cmd.Wait(), "exit status 130")
+		Check(t, screen.Close())
+	}
+}
+
 func TestCodexLoginLeavesTheCLIsAlone(t *testing.T) {
 	t.Parallel()
 	s, issuer := newShell(t, "", Say("hello")), Issue()

@@ -46,7 +46,7 @@ func execute(ctx context.Context) int {
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil || errors.Is(err, errInterrupted):
 		return exitInterrupted
 	case !parsed || misused:
 		a.err.printf("%s %s\nUsage: %s\nSee `%s --help`.\n", a.err.bad("jarvis:"), clean(err.Error()), cmd.UseLine(), cmd.CommandPath())

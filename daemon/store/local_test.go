@@ -55,6 +55,16 @@ func TestABadAddressIsRefusedWithoutItsPassword(t *testing.T) {
 	}
 }
 
+func TestAPathThatWouldBeMisreadIsRefused(t *testing.T) {
+	eachLocal(t, func(t *testing.T, o store.Options) {
+		scheme, _, _ := strings.Cut(o.URL, ":")
+		for path, remedy := range map[string]string{"~/j.db": "whole path", "s.db?mode=rwc": "remove the ?"} {
+			o.URL = scheme + "://" + path
+			refused(t, o, remedy, "JARVIS_DB_URL")
+		}
+	})
+}
+
 func TestSQLiteFromANewerJarvisIsLeftAlone(t *testing.T) {
 	o := local(t, "sqlite")
 	Check(t, open(t, o).Close())

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -46,11 +47,16 @@ func Open(ctx context.Context, o Options) (Store, error) {
 
 func (o Options) open(ctx context.Context) (Store, error) {
 	scheme, path, _ := strings.Cut(o.URL, "://")
+	isLocal := scheme == "sqlite" || scheme == "json"
 	switch {
 	case o.URL == "":
 		return openSQLite(ctx, o, filepath.Join(o.DataDir, "store.db"))
 	case o.URL == "sqlite::memory:":
 		return openMemory(ctx, o)
+	case isLocal && strings.HasPrefix(path, "~"):
+		return nil, errors.New("a ~ in its address is not expanded; give the whole path in " + setting + ", as in " + scheme + ":///home/NAME/PATH")
+	case isLocal && regexp.MustCompile(`\?\w`).MatchString(path):
+		return nil, errors.New("a " + scheme + " address takes no options; remove the ? and what follows from " + setting)
 	case scheme == "sqlite" && path != "":
 		return openSQLite(ctx, o, o.resolve(path))
 	case scheme == "json" && path != "":

@@ -148,7 +148,7 @@ func TestOptionsTakeEachAPIsForm(t *testing.T) {
 		{"google", "gemini-3-pro-preview", "minimal", "", `"thinkingLevel":"LOW"`, ""},
 		{"kimi", "kimi-k2.7-code", "none", "", "", "thinking reasoning_effort"},
 		{"anthropic", "claude-fable-5-1", "none", "", `"adaptive" "effort":"low"`, ""},
-		{"anthropic", "claude-opus-4-6", "xhigh", "", `"effort":"max" "max_tokens":64000`, ""},
+		{"anthropic", "claude-opus-4-6", "xhigh", "", `"effort":"max" "max_tokens":50000`, ""},
 		{"openai", "gpt-4.1", "high", "", "", "reasoning"},
 		{"azure", "gpt-4o-mini", "none", "", "", "reasoning"},
 		{"ollama", "llama3.2", "high", "", "", "think"},

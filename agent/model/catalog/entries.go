@@ -29,7 +29,7 @@ var entries = []Entry{
 	{"anthropic", "claude-opus-5", 1_000_000, 128_000, sees, toMax, usd(5, 25, 0.5, 6.25)},
 	{"anthropic", "claude-opus-4-8", 1_000_000, 128_000, sees, "none " + toMax, usd(5, 25, 0.5, 6.25)},
 	{"anthropic", "claude-opus-4-7", 1_000_000, 128_000, sees, "none " + toMax, usd(5, 25, 0.5, 6.25)},
-	{"anthropic", "claude-opus-4-6", 1_000_000, 128_000, sees, "none " + toHigh + " max", usd(5, 25, 0.5, 6.25)},
+	{"anthropic", "claude-opus-4-6", 200_000, 128_000, sees, "none " + toHigh + " max", usd(5, 25, 0.5, 6.25)},
 	{"anthropic", "claude-sonnet-5", 1_000_000, 128_000, sees, "none " + toMax, usd(2, 10, 0.2, 2.5)},
 	{"anthropic", "claude-sonnet-4-6", 200_000, 128_000, sees, "none " + toHigh + " max", usd(3, 15, 0.3, 3.75)},
 	{"anthropic", "claude-sonnet-4-5", 200_000, 64_000, sees, "", usd(3, 15, 0.3, 3.75)},
@@ -58,7 +58,7 @@ var entries = []Entry{
 var families = []struct{ pattern, efforts string }{
 	{`^gpt-[34]`, fixed},
 	{`^kimi-k2\.7-code`, fixed},
-	{`claude-(fable|opus-5)`, toMax},
+	{`claude-(fable|mythos|opus-5)`, toMax},
 	{`gemini-2\.5-pro`, "minimal " + toMax},
 	{`gemini-3-pro`, "low high"},
 	{`gemini-3.*-pro`, toHigh},

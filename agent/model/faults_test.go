@@ -74,6 +74,12 @@ func TestRefusals(t *testing.T) {
 		{400, "X-Should-Retry: true", "", model.Fault{Kind: model.Passing}},
 		{500, "X-Should-Retry: false", "", model.Fault{}},
 		{429, "", `{"error":{"code":"insufficient_quota"}}`, model.Fault{Remedy: "billing"}},
+		{429, "", `{"error":{"code":"insufficient_quota","message":"see /error-code#token-limit"}}`, model.Fault{Kind: model.Passing, Remedy: "wait"}},
+		{403, "", message("flagged by moderation"), model.Fault{Cause: "content filter", Remedy: "reword"}},
+		{403, "", message("not in your region"), model.Fault{Cause: "forbids the request", Remedy: "may use this model"}},
+		{404, "", message("No endpoints found that support tool use"), model.Fault{Cause: "cannot call tools"}},
+		{404, "", message("No endpoints found that support image input"), model.Fault{Cause: "takes no images"}},
+		{400, "", `{"code":20015,"message":"input (9000) has exceeded max_prompt_tokens (8192)"}`, model.Fault{Kind: model.Overflow, Window: 8192}},
 		{402, "", message("no money"), model.Fault{Remedy: "billing"}},
 		{429, "", `{"error":{"type":"usage_limit_reached","resets_at":1781524800}}`, model.Fault{Remedy: " Jun "}},
 		{400, "", `[{"error":{"details":[{"reason":"API_KEY_INVALID"}]}}]`, model.Fault{Remedy: "OPENAI_API_KEY"}},
@@ -152,4 +158,14 @@ func TestOllamaRefusesWhatDoesNotFit(t *testing.T) {
 	t.Parallel()
 	_, err := newRig(t, "ollama", "ollama.context_tokens = 100").ask(Say("unused"), user(strings.Repeat("word ", 100)))
 	Equal(t, faultOf(t, err, model.Overflow).Window, 100)
+}
+
+func TestToolsWithReasoningNeedResponses(t *testing.T) {
+	t.Parallel()
+	reasoning := []string{"JARVIS_MODEL=gpt-5.4", "JARVIS_REASONING_EFFORT=high"}
+	newRig(t, "openai", "", reasoning...).fails(Say("unused"), model.Permanent, "provider openai-responses")
+	newRig(t, "azure", "", reasoning...).fails(Say("unused"), model.Permanent, `provider.azure.api to "responses"`)
+	r := newRig(t, "azure", "azure.api = 'responses'\nazure.api_version = 'v9'", reasoning...)
+	Contains(t, r.sent(answered(r.must(twoCalls))...), `"effort":"high"`, `"encrypted_content":`)
+	Equal(t, r.Last().Path, "/azure/openai/v1/responses")
 }

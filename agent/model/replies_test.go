@@ -66,6 +66,33 @@ func TestAnyHistoryIsAccepted(t *testing.T) {
 	})
 }
 
+func TestARefusedSealIsSentNoMore(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"anthropic", "google", "openai-responses", "codex", "openrouter"} {
+		r := newRig(t, name, "")
+		stale := newRig(t, name, "", "JARVIS_MODEL=other").must(twoCalls)
+		stale.Layout.Source, stale.Calls[0].ID, stale.Calls[1].ID = name+"/scripted", "a", "b"
+		history := answered(stale)
+		reply := r.must(twoCalls, history...)
+		Equal(t, []any{reply.Layout.Voids, r.text, history[1].Layout}, []any{true, twoCalls.Text, stale.Layout})
+
+		later := r.sent(append(history, answered(reply)[1:]...)...)
+		if name == "google" {
+			Equal(t, []int{strings.Count(later, "skip_thought"), strings.Count(later, "thoughtSignature")}, []int{1, 2})
+		} else {
+			Equal(t, strings.Count(later, "so on"), 1)
+		}
+	}
+}
+
+func TestAnthropicGoesOnAfterCompaction(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "anthropic", "")
+	history := answered(r.must(twoCalls))
+	history[0] = user("a summary")
+	Equal(t, r.must(Say("ok"), history...).Layout, event.Layout{Source: "anthropic/scripted", Voids: true})
+}
+
 func TestARequestNeedsNeitherToolsNorSystem(t *testing.T) {
 	eachProvider(t, func(t *testing.T, r *rig, _ string) {
 		history := append(answered(r.must(twoCalls)), user("sum up"))
@@ -117,6 +144,14 @@ func TestOptionsTakeEachAPIsForm(t *testing.T) {
 		{"anthropic", "claude-haiku-4-5", "", "", "", "thinking"},
 		{"google", "gemini-3.7-flash", "max", "", `"thinkingLevel":"HIGH" "includeThoughts":true`, ""},
 		{"google", "gemini-2.5-flash", "none", "", `"thinkingBudget":0`, "thinkingLevel"},
+		{"google", "gemini-3.1-pro-preview", "none", "", `"thinkingLevel":"LOW"`, ""},
+		{"google", "gemini-3-pro-preview", "minimal", "", `"thinkingLevel":"LOW"`, ""},
+		{"kimi", "kimi-k2.7-code", "none", "", "", "thinking reasoning_effort"},
+		{"anthropic", "claude-fable-5-1", "none", "", `"adaptive" "effort":"low"`, ""},
+		{"anthropic", "claude-opus-4-6", "xhigh", "", `"effort":"max" "max_tokens":50000`, ""},
+		{"openai", "gpt-4.1", "high", "", "", "reasoning"},
+		{"azure", "gpt-4o-mini", "none", "", "", "reasoning"},
+		{"ollama", "llama3.2", "high", "", "", "think"},
 		{"ollama", "qwen3", "none", "", `"think":false "num_ctx":32768 "truncate":false "shift":false`, ""},
 		{"ollama", "gpt-oss", "max", "ollama.context_tokens = 8192", `"think":"high" "num_ctx":8192 "num_predict":2048`, ""},
 	} {
@@ -180,7 +215,9 @@ func TestCallsWrittenAsText(t *testing.T) {
 			call: "", "\n[" + call + "]": "", "```json\n" + call + "\n```\n": "", "<tool_call>\n" + call: "", dsml: "",
 			`{"name": "fs.read", "parameters": "{\"path\":\"a\"}"}`:   "",
 			"```\nx\n```\nLook:\n<tool_call>" + call + "</tool_call>": "```\nx\n```\nLook:\n",
-			"Look.\n\n" + dsml: "Look.\n",
+			"Look.\n\n" + dsml:                "Look.\n",
+			"~~~\nx\n~~~\n<tool_call>" + call: "~~~\nx\n~~~\n",
+			strings.NewReplacer("tool_", "", "L｜", "L｜ ").Replace(dsml): "",
 		} {
 			reply := r.must(Say(text))
 			Equal(t, append(written(reply.Calls), reply.Content, r.text), []string{`fs_read{"path":"a"}`, prose, prose})
@@ -189,6 +226,8 @@ func TestCallsWrittenAsText(t *testing.T) {
 			"For example: " + call, "For example:\n```json\n" + call + "\n```", call + "\nis how it looks.", "Write `<tool_call>" + call + "</tool_call>`",
 			"So:\n```\n<tool_call>" + call + "</tool_call>\n```", strings.Replace(call, "fs_read", "other", 1), call[:30], `{"name": "fs_read"}`,
 			`{"name": "fs_read", "description": "reads", "parameters": {}}`, dsml + " and so on", "<tool",
+			"So:\n\n    <tool_call>" + call, "So:\n\n\t<tool_call>" + call, "~~~\n<tool_call>" + call, "So:\n~~~\n```\n<tool_call>" + call,
+			"So:\n````\n```\n<tool_call>" + call, "So:\n```\n```xml\n<tool_call>" + call, "- ```\n  <tool_call>" + call,
 		} {
 			reply := r.must(Say(text))
 			Equal(t, append(written(reply.Calls), reply.Content, r.text), []string{text, text})

@@ -45,6 +45,8 @@ func readAnthropic(r *Request) error {
 		return errors.New("max_tokens and anthropic-version are required")
 	case body.Thinking.Type == "enabled" && (body.Thinking.Budget < 1024 || body.Thinking.Budget >= body.MaxTokens):
 		return errors.New("budget_tokens must be at least 1024, and below max_tokens")
+	case body.Thinking.Type == "disabled" && strings.HasPrefix(body.Model, "claude-fable"):
+		return errors.New("this model's thinking can only be adaptive")
 	case bytes.Count(r.Body, []byte(`"cache_control":`)) > 4:
 		return errors.New("at most 4 blocks may have cache_control")
 	case len(body.Messages) == 0 || body.Messages[0].Role != "user" || body.Messages[len(body.Messages)-1].Role != "user":
@@ -82,7 +84,7 @@ func (r *Request) addBlock(role string, block anthropicBlock) error {
 	case "image":
 		return r.addImageData(block.Source.Kind, block.Source.Data)
 	case "thinking":
-		if block.Thinking == nil || block.Signature != sign(r.Model, *block.Thinking) {
+		if block.Thinking == nil || block.Signature != sign(r.Model, r.prefix()+*block.Thinking) {
 			return errors.New("invalid signature in a thinking block")
 		}
 		r.continued(role).ReasoningContent = *block.Thinking
@@ -96,6 +98,9 @@ func (r *Request) addBlock(role string, block anthropicBlock) error {
 	}
 	return nil
 }
+
+// prefix stands for all that a thinking block follows, to which its signature binds it.
+func (r *Request) prefix() string { return fmt.Sprint(len(r.Tools), r.Text()) }
 
 func writeAnthropic(s *stream) {
 	index := -1
@@ -113,7 +118,7 @@ func writeAnthropic(s *stream) {
 		for word := range words(s.Reasoning) {
 			delta("thinking_delta", "thinking", word)
 		}
-		delta("signature_delta", "signature", s.sign(s.Reasoning))
+		delta("signature_delta", "signature", s.sign(s.request.prefix()+s.Reasoning))
 		stop()
 	}
 	start(Args{"type": "text", "text": ""}) // even with no text, as the real one may

@@ -35,6 +35,11 @@ func (t *turn) introduce(ctx context.Context) error {
 			after = t.focusIn(b.Env).Describe(b.Snapshot)
 			b.instructions.AddFor(b.Snapshot, t.Focus.Path)
 		}
+		mentions, paths := prompt.Mentions(b.Snapshot, t.Prompt, b.Policy.IsSensitive)
+		after += mentions
+		for _, path := range paths {
+			b.instructions.AddFor(b.Snapshot, path)
+		}
 		if t.comment != "" && !t.resumes {
 			after += "The prompt is the jarvis: comment at the selection. Jarvis removes that comment when you finish.\n"
 		}

@@ -134,5 +134,6 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error)
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
 		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
 		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
+		Diagnostics: func() []tool.Diagnostic { return t.agent.diagnostics(snapshot) },
 	}, known, err
 }

@@ -108,7 +108,7 @@ func (c *conversation) store(u Update) error {
 	if len(u.Grants) > 0 {
 		a.grants = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.grants, u.Grants))))
 	}
-	if _, checked := u.Event.Data.(event.CheckResult); checked || len(u.Files) > 0 {
+	if _, checked := u.Event.Data.(event.CheckResult); checked || len(u.Files) > 0 || u.Step != nil {
 		c.draft = c.draft.With(u.Files...)
 		defer a.changed.fire()
 	}

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"jarvis/agent/draft"
+	"jarvis/agent/tool"
+	"jarvis/index"
 )
 
 // An Editor holds buffers that hunks can land in.
@@ -21,6 +24,8 @@ type Editor interface {
 	// Apply applies all hunks of a file to its buffer, provided that this still
 	// holds the base. It returns once the buffer has shown the change.
 	Apply(ctx context.Context, f draft.File) error
+	// Diagnostics returns what its other tools report.
+	Diagnostics() []tool.Diagnostic
 }
 
 // ErrTyped is what Editor.Apply returns if the user typed first.
@@ -51,6 +56,22 @@ func (a *Agent) Editors() []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// diagnostics returns what the editors' tools and the last check report on the user's files.
+func (a *Agent) diagnostics(snapshot *index.Snapshot) (all []tool.Diagnostic) {
+	a.mu.Lock()
+	editors := slices.Collect(maps.Values(a.editors))
+	a.mu.Unlock()
+	for _, editor := range editors {
+		all = append(all, editor.Diagnostics()...)
+	}
+	for _, f := range a.currentFindings(snapshot) {
+		if f.Path != "" && !f.Stale {
+			all = append(all, tool.Diagnostic{Path: f.Path, Line: f.Line, Severity: 1, Source: f.Command, Message: f.Text()})
+		}
+	}
+	return all
 }
 
 func (a *Agent) editor(id string) Editor {

@@ -16,7 +16,7 @@ import (
 type Prompt struct {
 	Content string
 	Time    time.Time
-	seq     int64
+	Seq     int64
 }
 
 // Prompts returns a conversation's id and its prompts, in order. If id is "", it is the one prompted last.
@@ -51,7 +51,7 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 	}
 	was := c.stored()
 	landing, err := c.reverse(ctx, r, since.where(func(s Step) bool { return s.Kind == Landed }), func(reversed draft.Draft) Update {
-		u := updateOf(event.Rewind{To: prompt.seq, Paths: reversed.Paths(), Pending: len(checkpoint.IDs())})
+		u := updateOf(event.Rewind{To: prompt.Seq, Paths: reversed.Paths(), Pending: len(checkpoint.IDs())})
 		u.Step, u.Forget, u.Files = c.newStep(Undone), since.numbers(), slices.Clone(checkpoint)
 		for _, f := range c.stored() {
 			if _, restored := checkpoint.File(f.Path); !restored {
@@ -81,8 +81,8 @@ func (c *conversation) since(number int) (Prompt, steps, error) {
 		return Prompt{}, nil, fmt.Errorf("conversation %s has %s; `jarvis rewind` lists them", c.id, text.Count(len(prompts), "prompt"))
 	}
 	prompt := prompts[number-1]
-	since := c.agent.history().where(func(s Step) bool { return s.Conversation == c.id && s.Seq >= prompt.seq })
-	if len(since) == 0 || since[0].Seq != prompt.seq {
+	since := c.agent.history().where(func(s Step) bool { return s.Conversation == c.id && s.Seq >= prompt.Seq })
+	if len(since) == 0 || since[0].Seq != prompt.Seq {
 		return Prompt{}, nil, fmt.Errorf("prompt %d is too far back: Jarvis remembers the last %d landings and prompts ([limits].undo_landings); choose a later one", number, c.agent.maxUndos)
 	}
 	return prompt, since, nil

@@ -102,3 +102,14 @@ func (s steps) outgrown(limit int) []int64 {
 	}
 	return dropped
 }
+
+// LandedAfter returns the files that landings and undos have changed since a step, and the number of the last of those.
+func (a *Agent) LandedAfter(number int64) (paths []string, last int64) {
+	last = number
+	for _, step := range a.history() {
+		if step.Number > number && step.Kind != Checkpoint {
+			paths, last = append(paths, step.Paths...), step.Number
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths))), last
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -76,6 +77,28 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	for _, setting := range c.Settings() {
 		status.Settings = append(status.Settings, wire.Setting(setting))
 	}
+}
+
+// Providers implements lsp.Host.
+func (d *daemon) Providers(client wire.Hello) (all []wire.Provider, err error) {
+	c, err := d.load(client)
+	if err != nil {
+		return nil, err
+	}
+	inUse, _ := c.Model("") // it need not be ready
+	for _, service := range config.Services() {
+		chosen := c
+		if chosen.Provider.Name = service.Name; service.Name != inUse.ProviderName {
+			chosen.Provider.Model = "" // JARVIS_MODEL is meant for the one in use
+		}
+		m, unready := chosen.Model("")
+		models := slices.DeleteFunc(service.Models(), func(name string) bool { return name == m.Name })
+		if m.Name != "" {
+			models = slices.Insert(models, 0, m.Name)
+		}
+		all = append(all, wire.Provider{Name: service.Name, Description: service.Description, Models: models, Ready: unready == nil, KeyVariable: service.KeyVariable})
+	}
+	return all, nil
 }
 
 // Stop implements lsp.Host.

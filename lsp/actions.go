@@ -27,6 +27,9 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 	if err != nil {
 		return nil, err
 	}
+	if s.editor().draws {
+		overview.Conversations = nil
+	}
 	actions := slices.Concat(reviewActions(d.uri, s.marksAt(overview, path, first, last)), turnActions(overview, path, first, last))
 
 	foreign := slices.DeleteFunc(params.Context.Diagnostics, isOwn)
@@ -45,6 +48,7 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 		actions = append(actions, fix)
 	}
 	here := askArguments{URI: d.uri, Range: &params.Range, Diagnostics: foreign}
+	actions = append(actions, s.callerActions(ctx, path, here)...)
 	actions = append(actions,
 		action(protocol.CodeActionKindRefactor, "Explain with Jarvis", "jarvis.explain", here),
 		action(protocol.CodeActionKindRefactor, "Write tests with Jarvis", "jarvis.test", here),

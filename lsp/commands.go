@@ -27,6 +27,7 @@ var commands = table(
 	request("jarvis.explain", asking((*agent.Agent).Start, prompt.Explain, guard.Deny)),
 	request("jarvis.test", asking((*agent.Agent).Start, prompt.Test, "")),
 	request("jarvis.document", asking((*agent.Agent).Start, prompt.Document, "")),
+	request("jarvis.updateCallers", (*session).updateCallers),
 	request("jarvis.accept", (*session).accept),
 	request("jarvis.reject", (*session).reject),
 	request("jarvis.retry", (*session).retryAndPresent),
@@ -63,6 +64,9 @@ type askArguments struct {
 	URI         uri.URI               `json:"uri,omitzero"`
 	Range       *protocol.Range       `json:"range,omitzero"`
 	Diagnostics []protocol.Diagnostic `json:"diagnostics,omitempty"`
+
+	Conversation string         `json:"conversation,omitzero"`
+	Overrides    wire.Overrides `json:"overrides,omitzero"`
 }
 
 // asking returns a command that begins a turn, with a default prompt and perhaps a mode of its own.
@@ -78,7 +82,8 @@ func asking(begin beginning, task string, mode guard.Mode) func(*session, contex
 		if task != "" && focus == nil {
 			return wire.Turn{}, errors.New("this command needs to know where; pass {uri, range}, or use its code action")
 		}
-		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Plan: arguments.Plan, Attended: true, Overrides: wire.Overrides{Approval: string(mode)}}
+		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Plan: arguments.Plan, Conversation: arguments.Conversation, Attended: true, Overrides: arguments.Overrides}
+		params.Overrides.Approval = cmp.Or(string(mode), params.Overrides.Approval)
 		turn, err := s.start(ctx, begin, params, focus)
 		if err == nil {
 			s.setNote(nil)

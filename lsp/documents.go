@@ -18,6 +18,7 @@ type document struct {
 	version int32
 	text    string
 	written time.Time // when the file on disk was, as of opening or saving
+	opened  string    // its first text
 }
 
 func (s *session) document(path string) *document {
@@ -47,7 +48,7 @@ func (s *session) replaceDocument(path string, d *document) {
 func (s *session) didOpen(params protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
 	if path, ok := s.pathOf(item.URI); ok {
-		s.setDocument(path, &document{item.URI, item.Version, item.Text, s.written(path)})
+		s.setDocument(path, &document{item.URI, item.Version, item.Text, s.written(path), item.Text})
 	}
 }
 
@@ -82,7 +83,7 @@ func (s *session) didChange(params didChangeParams) {
 	if content != old.text {
 		s.Workspace.EditBuffer(s.id, path, content)
 	}
-	s.replaceDocument(path, &document{old.uri, params.TextDocument.Version, content, old.written})
+	s.replaceDocument(path, &document{old.uri, params.TextDocument.Version, content, old.written, old.opened})
 }
 
 func (s *session) didSave(params protocol.DidSaveTextDocumentParams) {
@@ -90,7 +91,7 @@ func (s *session) didSave(params protocol.DidSaveTextDocumentParams) {
 	// Neovim also says this after writing a copy somewhere else.
 	if written := s.written(path); d != nil && !written.Equal(d.written) {
 		s.Workspace.ReleaseBuffer(s.id, path)
-		s.setDocument(path, &document{d.uri, d.version, d.text, written})
+		s.setDocument(path, &document{d.uri, d.version, d.text, written, d.opened})
 	}
 }
 

@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -22,6 +24,26 @@ func selectionOf(s wire.Selection) agent.Selection {
 func (s *session) getDraft(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
 	review, err := s.Agent.Review(ctx, selectionOf(selection))
 	return wireDraft(review), err
+}
+
+func (s *session) getFile(ctx context.Context, params wire.FileParams) (wire.FileTexts, error) {
+	review, err := s.Agent.Review(ctx, agent.Selection{Conversation: params.Conversation, Paths: []string{params.Path}})
+	if err != nil || len(review.Draft) == 0 {
+		return wire.FileTexts{}, cmp.Or(err, errors.New("nothing is pending"))
+	}
+	// Of a rename's two files, one has the text now, and the other will.
+	var file wire.FileTexts
+	for _, f := range review.Draft {
+		file.Current, file.Proposed = cmp.Or(file.Current, shownText(f.Base.Text)), cmp.Or(file.Proposed, shownText(f.Force(draft.All).Base.Text))
+	}
+	return file, nil
+}
+
+func shownText(content string) string {
+	if text.IsBinary([]byte(content)) {
+		return ""
+	}
+	return strings.ToValidUTF8(content, "\uFFFD")
 }
 
 func (s *session) accept(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
@@ -53,7 +75,7 @@ func (s *session) prompts(_ context.Context, params wire.ConversationParams) (wi
 	id, prompts, err := s.Agent.Prompts(params.Conversation)
 	result := wire.Prompts{Conversation: id}
 	for i, p := range prompts {
-		result.Prompts = append(result.Prompts, wire.Prompt{Number: i + 1, Content: p.Content, Time: p.Time})
+		result.Prompts = append(result.Prompts, wire.Prompt{Number: i + 1, Seq: p.Seq, Content: p.Content, Time: p.Time})
 	}
 	return result, err
 }

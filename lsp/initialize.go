@@ -21,6 +21,7 @@ type client struct {
 	showsProgress bool
 	showsDocument bool
 	navigates     bool // it has no other server for its languages, and asked for navigation
+	draws         bool // see wire.EditorOptions
 }
 
 // Root returns the folder that an initialize request names, or "".
@@ -49,11 +50,9 @@ func (s *session) initialize(_ context.Context, params protocol.InitializeParams
 		c.showsProgress = window.WorkDoneProgress != nil && *window.WorkDoneProgress
 		c.showsDocument = window.ShowDocument != nil && window.ShowDocument.Support
 	}
-	var options struct {
-		Navigation bool `json:"navigation"`
-	}
+	var options wire.EditorOptions
 	_ = protocol.Unmarshal(params.InitializationOptions, &options) // editors send null, or [] for an empty table
-	c.navigates = options.Navigation
+	c.navigates, c.draws = options.Navigation, options.Draws
 	s.mu.Lock()
 	s.client = c
 	s.mu.Unlock()

@@ -35,6 +35,9 @@ type mark struct {
 func (s *session) marks(overview agent.Overview) map[string][]mark {
 	marks := map[string][]mark{}
 	c := s.editor()
+	if c.draws {
+		overview.Conversations = nil
+	}
 	for _, conversation := range overview.Conversations {
 		// What has no line of its own is shown where the turn began.
 		atOrigin := func(m mark, fallback string) {

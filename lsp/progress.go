@@ -32,6 +32,10 @@ type presenter struct {
 }
 
 func (s *session) present(turn wire.Turn, at place) {
+	if s.editor().draws {
+		tell(s, wire.TurnBegan, turn)
+		return
+	}
 	p := presenter{session: s, conversation: turn.Conversation, place: at}
 	p.begin(turn)
 	defer p.finish()

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"jarvis/index/testkit"
+	"jarvis/lsp/wire"
 )
 
 func TestTheProtocolDocListsEveryMethodAndCommand(t *testing.T) {
@@ -16,6 +17,7 @@ func TestTheProtocolDocListsEveryMethodAndCommand(t *testing.T) {
 		documented = append(documented, strings.FieldsFunc(row[1], func(r rune) bool { return strings.ContainsRune("`, ", r) })...)
 	}
 	served := slices.AppendSeq(slices.Collect(maps.Keys(commands)), maps.Keys(handlers))
+	served = append(served, string(wire.OverviewChanged), string(wire.TurnBegan), string(wire.FilesLanded))
 	served = slices.DeleteFunc(served, func(name string) bool { return !strings.HasPrefix(name, "jarvis") })
 	slices.Sort(documented)
 	slices.Sort(served)

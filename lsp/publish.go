@@ -25,11 +25,15 @@ func (s *session) requestRedraw() {
 
 // publishMarks keeps the editor's diagnostics equal to the marks, for the life of the session.
 func (s *session) publishMarks() {
-	published := map[uri.URI][]byte{}
+	published, painter := map[uri.URI][]byte{}, &painter{session: s}
+	_, painter.landed = s.Agent.LandedAfter(0)
 	for {
 		overview, err := s.Agent.Overview(s.life)
 		if err == nil {
 			published = s.publish(published, s.marks(overview))
+			if s.editor().draws {
+				painter.paint(overview)
+			}
 		}
 		select {
 		case <-overview.AgentChanged:

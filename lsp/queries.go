@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 
+	"jarvis/agent/prompt"
 	"jarvis/index"
 	"jarvis/index/rank"
 	"jarvis/lsp/wire"
@@ -105,4 +107,17 @@ func (s *session) outlineAll(ctx context.Context, params wire.MapParams) (result
 
 func wireSymbol(s index.Symbol) wire.Symbol {
 	return wire.Symbol{Path: s.Path, Line: s.Line, Name: s.Name, Kind: s.Kind.String(), Container: s.Container, Signature: s.Signature}
+}
+
+func (s *session) complete(ctx context.Context, params wire.CompleteParams) ([]wire.Mention, error) {
+	const usualLimit = 20
+	settings, err := s.checkSettings()
+	if err != nil {
+		return nil, err
+	}
+	return query(ctx, s, func(snapshot *index.Snapshot) ([]prompt.Mention, error) {
+		return prompt.Complete(ctx, snapshot, params.Query, cmp.Or(max(params.Limit, 0), usualLimit), settings.Policy.IsSensitive)
+	}, func(m prompt.Mention) wire.Mention {
+		return wire.Mention{Text: m.String(), Name: cmp.Or(m.Symbol, path.Base(m.Path)), Kind: m.Kind, Path: m.Path}
+	})
 }

@@ -17,6 +17,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"jarvis/agent"
+	"jarvis/agent/tool"
 	"jarvis/index"
 	"jarvis/lsp/wire"
 )
@@ -27,6 +28,8 @@ type Host interface {
 	Settings(client wire.Hello, overrides wire.Overrides) (agent.Settings, error)
 	// Describe fills in the daemon's and the settings' part of a status.
 	Describe(ctx context.Context, client wire.Hello, status *wire.Status)
+	// Providers lists those that a client can choose.
+	Providers(client wire.Hello) ([]wire.Provider, error)
 	// Stop begins the daemon's exit, and reports whether it did.
 	Stop(ifIdle bool) bool
 }
@@ -60,6 +63,7 @@ type session struct {
 	edited    chan struct{}        // closed at the next change to a document
 	lastPath  string               // the document that was touched last
 	note      *note
+	reported  map[string][]tool.Diagnostic // by path, what the editor's other tools say
 }
 
 // Serve handles a connection until it or ctx ends, and closes it.
@@ -67,6 +71,7 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	c := &session{
 		Server: s, id: rand.Text(), redraw: make(chan struct{}, 1),
 		documents: map[string]*document{}, arrivals: map[string]*arrival{}, edited: make(chan struct{}),
+		reported: map[string][]tool.Diagnostic{},
 	}
 	c.life, c.end = context.WithCancel(ctx)
 	c.conn = wire.NewConn(hangUp{stream, c.end})

@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 
+	"jarvis/agent"
 	"jarvis/lsp/wire"
 )
 
@@ -47,20 +48,28 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 		Problems: append(indexed.Problems, problems...), Editors: s.Agent.Editors(), Unsaved: snapshot.Unsaved(),
 	}
 	for _, c := range overview.Conversations {
-		conversation := wire.Conversation{
-			ID: c.ID, Title: c.Title, Running: c.Running, Question: c.Question, Queue: wireQueue(c.Queue), Offer: c.Offer,
-			Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(), Branch: wireBranch(c.Branch), Check: c.Check,
-		}
-		if c.Approval != nil {
-			conversation.Approval = new(wireApproval(*c.Approval))
-		}
-		status.Conversations = append(status.Conversations, conversation)
+		status.Conversations = append(status.Conversations, wireConversation(c))
 	}
 	for _, job := range s.Agent.Jobs() {
 		status.Jobs = append(status.Jobs, wireJob(job))
 	}
 	s.Host.Describe(ctx, s.greeting(), &status)
 	return status, nil
+}
+
+func wireConversation(c agent.Summary) wire.Conversation {
+	conversation := wire.Conversation{
+		ID: c.ID, Title: c.Title, Running: c.Running, Question: c.Question, Queue: wireQueue(c.Queue), Offer: c.Offer,
+		Hunks: len(c.Draft.IDs()), Conflicts: len(c.Draft.Conflicts().IDs()), Paths: c.Draft.Paths(), Branch: wireBranch(c.Branch), Check: c.Check,
+	}
+	if c.Approval != nil {
+		conversation.Approval = new(wireApproval(*c.Approval))
+	}
+	return conversation
+}
+
+func (s *session) listProviders(context.Context, wire.None) ([]wire.Provider, error) {
+	return s.Host.Providers(s.greeting())
 }
 
 func wireProgress(files, pending int) wire.IndexProgress {

@@ -9,7 +9,7 @@ import (
 )
 
 func withBacklog[R any](s *session, use func(agent.Backlog) (R, error)) (none R, err error) {
-	settings, err := s.Host.Settings(s.greeting(), wire.Overrides{Provider: "demo"}) // todos need no model, so a missing key is no fault
+	settings, err := s.checkSettings()
 	if err != nil {
 		return none, err
 	}

@@ -2,6 +2,9 @@ package lsp
 
 import (
 	"context"
+	"strings"
+
+	"go.lsp.dev/uri"
 
 	"jarvis/agent"
 	"jarvis/agent/event"
@@ -11,7 +14,22 @@ import (
 )
 
 func (s *session) startTurn(ctx context.Context, params wire.TurnParams) (wire.Turn, error) {
-	return s.start(ctx, (*agent.Agent).Start, params, nil)
+	if params.Focus == nil {
+		return s.start(ctx, (*agent.Agent).Start, params, nil)
+	}
+	name := params.Focus.Path
+	if address := uri.URI(name); strings.HasPrefix(name, "file:") && address.IsFile() {
+		name = address.FsPath()
+	}
+	path, err := s.Workspace.Resolve(name)
+	if err == nil {
+		err = s.revealUnsaved(ctx, path)
+	}
+	if err != nil {
+		return wire.Turn{}, err
+	}
+	first := max(params.Focus.FirstLine, 1)
+	return s.start(ctx, (*agent.Agent).Start, params, &prompt.Focus{Path: path, FirstLine: first, LastLine: max(params.Focus.LastLine, first)})
 }
 
 // A beginning is one of the agent's ways to begin a turn.

@@ -37,7 +37,7 @@ func (c Choices) Over(earlier Choices) Choices {
 
 // An Image goes with a prompt.
 type Image struct {
-	MediaType string `json:"media_type"` // image/png, image/jpeg, image/gif or image/webp
+	MediaType string `json:"media_type,omitempty"` // image/png, image/jpeg, image/gif or image/webp
 	Data      []byte `json:"data"`
 }
 

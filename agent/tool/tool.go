@@ -27,7 +27,7 @@ import (
 // All returns the built-in tools, in the order in which the model is offered them.
 func All() []*Tool {
 	return []*Tool{
-		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline, codeLocate, codeImpact,
+		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline, codeLocate, codeImpact, codeDiagnostics,
 		fsEdit, fsPatch, fsWrite, shellExec, shellJobs, gitStatus, gitDiff, gitLog, gitShow,
 		projectChecks, planUpdate, todoList, todoAdd, todoUpdate, todoDelete, timeNow, userAsk,
 	}
@@ -47,17 +47,18 @@ type Action func(ctx context.Context, env Env) (Result, error)
 
 // Env is what a call works with.
 type Env struct {
-	Snapshot *index.Snapshot // with the draft on top
-	Draft    draft.Draft
-	Seen     map[string]string // by path, a note of what the model has seen
-	Limits   Limits
-	Policy   guard.Policy
-	ReadsGit bool
-	Outputs  string // the folder of saved command output
-	Jobs     []*shadow.Job
-	Run      func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
-	Ask      func(ctx context.Context, question string, options []string) (answer string, err error)
-	Todos    Backlog
+	Snapshot    *index.Snapshot // with the draft on top
+	Draft       draft.Draft
+	Seen        map[string]string // by path, a note of what the model has seen
+	Limits      Limits
+	Policy      guard.Policy
+	ReadsGit    bool
+	Outputs     string // the folder of saved command output
+	Jobs        []*shadow.Job
+	Run         func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
+	Ask         func(ctx context.Context, question string, options []string) (answer string, err error)
+	Todos       Backlog
+	Diagnostics func() []Diagnostic // on the user's files, without the draft
 }
 
 // Limits bound one call.

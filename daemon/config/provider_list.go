@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"jarvis/agent/model/catalog"
 )
 
 // A Service is a provider that a user can choose.
@@ -60,6 +62,9 @@ func FindService(name string) (Service, error) {
 	}
 	return Service{}, fmt.Errorf("%q is not a provider; use one of %s", name, strings.Join(names, ", "))
 }
+
+// Models returns those of the provider that the catalog has.
+func (s Service) Models() []string { return catalog.Names(s.account()) }
 
 // URLVariable returns the variable that sets the provider's base URL.
 func (s Service) URLVariable() string {

@@ -41,8 +41,9 @@ type Screen struct {
 	Versions    map[string]int32
 	Diagnostics map[string][]protocol.Diagnostic
 	Messages    []string
-	Progress    []string // the JSON of each value
-	Shown       []string // the paths that it was asked to open
+	Progress    []string          // the JSON of each value
+	Notices     map[string]string // by method, the JSON of the latest jarvis/* notification
+	Shown       []string          // the paths that it was asked to open
 	// OnEdit, if set, answers workspace/applyEdit in place of applying it.
 	OnEdit func(context.Context) (applied bool)
 	// BeforeEdit, if set, is called once, just before the next edit is applied.
@@ -57,7 +58,7 @@ func (w *World) OpenEditor(capabilities Object) *Editor {
 	stream, err := dial.Dialer{Root: w.Root, Hello: wire.Hello{Environ: w.Env}, Program: "/nonexistent"}.Connect(w.T.Context())
 	testkit.Check(w.T, err)
 	e := &Editor{Conn: wire.NewConn(stream), world: w, changed: make(chan struct{})}
-	e.screen = Screen{Buffers: map[string]string{}, Versions: map[string]int32{}, Diagnostics: map[string][]protocol.Diagnostic{}}
+	e.screen = Screen{Notices: map[string]string{}, Buffers: map[string]string{}, Versions: map[string]int32{}, Diagnostics: map[string][]protocol.Diagnostic{}}
 	life, end := context.WithCancel(w.T.Context())
 	e.Conn.Go(life, e.handle)
 	e.Close = func() { end(); _ = stream.Close(); <-e.Conn.Done() }
@@ -197,6 +198,8 @@ func (e *Editor) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 		err := protocol.Unmarshal(request.Params(), &published)
 		e.Update(func(s *Screen) { s.Diagnostics[pathOf(params.URI)] = published.Diagnostics })
 		return nil, err
+	case string(wire.OverviewChanged), string(wire.TurnBegan), string(wire.FilesLanded):
+		e.Update(func(s *Screen) { s.Notices[strings.Clone(request.Method())] = string(request.Params()) }) // the library reuses its bytes
 	case "window/showMessage":
 		e.Update(func(s *Screen) { s.Messages = append(s.Messages, params.Message) })
 	case "$/progress":

@@ -10,6 +10,7 @@ type TurnParams struct {
 	// Prompt may be "" in a conversation that continues: the turn then takes the last one's offer, or else the first queued prompt.
 	Prompt       string  `json:"prompt"`
 	Images       []Image `json:"images,omitzero"`
+	Focus        *Focus  `json:"focus,omitzero"`
 	Conversation string  `json:"conversation,omitzero"` // continues this one
 	Continue     bool    `json:"continue,omitzero"`     // continues the latest
 	Plan         bool    `json:"plan,omitzero"`         // only plans

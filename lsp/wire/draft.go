@@ -61,6 +61,7 @@ type Prompts struct {
 // A Prompt is what began a turn.
 type Prompt struct {
 	Number  int       `json:"number"` // from 1
+	Seq     int64     `json:"seq"`    // of its user_message
 	Content string    `json:"content"`
 	Time    time.Time `json:"time"`
 }

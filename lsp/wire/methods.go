@@ -4,8 +4,13 @@
 // with slashes, and lines count from 1. Fields are added and never renamed.
 package wire
 
+//go:generate go run ./internal/typescript ../../editor-ext/vscode/src/protocol.ts
+
 // A Method is the name of a request whose parameters are P and whose result is R.
 type Method[P, R any] string
+
+// A Notification is the name of a message whose parameters are P, and which has no answer.
+type Notification[P any] string
 
 // None stands for no parameters.
 type None struct{}
@@ -15,16 +20,18 @@ const (
 	DaemonHello  Method[Hello, Welcome]       = "jarvis/daemon/hello"
 	DaemonStatus Method[None, Status]         = "jarvis/daemon/status"
 	DaemonStop   Method[StopParams, Stopping] = "jarvis/daemon/stop"
+	ProviderList Method[None, []Provider]     = "jarvis/provider/list"
 
-	IndexStatus      Method[None, IndexProgress]     = "jarvis/index/status"
-	IndexDefinitions Method[NameParams, []Symbol]    = "jarvis/index/definitions"
-	IndexReferences  Method[NameParams, []Reference] = "jarvis/index/references"
-	IndexSymbols     Method[NameParams, []Symbol]    = "jarvis/index/symbols"
-	IndexOutline     Method[PathParams, []Symbol]    = "jarvis/index/outline"
-	IndexGrep        Method[GrepParams, Matches]     = "jarvis/index/grep"
-	IndexImpact      Method[ImpactParams, Impact]    = "jarvis/index/impact"
-	IndexLocate      Method[LocateParams, []Located] = "jarvis/index/locate"
-	IndexMap         Method[MapParams, Map]          = "jarvis/index/map"
+	IndexStatus      Method[None, IndexProgress]       = "jarvis/index/status"
+	IndexDefinitions Method[NameParams, []Symbol]      = "jarvis/index/definitions"
+	IndexReferences  Method[NameParams, []Reference]   = "jarvis/index/references"
+	IndexSymbols     Method[NameParams, []Symbol]      = "jarvis/index/symbols"
+	IndexOutline     Method[PathParams, []Symbol]      = "jarvis/index/outline"
+	IndexGrep        Method[GrepParams, Matches]       = "jarvis/index/grep"
+	IndexImpact      Method[ImpactParams, Impact]      = "jarvis/index/impact"
+	IndexLocate      Method[LocateParams, []Located]   = "jarvis/index/locate"
+	IndexComplete    Method[CompleteParams, []Mention] = "jarvis/index/complete"
+	IndexMap         Method[MapParams, Map]            = "jarvis/index/map"
 
 	TurnStart      Method[TurnParams, Turn]                       = "jarvis/turn/start"
 	TurnAwait      Method[Turn, Turn]                             = "jarvis/turn/await"
@@ -53,6 +60,7 @@ const (
 	ConversationRewind  Method[RewindParams, Rewound]       = "jarvis/conversation/rewind"
 
 	DraftGet    Method[Selection, Draft]       = "jarvis/draft/get"
+	DraftFile   Method[FileParams, FileTexts]  = "jarvis/draft/file"
 	DraftAccept Method[Selection, Draft]       = "jarvis/draft/accept"
 	DraftReject Method[Selection, Draft]       = "jarvis/draft/reject"
 	DraftRetry  Method[RetryParams, Turn]      = "jarvis/draft/retry"
@@ -62,4 +70,13 @@ const (
 
 	DocumentExport Method[ExportParams, Document] = "jarvis/document/export"
 	DocumentImport Method[Document, Draft]        = "jarvis/document/import"
+)
+
+// The notifications. An editor sends the first, and one that draws receives the others.
+const (
+	DiagnosticsReport Notification[Diagnostics] = "jarvis/diagnostics/report"
+
+	OverviewChanged Notification[Overview] = "jarvis/overview/changed"
+	TurnBegan       Notification[Turn]     = "jarvis/turn/began"
+	FilesLanded     Notification[Landed]   = "jarvis/files/landed"
 )

@@ -42,6 +42,16 @@ func Find(provider, name string) (found Entry, ok bool) {
 	return found, ok
 }
 
+// Names returns a provider's models.
+func Names(provider string) (names []string) {
+	for _, e := range entries {
+		if e.Provider == provider {
+			names = append(names, e.Model)
+		}
+	}
+	return names
+}
+
 func isDate(suffix string) bool {
 	return strings.HasPrefix(suffix, "-20") && strings.Trim(suffix, "-0123456789") == ""
 }

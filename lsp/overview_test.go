@@ -1,0 +1,99 @@
+package lsp_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	. "jarvis/agent/model/modeltest"
+	. "jarvis/daemon/daemontest"
+	. "jarvis/index/testkit"
+	"jarvis/lsp/wire"
+)
+
+// awaitNotice waits for a notification whose latest parameters pass a test.
+func awaitNotice[P any](e *Editor, name wire.Notification[P], test func(P) bool) (params P) {
+	e.Await(string(name), func(s Screen) bool {
+		params = *new(P)
+		return json.Unmarshal([]byte(s.Notices[string(name)]), &params) == nil && test(params)
+	})
+	return params
+}
+
+func TestAnEditorThatDrawsGetsMarksInItsOwnText(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, mendTotal, Use("fs.edit", Args{"path": "other.py", "old_string": "two = 2\n", "new_string": "two = 2\nthree = 3\n"}),
+		Use("fs.write", Args{"path": "new.py", "content": "x = 1\n"}), Say("done"))
+	w.EditorOptions = Object{"draws": true}
+	e := w.OpenEditor(rich)
+	e.Open("cart.py")
+	Check(t, command(e, "jarvis.ask", Object{"prompt": "mend it", "overrides": Object{"model": "picked"}}))
+	c := w.Connect()
+	c.Finish(awaitNotice(e, wire.TurnBegan, func(wire.Turn) bool { return true }))
+	Equal(t, w.Model.Last().Model, "picked")
+
+	e.Type("cart.py", 0, 0, "import math\n")
+	marks := awaitNotice(e, wire.OverviewChanged, func(o wire.Overview) bool { return len(o.Marks) == 3 && o.Marks[0].Line == 3 }).Marks
+	Equal(t, marks[0].Old, []wire.Run{{Text: "    return "}, {Text: "0", Changed: true}, {Text: "\n"}})
+	Equal(t, []int{int(*marks[0].Version), marks[0].Removed, marks[0].Added}, []int{2, 1, 1})
+	Equal(t, []string{marks[1].Kind, marks[1].New[0].Text}, []string{"create", "x = 1\n"})
+	Equal(t, []int{marks[2].Line, marks[2].Removed}, []int{3, 0})
+	Lacks(t, titles(actions(t, e, 2)), "Accept")
+	e.Await("no diagnostics", func(s Screen) bool { return len(s.Diagnostics["cart.py"])+len(s.Progress) == 0 })
+	Equal(t, Must(c, wire.DraftFile, wire.FileParams{Path: "cart.py"}),
+		wire.FileTexts{Current: "import math\ndef total(items):\n    return 0\n", Proposed: "import math\ndef total(items):\n    return sum(items)\n"})
+
+	Must(c, wire.DraftAccept, wire.Selection{Paths: []string{"other.py"}})
+	Equal(t, awaitNotice(e, wire.FilesLanded, func(wire.Landed) bool { return true }).URIs, []string{string(e.URI("other.py"))})
+}
+
+func TestTheModelSeesTheEditorsDiagnosticsAndWhatThePromptMentions(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart+"-- my notes.txt --\nthe note\n-- .env --\nTOTAL=secret\n",
+		Use("fs.edit", Args{"path": "cart.py", "old_string": "def total", "new_string": "import math\ndef total"}), Use("code.diagnostics", Args{}), Say("done"))
+	e, c := w.OpenEditor(bare), w.Connect()
+	report := func(path string, diagnostics ...wire.Diagnostic) {
+		e.Notify(string(wire.DiagnosticsReport), wire.Diagnostics{URI: string(e.URI(path)), Diagnostics: diagnostics})
+	}
+	report("cart.py", wire.Diagnostic{Line: 2, Severity: 2, Message: "always\nzero", Source: "lint"}, wire.Diagnostic{Line: 1, Message: "own", Source: "jarvis"})
+	report("other.py", wire.Diagnostic{Line: 1, Severity: 1, Message: "mended since"})
+	report("other.py")
+	report(".env", wire.Diagnostic{Line: 1, Severity: 1, Message: "secret is unquoted"})
+	e.Settle()
+
+	var said []string
+	for _, query := range []string{"tota", "NOTES", ".env"} {
+		for _, m := range Must(c, wire.IndexComplete, wire.CompleteParams{Query: query}) {
+			said = append(said, m.Text)
+		}
+	}
+	Equal(t, said, []string{"@cart.py#total", `@"my notes.txt"`})
+	c.Run(wire.TurnParams{Prompt: strings.Join(said, ", ") + " @.env me@other.py @param", Focus: &wire.Focus{Path: string(e.URI("cart.py")), FirstLine: 2}})
+	Contains(t, w.Model.Requests()[0].Text(), "mentions cart.py#total:\n1\tdef total", "1\tthe note", "Selection: cart.py, lines 2-2")
+	Lacks(t, w.Model.Last().Text(), "secret", "one = 1")
+	Equal(t, w.Model.Last().Results()[1], "cart.py:3: warning: always zero (lint, without your edits)\n")
+}
+
+func TestAChangedSignatureOffersToUpdateItsCallers(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart+"-- shop.py --\nfrom cart import total\ntotal([])\ntotal([1])\n", Say("done"))
+	e := w.OpenEditor(bare)
+	e.Open("cart.py")
+	e.Open("shop.py")
+	e.Type("cart.py", 1, 4, "pass; ")
+	Lacks(t, titles(actions(t, e, 0)), "Update")
+	e.Type("cart.py", 0, 15, ", tax")
+	e.Save("cart.py")
+	Contains(t, titles(actions(t, e, 0)), "Update 2 callers")
+	e.Type("shop.py", 1, 8, ", 0")
+	Check(t, choose(t, e, 0, "Update 1 caller"))
+	awaitMarks(e, "cart.py", "0 done")
+	Contains(t, w.Model.Last().Text(), "Was: def total(items)", "Now: def total(items, tax)", "- shop.py:3: total([1])")
+}
+
+func TestProvidersAreListedForAPicker(t *testing.T) {
+	t.Parallel()
+	providers := Must(Start(t, cart).Connect(), wire.ProviderList, wire.None{})
+	Equal(t, []any{providers[0].Ready, providers[0].Models[0]}, []any{true, "scripted"})
+	Equal(t, []any{providers[2].Ready, providers[2].Models[0], providers[2].KeyVariable}, []any{false, "claude-sonnet-4-6", "ANTHROPIC_API_KEY"})
+}

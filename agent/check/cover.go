@@ -2,7 +2,6 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,7 +18,7 @@ func (c Check) CoveredBy(command string) (covered, same bool) {
 	wanted, ran := runs(c.Command, c.root), runs(command, c.root)
 	same = slices.EqualFunc(ran, wanted, run.equals)
 	// An unknown program may have changed the files, or how the later ones behave.
-	if i := slices.IndexFunc(ran, func(r run) bool { return r.runner == nil && !inspects.MatchString(r.program) }); i >= 0 && !same {
+	if i := slices.IndexFunc(ran, func(r run) bool { return r.runner == nil && !inspects().MatchString(r.program) }); i >= 0 && !same {
 		ran = ran[:i+1]
 	}
 	covered = len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w run) bool {
@@ -31,19 +30,19 @@ func (c Check) CoveredBy(command string) (covered, same bool) {
 // A runner is the grammar of a test command. A word that it does not know, such
 // as a filter, is an option that both commands must share.
 type runner struct {
-	program  *regexp.Regexp // its spellings
-	valued   *regexp.Regexp // flags whose value is the next word; the others see them joined by =
-	cosmetic *regexp.Regexp // flags that change no verdict
-	stricter *regexp.Regexp // flags that can only add failures, or stop at the first
-	target   *regexp.Regexp
+	program  lazyPattern // its spellings
+	valued   lazyPattern // flags whose value is the next word; the others see them joined by =
+	cosmetic lazyPattern // flags that change no verdict
+	stricter lazyPattern // flags that can only add failures, or stop at the first
+	target   lazyPattern
 	includes func(ran, wanted []string) bool // compares targets
 }
 
 // exactly compiles a pattern for whole words. The empty one suits a runner that has no such flags.
-func exactly(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
+func exactly(pattern string) lazyPattern { return lazily(`^(?:` + pattern + `)$`) }
 
 // inspects matches programs that change nothing that a later test depends on.
-var inspects = regexp.MustCompile(`^(echo|pwd|ls|go (build|vet)|gofmt -l|cargo (build|check|clippy))( |$)`)
+var inspects = lazily(`^(echo|pwd|ls|go (build|vet)|gofmt -l|cargo (build|check|clippy))( |$)`)
 
 var (
 	runners = []*runner{goRunner, pytestRunner, unittestRunner, scriptRunner, cargoRunner, mavenRunner}
@@ -120,7 +119,7 @@ func parseRun(s step) run {
 	const longestProgram = 5
 	for n := 1; n <= min(longestProgram, len(s.words)); n++ {
 		program := strings.Join(s.words[:n], " ")
-		if i := slices.IndexFunc(runners, func(r *runner) bool { return r.program.MatchString(program) }); i >= 0 {
+		if i := slices.IndexFunc(runners, func(r *runner) bool { return r.program().MatchString(program) }); i >= 0 {
 			r := run{dir: s.dir, runner: runners[i], program: strings.Replace(program, " run test", " test", 1)}
 			r.classify(s.words[n:])
 			return r
@@ -132,15 +131,15 @@ func parseRun(s step) run {
 func (r *run) classify(words []string) {
 	for i := 0; i < len(words); i++ {
 		word := words[i]
-		if r.runner.valued.MatchString(word) && i+1 < len(words) {
+		if r.runner.valued().MatchString(word) && i+1 < len(words) {
 			i++
 			word += "=" + words[i]
 		}
 		switch {
-		case r.runner.cosmetic.MatchString(word):
-		case r.runner.stricter.MatchString(word):
+		case r.runner.cosmetic().MatchString(word):
+		case r.runner.stricter().MatchString(word):
 			r.stricter = append(r.stricter, word)
-		case r.runner.target.MatchString(word):
+		case r.runner.target().MatchString(word):
 			r.targets = append(r.targets, path.Clean(word))
 		default:
 			// What follows an unknown flag may be its value, and so is no target.

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,29 +8,29 @@ import (
 // An obstacle is a line of output which shows that the tests never began.
 type obstacle struct {
 	hint    string // in the line, and quicker to find than the pattern
-	pattern *regexp.Regexp
+	pattern lazyPattern
 	reason  string // a template for the pattern's groups
 }
 
 const notInstalled = "$1 is not installed, or not on PATH; install it or the project's dependencies, or set [verify].commands"
 
 var obstacles = []obstacle{
-	{"not found", regexp.MustCompile(`^(?:\S*/)?(?:ba|da|z)?sh: (?:(?:line )?\d+: )?(\S+): (?:command )?not found$`), notInstalled},
-	{"No such file", regexp.MustCompile(`^(?:\S*bash: line \d+|make(?:\[\d+\])?|\S*env): ['‘]?([^\s'’]+)['’]?: No such file or directory$`), notInstalled},
-	{"No module named", regexp.MustCompile(`^\S*python[\d.]*: No module named (\S+)$`), "$1 is not installed for this Python; install it, or make a .venv that has it"},
-	{"/@v/", regexp.MustCompile(`^\S.*Get "\S+/@v/\S+": `), "a Go module is not in the cache; run `go mod download`"},
-	{"GOPROXY=off", regexp.MustCompile(`^\S.*module lookup disabled by GOPROXY=off`), "a Go module is not in the cache; run `go mod download`"},
-	{"go: ", regexp.MustCompile(`^go: (download go1|\S+ requires go >= )`), "the module needs a newer Go; install the version that go.mod names"},
-	{"offline", regexp.MustCompile(`you're using offline mode|offline mode \(via|but --offline was specified|in the offline mode`), "a crate is not in the cache; run `cargo fetch`"},
-	{"rustup", regexp.MustCompile(`^error: rustup could not choose a version`), "no Rust toolchain is set; run `rustup default stable`"},
-	{"offline mode", regexp.MustCompile(`^\[ERROR\].* in offline mode`), "a Maven plugin or dependency is not in the local repository; run `mvn test` once with the network"},
-	{"JAVA_HOME", regexp.MustCompile(`^(Error: |The )JAVA_HOME .*not defined correctly`), "Maven finds no JDK; install one, or set JAVA_HOME"},
-	{"node_modules", regexp.MustCompile(`Couldn't find the node_modules state file`), "the packages are not installed; run `yarn install`"},
-	{"exiting with code 1", regexp.MustCompile(`^No (tests|test files) found, exiting`), "the test runner's settings match none of these files; set [verify].commands to the command that runs them"},
+	{"not found", lazily(`^(?:\S*/)?(?:ba|da|z)?sh: (?:(?:line )?\d+: )?(\S+): (?:command )?not found$`), notInstalled},
+	{"No such file", lazily(`^(?:\S*bash: line \d+|make(?:\[\d+\])?|\S*env): ['‘]?([^\s'’]+)['’]?: No such file or directory$`), notInstalled},
+	{"No module named", lazily(`^\S*python[\d.]*: No module named (\S+)$`), "$1 is not installed for this Python; install it, or make a .venv that has it"},
+	{"/@v/", lazily(`^\S.*Get "\S+/@v/\S+": `), "a Go module is not in the cache; run `go mod download`"},
+	{"GOPROXY=off", lazily(`^\S.*module lookup disabled by GOPROXY=off`), "a Go module is not in the cache; run `go mod download`"},
+	{"go: ", lazily(`^go: (download go1|\S+ requires go >= )`), "the module needs a newer Go; install the version that go.mod names"},
+	{"offline", lazily(`you're using offline mode|offline mode \(via|but --offline was specified|in the offline mode`), "a crate is not in the cache; run `cargo fetch`"},
+	{"rustup", lazily(`^error: rustup could not choose a version`), "no Rust toolchain is set; run `rustup default stable`"},
+	{"offline mode", lazily(`^\[ERROR\].* in offline mode`), "a Maven plugin or dependency is not in the local repository; run `mvn test` once with the network"},
+	{"JAVA_HOME", lazily(`^(Error: |The )JAVA_HOME .*not defined correctly`), "Maven finds no JDK; install one, or set JAVA_HOME"},
+	{"node_modules", lazily(`Couldn't find the node_modules state file`), "the packages are not installed; run `yarn install`"},
+	{"exiting with code 1", lazily(`^No (tests|test files) found, exiting`), "the test runner's settings match none of these files; set [verify].commands to the command that runs them"},
 }
 
 // testsFailed marks output in which tests ran, so that any complaint about a missing program is theirs.
-var testsFailed = regexp.MustCompile(`^(--- FAIL: |FAILED |not ok \d|test result: FAILED|Tests: .*failed|\[ERROR\] Tests run:|ℹ fail [1-9]| +\d+ failing$| FAIL )`)
+var testsFailed = lazily(`^(--- FAIL: |FAILED |not ok \d|test result: FAILED|Tests: .*failed|\[ERROR\] Tests run:|ℹ fail [1-9]| +\d+ failing$| FAIL )`)
 
 // CannotRun returns why the output shows something missing from the machine,
 // with the remedy, or "" if it is a verdict on the code.
@@ -40,7 +39,7 @@ func (c Check) CannotRun(exitCode int, output string) string {
 		return ""
 	}
 	lines := plainLines(output)
-	if slices.ContainsFunc(lines, testsFailed.MatchString) {
+	if slices.ContainsFunc(lines, testsFailed().MatchString) {
 		return ""
 	}
 	for _, line := range lines {
@@ -48,8 +47,8 @@ func (c Check) CannotRun(exitCode int, output string) string {
 			if !strings.Contains(line, o.hint) {
 				continue
 			}
-			if match := o.pattern.FindStringSubmatchIndex(line); match != nil {
-				return string(o.pattern.ExpandString(nil, o.reason, line, match))
+			if match := o.pattern().FindStringSubmatchIndex(line); match != nil {
+				return string(o.pattern().ExpandString(nil, o.reason, line, match))
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,20 +28,20 @@ type Failure struct {
 	Message string
 }
 
-var goSerial = regexp.MustCompile(`#\d\d+`)
+var goSerial = lazily(`#\d\d+`)
 
-var position = regexp.MustCompile(`:\d+(:\d+)?\b|\bline \d+`)
+var position = lazily(`:\d+(:\d+)?\b|\bline \d+`)
 
 // Key is equal for the same failure before and after an edit that moves lines.
 // A test's message is left out, since it may hold times, addresses or temporary names.
 func (f Failure) Key() string {
-	if name := goSerial.ReplaceAllString(f.Test, ""); name != f.Test { // a case added above would change its number
+	if name := goSerial().ReplaceAllString(f.Test, ""); name != f.Test { // a case added above would change its number
 		first, _, _ := strings.Cut(f.Message, "\n")
-		return f.Path + "\x00" + name + "\x00" + position.ReplaceAllString(first, "")
+		return f.Path + "\x00" + name + "\x00" + position().ReplaceAllString(first, "")
 	} else if name != "" {
 		return f.Path + "\x00" + f.Test
 	}
-	return f.Path + "\x00\x00" + position.ReplaceAllString(f.Message, "")
+	return f.Path + "\x00\x00" + position().ReplaceAllString(f.Message, "")
 }
 
 // Failures returns the failures in the check's output, without warnings or
@@ -113,12 +112,12 @@ func (r *report) add(at place, test string, message ...string) {
 }
 
 // sections yields the groups of each line that matches head, and the lines from there to the next such.
-func (r *report) sections(head *regexp.Regexp) iter.Seq2[[]string, []string] {
+func (r *report) sections(head lazyPattern) iter.Seq2[[]string, []string] {
 	return func(yield func(groups, body []string) bool) {
 		rest := r.lines[len(until(r.lines, head)):]
 		for len(rest) > 0 && !r.full() {
 			body := until(rest[1:], head)
-			if !yield(head.FindStringSubmatch(rest[0]), body) {
+			if !yield(head().FindStringSubmatch(rest[0]), body) {
 				return
 			}
 			rest = rest[1+len(body):]
@@ -127,17 +126,17 @@ func (r *report) sections(head *regexp.Regexp) iter.Seq2[[]string, []string] {
 }
 
 // until returns the lines before the first that matches.
-func until(lines []string, end *regexp.Regexp) []string {
-	if i := slices.IndexFunc(lines, end.MatchString); i >= 0 {
+func until(lines []string, end lazyPattern) []string {
+	if i := slices.IndexFunc(lines, end().MatchString); i >= 0 {
 		return lines[:i]
 	}
 	return lines
 }
 
 // firstMatch returns the groups of the first line that matches, or nil.
-func firstMatch(lines []string, pattern *regexp.Regexp) []string {
+func firstMatch(lines []string, pattern lazyPattern) []string {
 	for _, line := range lines {
-		if groups := pattern.FindStringSubmatch(line); groups != nil {
+		if groups := pattern().FindStringSubmatch(line); groups != nil {
 			return groups
 		}
 	}
@@ -171,9 +170,9 @@ func (r *report) locate(name string) string {
 }
 
 // frame returns the first place in the workspace among lines. The pattern's groups are a name and a line number.
-func (r *report) frame(lines []string, pattern *regexp.Regexp) place {
+func (r *report) frame(lines []string, pattern lazyPattern) place {
 	for _, line := range lines {
-		if groups := pattern.FindStringSubmatch(line); groups != nil {
+		if groups := pattern().FindStringSubmatch(line); groups != nil {
 			if at := r.at(groups[1], groups[2]); at.path != "" {
 				return at
 			}

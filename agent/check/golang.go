@@ -4,7 +4,6 @@ import (
 	"go/build"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,13 +18,13 @@ func (golang) role(file string) role {
 }
 
 func (g golang) projects(t *tree) []project {
-	return projectsAt(g, filter(t.named("go.mod"), func(manifest string) bool { return !goIgnored.MatchString(manifest) }))
+	return projectsAt(g, filter(t.named("go.mod"), func(manifest string) bool { return !goIgnored().MatchString(manifest) }))
 }
 
 var (
-	goIgnored = regexp.MustCompile(`(^|/)(testdata/|[_.][^/])`)
-	goProgram = regexp.MustCompile(`(?m)^package main\b`)
-	goSpawns  = regexp.MustCompile(`"os/exec"`)
+	goIgnored = lazily(`(^|/)(testdata/|[_.][^/])`)
+	goProgram = lazily(`(?m)^package main\b`)
+	goSpawns  = lazily(`"os/exec"`)
 )
 
 func (g golang) narrow(t *tree, p project, affected []string) []string {
@@ -45,7 +44,7 @@ func (g golang) narrow(t *tree, p project, affected []string) []string {
 		packages = append(packages, path.Dir(file)+"/")
 	}
 	return filter(sortedSet(packages), func(dir string) bool {
-		return !goIgnored.MatchString(p.relative(dir)) && isGoPackage(t, path.Clean(dir))
+		return !goIgnored().MatchString(p.relative(dir)) && isGoPackage(t, path.Clean(dir))
 	})
 }
 

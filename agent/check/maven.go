@@ -2,7 +2,6 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,9 +10,9 @@ import (
 type maven struct{}
 
 var (
-	mavenModule = regexp.MustCompile(`<module>\s*([^<]*?)\s*</module>`)
+	mavenModule = lazily(`<module>\s*([^<]*?)\s*</module>`)
 	// These are the classes that Surefire runs unasked.
-	surefireTest = regexp.MustCompile(`(^|/)src/test/(.*/)?(Test\w*|\w*(Test|Tests|TestCase))\.(java|kt)$`)
+	surefireTest = lazily(`(^|/)src/test/(.*/)?(Test\w*|\w*(Test|Tests|TestCase))\.(java|kt)$`)
 )
 
 func (maven) role(file string) role { return roleByName(file, ".java .kt", "pom.xml") }
@@ -21,7 +20,7 @@ func (maven) role(file string) role { return roleByName(file, ".java .kt", "pom.
 // modulesOf returns the poms that a pom lists.
 func modulesOf(t *tree, pom string) []string {
 	var poms []string
-	for _, match := range mavenModule.FindAllStringSubmatch(t.read(pom), -1) {
+	for _, match := range mavenModule().FindAllStringSubmatch(t.read(pom), -1) {
 		poms = append(poms, path.Join(path.Dir(pom), strings.TrimSuffix(match[1], "pom.xml"), "pom.xml"))
 	}
 	return poms
@@ -39,7 +38,7 @@ func (m maven) projects(t *tree) []project {
 
 // narrow returns test files, and the poms of all the modules to compile.
 func (m maven) narrow(t *tree, p project, affected []string) []string {
-	targets := filter(affected, surefireTest.MatchString)
+	targets := filter(affected, surefireTest().MatchString)
 	if len(targets) == 0 || len(modulesOf(t, p.manifest)) == 0 {
 		return targets
 	}

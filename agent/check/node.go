@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,15 +32,15 @@ func readPackage(t *tree, manifest string) (p packageJSON, valid bool) {
 
 var (
 	// Such a script only runs those of the packages below, which are projects themselves.
-	delegates = regexp.MustCompile(`^(npm [^&;]*(--workspaces|-ws)\b|pnpm [^&;]*(-r|--recursive)\b|yarn workspaces |(turbo|lerna|nx) )[^&;]*$`)
-	watches   = regexp.MustCompile(`--watch(All)?(=true)?(\s|$)|\b(mocha|tsc|vitest|ava)\b[^&;]* -w\b|\bnodemon\b|\bvitest (watch|dev)\b`)
+	delegates = lazily(`^(npm [^&;]*(--workspaces|-ws)\b|pnpm [^&;]*(-r|--recursive)\b|yarn workspaces |(turbo|lerna|nx) )[^&;]*$`)
+	watches   = lazily(`--watch(All)?(=true)?(\s|$)|\b(mocha|tsc|vitest|ava)\b[^&;]* -w\b|\bnodemon\b|\bvitest (watch|dev)\b`)
 	// These watch unless they believe that they are in CI.
-	watchesByDefault = regexp.MustCompile(`\b(vitest|react-scripts|craco|react-app-rewired)\b`)
+	watchesByDefault = lazily(`\b(vitest|react-scripts|craco|react-app-rewired)\b`)
 	// A plain script names no files, and has no option that would swallow a file or mind a partial run.
-	plainScript = regexp.MustCompile(`^(jest|vitest|node --test)( (run|watch|-i|--(run|ci|runInBand|verbose|silent|globals|forceExit|passWithNoTests|watch|watchAll|test-reporter=\S+)))*$`)
-	nodeTest    = regexp.MustCompile(`\.(test|spec)\.[cm]?[jt]sx?$`)
-	builtinTest = regexp.MustCompile(`\.test\.[cm]?js$`) // what every version of node --test finds
-	nodeSpawns  = regexp.MustCompile(`child_process|execa`)
+	plainScript = lazily(`^(jest|vitest|node --test)( (run|watch|-i|--(run|ci|runInBand|verbose|silent|globals|forceExit|passWithNoTests|watch|watchAll|test-reporter=\S+)))*$`)
+	nodeTest    = lazily(`\.(test|spec)\.[cm]?[jt]sx?$`)
+	builtinTest = lazily(`\.test\.[cm]?js$`) // what every version of node --test finds
+	nodeSpawns  = lazily(`child_process|execa`)
 )
 
 // packagesWith returns the projects for which script names something to run.
@@ -52,7 +51,7 @@ func packagesWith(t *tree, e ecosystem, script func(packageJSON) string) []proje
 	}))
 	return filter(all, func(p project) bool {
 		pkg, _ := readPackage(t, p.manifest)
-		return !delegates.MatchString(pkg.Scripts[script(pkg)]) ||
+		return !delegates().MatchString(pkg.Scripts[script(pkg)]) ||
 			!slices.ContainsFunc(all, func(other project) bool { return other != p && under(other.dir, p.dir) })
 	})
 }
@@ -61,8 +60,8 @@ func packagesWith(t *tree, e ecosystem, script func(packageJSON) string) []proje
 func testScript(pkg packageJSON) string {
 	for _, name := range []string{"test", "test:ci", "test:run", "test:unit"} {
 		script := pkg.Scripts[name]
-		canStop := plainScript.MatchString(script) && !strings.HasPrefix(script, "node")
-		if script != "" && !strings.Contains(script, "no test specified") && (canStop || !watches.MatchString(script)) {
+		canStop := plainScript().MatchString(script) && !strings.HasPrefix(script, "node")
+		if script != "" && !strings.Contains(script, "no test specified") && (canStop || !watches().MatchString(script)) {
 			return name
 		}
 	}
@@ -71,7 +70,7 @@ func testScript(pkg packageJSON) string {
 
 func typecheckScript(pkg packageJSON) string {
 	for _, name := range []string{"typecheck", "type-check"} {
-		if script := pkg.Scripts[name]; script != "" && !watches.MatchString(script) {
+		if script := pkg.Scripts[name]; script != "" && !watches().MatchString(script) {
 			return name
 		}
 	}
@@ -80,7 +79,7 @@ func typecheckScript(pkg packageJSON) string {
 
 // plainRunner returns the program of a test script that can be given files, or "".
 func plainRunner(pkg packageJSON) string {
-	if match := plainScript.FindStringSubmatch(pkg.Scripts[testScript(pkg)]); match != nil {
+	if match := plainScript().FindStringSubmatch(pkg.Scripts[testScript(pkg)]); match != nil {
 		return match[1]
 	}
 	return ""
@@ -151,14 +150,14 @@ func (n node) narrow(t *tree, p project, affected []string) []string {
 	}
 	if len(tests) < len(affected) { // other tests may run it, unseen by the index
 		projects := n.projects(t)
-		tests = append(tests, filter(t.mentioning(filter(t.below(p.dir), nodeTest.MatchString), nodeSpawns), func(file string) bool {
+		tests = append(tests, filter(t.mentioning(filter(t.below(p.dir), nodeTest().MatchString), nodeSpawns), func(file string) bool {
 			owner, _ := nearest(projects, file)
 			return owner == p && isOwn(file)
 		})...)
 	}
 	// Only the runner's settings can tell whether any other name is a test or a helper.
 	for _, test := range tests {
-		if !nodeTest.MatchString(test) || runner == "node --test" && !builtinTest.MatchString(test) {
+		if !nodeTest().MatchString(test) || runner == "node --test" && !builtinTest().MatchString(test) {
 			return nil
 		}
 	}
@@ -173,11 +172,11 @@ func (node) command(t *tree, p project, targets []string) string {
 	name, runner := testScript(pkg), plainRunner(pkg)
 	script, options := pkg.Scripts[name], ""
 	switch {
-	case runner == "" && watchesByDefault.MatchString(script):
+	case runner == "" && watchesByDefault().MatchString(script):
 		return "CI=true " + runScript(t, p, name, "")
 	case runner == "vitest" && !strings.Contains(script, "run"):
 		options = " --run"
-	case runner == "jest" && watches.MatchString(script):
+	case runner == "jest" && watches().MatchString(script):
 		options = " --watch=false --watchAll=false"
 	}
 	if runner == "jest" && len(targets) > 0 {

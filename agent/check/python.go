@@ -4,7 +4,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,11 +22,11 @@ func (python) role(file string) role {
 }
 
 var (
-	pytestMention = regexp.MustCompile(`pytest`)
-	pytestDefault = regexp.MustCompile(`(^|/)test_[^/]*\.py$|_test\.py$`)
-	pytestPaths   = regexp.MustCompile(`(?m)^testpaths\s*=[ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+.*)*)`)
-	pythonSpawns  = regexp.MustCompile(`subprocess`)
-	bareTest      = regexp.MustCompile(`(?m)^(async )?def test|^class Test\w*:`)
+	pytestMention = lazily(`pytest`)
+	pytestDefault = lazily(`(^|/)test_[^/]*\.py$|_test\.py$`)
+	pytestPaths   = lazily(`(?m)^testpaths\s*=[ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+.*)*)`)
+	pythonSpawns  = lazily(`subprocess`)
+	bareTest      = lazily(`(?m)^(async )?def test|^class Test\w*:`)
 )
 
 func isPythonTest(file string) bool {
@@ -96,10 +95,10 @@ func (py python) narrow(t *tree, p project, affected []string) []string {
 }
 
 func pytestCollects(settings, file string) bool {
-	if !pytestDefault.MatchString(file) && !strings.Contains(settings, "python_files") {
+	if !pytestDefault().MatchString(file) && !strings.Contains(settings, "python_files") {
 		return false
 	}
-	setting := pytestPaths.FindStringSubmatch(settings)
+	setting := pytestPaths().FindStringSubmatch(settings)
 	if setting == nil {
 		return true
 	}
@@ -112,13 +111,13 @@ func (py python) unittestStart(t *tree, p project) (string, bool) {
 	tests := py.tests(t, p)
 	needsPytest := func(file string) bool {
 		name := path.Base(file)
-		return name == "conftest.py" || name == "pytest.ini" || strings.HasPrefix(name, "requirements") && pytestMention.MatchString(t.read(file))
+		return name == "conftest.py" || name == "pytest.ini" || strings.HasPrefix(name, "requirements") && pytestMention().MatchString(t.read(file))
 	}
 	isBeyondUnittest := func(file string) bool {
 		text := t.read(file)
-		return !strings.HasPrefix(path.Base(file), "test") || !strings.Contains(text, "unittest") || pytestMention.MatchString(text) || bareTest.MatchString(text)
+		return !strings.HasPrefix(path.Base(file), "test") || !strings.Contains(text, "unittest") || pytestMention().MatchString(text) || bareTest().MatchString(text)
 	}
-	if len(tests) == 0 || pytestMention.MatchString(py.settings(t, p)) || slices.ContainsFunc(t.below(p.dir), needsPytest) || slices.ContainsFunc(tests, isBeyondUnittest) {
+	if len(tests) == 0 || pytestMention().MatchString(py.settings(t, p)) || slices.ContainsFunc(t.below(p.dir), needsPytest) || slices.ContainsFunc(tests, isBeyondUnittest) {
 		return "", false
 	}
 	// Discovery enters only packages.

@@ -3,25 +3,24 @@ package check
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 )
 
 var (
-	rustcError   = regexp.MustCompile(`^error(?:\[E\d+\])?: (.*)$`)
-	rustcPlace   = regexp.MustCompile(`^ *--> (.+):(\d+):\d+$`)
-	rustcLabel   = regexp.MustCompile(`^ *\|[ |_-]*\^+[ -]*(.*)$`)
-	rustTestHead = regexp.MustCompile(`^---- (.*) stdout ----$`)
-	rustTestEnd  = regexp.MustCompile(`^(failures|successes):$`)
-	rustPanic    = regexp.MustCompile(`^thread '.*panicked at (.+):(\d+):\d+:$`)
-	rustPanicEnd = regexp.MustCompile(`^(stack backtrace:|note: run with )`)
-	rustDoctest  = regexp.MustCompile(`^(.+\.rs) - .*?( ?\(line (\d+)\))`)
+	rustcError   = lazily(`^error(?:\[E\d+\])?: (.*)$`)
+	rustcPlace   = lazily(`^ *--> (.+):(\d+):\d+$`)
+	rustcLabel   = lazily(`^ *\|[ |_-]*\^+[ -]*(.*)$`)
+	rustTestHead = lazily(`^---- (.*) stdout ----$`)
+	rustTestEnd  = lazily(`^(failures|successes):$`)
+	rustPanic    = lazily(`^thread '.*panicked at (.+):(\d+):\d+:$`)
+	rustPanicEnd = lazily(`^(stack backtrace:|note: run with )`)
+	rustDoctest  = lazily(`^(.+\.rs) - .*?( ?\(line (\d+)\))`)
 )
 
 // readRustc leaves out errors with no place, which only sum up the others.
 func readRustc(r *report) {
 	for groups, body := range r.sections(rustcError) {
-		if body = until(body, blank); len(body) == 0 || !rustcPlace.MatchString(body[0]) {
+		if body = until(body, blank); len(body) == 0 || !rustcPlace().MatchString(body[0]) {
 			continue
 		}
 		message := groups[1:]
@@ -39,7 +38,7 @@ func readCargoTest(r *report) {
 		if panicked := body[len(until(body, rustPanic)):]; len(panicked) > 0 {
 			message = until(panicked[1:], rustPanicEnd)
 		}
-		if doctest := rustDoctest.FindStringSubmatch(test); doctest != nil {
+		if doctest := rustDoctest().FindStringSubmatch(test); doctest != nil {
 			// Its panic counts the lines of generated code, and its name would move with edits.
 			at, test = cmp.Or(r.at(doctest[1], doctest[3]), at), strings.Replace(test, doctest[2], "", 1)
 		}

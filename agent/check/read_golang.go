@@ -3,27 +3,26 @@ package check
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	goVerdict = regexp.MustCompile(`^(ok|FAIL|\?) *\t(\S+)( \[(?:build|setup) failed\])?`)
-	goEvent   = regexp.MustCompile(`^ *(?:--- (FAIL|PASS|SKIP):|=== (?:RUN|CONT|NAME)) +(\S+)`)
-	goLog     = regexp.MustCompile(`^ +(\S[^:]*\.go):(\d+):(?: (.*))?$`)
-	goPanic   = regexp.MustCompile(`^((?:panic|fatal error): .*?)(?: \[recovered.*)?$`)
-	goFrame   = regexp.MustCompile(`^\t(.+\.go):(\d+)`)
-	goRunning = regexp.MustCompile(`^\t\t(\S+) \(\w[\w.]*\)$`)
-	goModule  = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
-	goEnding  = regexp.MustCompile(`^(FAIL|PASS|exit status \d+)$`)
+	goVerdict = lazily(`^(ok|FAIL|\?) *\t(\S+)( \[(?:build|setup) failed\])?`)
+	goEvent   = lazily(`^ *(?:--- (FAIL|PASS|SKIP):|=== (?:RUN|CONT|NAME)) +(\S+)`)
+	goLog     = lazily(`^ +(\S[^:]*\.go):(\d+):(?: (.*))?$`)
+	goPanic   = lazily(`^((?:panic|fatal error): .*?)(?: \[recovered.*)?$`)
+	goFrame   = lazily(`^\t(.+\.go):(\d+)`)
+	goRunning = lazily(`^\t\t(\S+) \(\w[\w.]*\)$`)
+	goModule  = lazily(`(?m)^module\s+"?([^\s"]+)`)
+	goEnding  = lazily(`^(FAIL|PASS|exit status \d+)$`)
 )
 
 // readGoTest reads a package at a time, since only its last line says which folder the file names are in.
 func readGoTest(r *report) {
 	start := 0
 	for i, line := range r.lines {
-		verdict := goVerdict.FindStringSubmatch(line)
+		verdict := goVerdict().FindStringSubmatch(line)
 		if verdict == nil {
 			continue
 		}
@@ -50,7 +49,7 @@ func (r *report) goPackage(importPath string, lines []string) {
 	failed := failedGoTests(beforePanic)
 	crash, crashed := lines[len(beforePanic):], ""
 	// A test's panic follows straight after the line that fails it.
-	if n := len(beforePanic); len(crash) > 0 && len(failed) > 0 && goEvent.MatchString(lines[n-1]) {
+	if n := len(beforePanic); len(crash) > 0 && len(failed) > 0 && goEvent().MatchString(lines[n-1]) {
 		crashed, failed = failed[len(failed)-1].name, failed[:len(failed)-1]
 	} else if running := firstMatch(crash, goRunning); running != nil {
 		crashed = running[1]
@@ -59,9 +58,9 @@ func (r *report) goPackage(importPath string, lines []string) {
 		r.addGoTest(dir, test)
 	}
 	if len(crash) > 0 {
-		r.add(r.frame(crash, goFrame), cmp.Or(crashed, importPath), goPanic.FindStringSubmatch(crash[0])[1])
+		r.add(r.frame(crash, goFrame), cmp.Or(crashed, importPath), goPanic().FindStringSubmatch(crash[0])[1])
 	} else if len(failed) == 0 {
-		r.add(place{}, importPath, filter(lines, func(line string) bool { return !goEnding.MatchString(line) })...)
+		r.add(place{}, importPath, filter(lines, func(line string) bool { return !goEnding().MatchString(line) })...)
 	}
 }
 
@@ -71,7 +70,7 @@ func failedGoTests(lines []string) []*goTest {
 	var failed []*goTest
 	current := &goTest{}
 	for _, line := range lines {
-		event := goEvent.FindStringSubmatch(line)
+		event := goEvent().FindStringSubmatch(line)
 		if event == nil {
 			current.log = append(current.log, line)
 			continue
@@ -97,7 +96,7 @@ func (r *report) addGoTest(dir string, test *goTest) {
 	}
 	at, message := place{}, until(test.log, goEnding)
 	for i, line := range slices.Backward(test.log) {
-		if entry := goLog.FindStringSubmatch(line); entry != nil {
+		if entry := goLog().FindStringSubmatch(line); entry != nil {
 			at = r.at(path.Join(r.snapshot.Root(), dir, path.Base(entry[1])), entry[2])
 			message = slices.Concat(entry[3:], until(test.log[i+1:], notIndented))
 			break
@@ -110,13 +109,13 @@ func (r *report) addGoTest(dir string, test *goTest) {
 	r.add(at, test.name, message...)
 }
 
-var notIndented = regexp.MustCompile(`^\S`)
+var notIndented = lazily(`^\S`)
 
 // goFolder returns a package's folder, by the module with the longest matching path.
 func (r *report) goFolder(importPath string) string {
 	dir, longest := path.Join(r.dir, importPath), 0
 	for _, manifest := range r.named("go.mod") {
-		module := goModule.FindStringSubmatch(r.read(manifest))
+		module := goModule().FindStringSubmatch(r.read(manifest))
 		if module != nil && under(importPath, module[1]) && (len(module[1]) > longest || len(module[1]) == longest && path.Dir(manifest) == r.dir) {
 			dir, longest = path.Join(path.Dir(manifest), importPath[len(module[1]):]), len(module[1])
 		}

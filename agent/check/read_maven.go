@@ -2,17 +2,16 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"strings"
 )
 
 var (
-	javacError   = regexp.MustCompile(`^\[ERROR\] (.+\.java):\[(\d+)(?:,\d+)?\] (?:error: )?(.*)$`)
-	javacDetail  = regexp.MustCompile(`^(?:\[ERROR\] )? {2,}(.*)$`)
-	surefireHead = regexp.MustCompile(`^(?:\[ERROR\] )?([\w$].*?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!$`)
-	surefireEnd  = regexp.MustCompile(`^\[(INFO|WARNING|ERROR)\]`)
-	javaFrame    = regexp.MustCompile(`^\tat (?:\S*/)?((?:\w+\.)*)[\w$]+\.[^.(]+\((\w+\.\w+):(\d+)\)$`)
-	javaTrace    = regexp.MustCompile(`^\tat `)
+	javacError   = lazily(`^\[ERROR\] (.+\.java):\[(\d+)(?:,\d+)?\] (?:error: )?(.*)$`)
+	javacDetail  = lazily(`^(?:\[ERROR\] )? {2,}(.*)$`)
+	surefireHead = lazily(`^(?:\[ERROR\] )?([\w$].*?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!$`)
+	surefireEnd  = lazily(`^\[(INFO|WARNING|ERROR)\]`)
+	javaFrame    = lazily(`^\tat (?:\S*/)?((?:\w+\.)*)[\w$]+\.[^.(]+\((\w+\.\w+):(\d+)\)$`)
+	javaTrace    = lazily(`^\tat `)
 )
 
 // readJavac reads errors as Maven prints them: twice, the second time with a prefix on each line.
@@ -20,7 +19,7 @@ func readJavac(r *report) {
 	for groups, body := range r.sections(javacError) {
 		message := groups[3:]
 		for _, line := range body {
-			detail := javacDetail.FindStringSubmatch(line)
+			detail := javacDetail().FindStringSubmatch(line)
 			if detail == nil {
 				break
 			}
@@ -41,7 +40,7 @@ func readSurefire(r *report) {
 // javaPlace finds a frame's file by its package, since a trace has no folders.
 func (r *report) javaPlace(trace []string) place {
 	for _, line := range trace {
-		if frame := javaFrame.FindStringSubmatch(line); frame != nil {
+		if frame := javaFrame().FindStringSubmatch(line); frame != nil {
 			if at := r.at(path.Join(strings.ReplaceAll(frame[1], ".", "/"), frame[2]), frame[3]); at.path != "" {
 				return at
 			}

@@ -2,36 +2,35 @@ package check
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	tscError = regexp.MustCompile(`^(?:(\S.*?)[(:](\d+)[,:]\d+(?:\):| -) )?error (TS\d+: .*)$`)
+	tscError = lazily(`^(?:(\S.*?)[(:](\d+)[,:]\d+(?:\):| -) )?error (TS\d+: .*)$`)
 	// A frame is "at name (path:1:2)" or "at path:1:2". TAP leaves out the "at".
-	jsFrame   = regexp.MustCompile(`^(?:[^(]* \(|\s*(?:at (?:async )?)?)([^\s(].*?):(\d+):\d+\)?(?: \{)?$`)
-	jsExcerpt = regexp.MustCompile(`^\s*(at |❯ |>? *\d+ ?\|)`)
+	jsFrame   = lazily(`^(?:[^(]* \(|\s*(?:at (?:async )?)?)([^\s(].*?):(\d+):\d+\)?(?: \{)?$`)
+	jsExcerpt = lazily(`^\s*(at |❯ |>? *\d+ ?\|)`)
 
-	tapHead     = regexp.MustCompile(`^ *not ok \d+ - (.*)$`)
-	tapEnd      = regexp.MustCompile(`^ *(\.\.\.$|ok \d)`)
-	tapField    = regexp.MustCompile(`^ *(error|code|name|stack|expected|actual|operator): (.*)$`)
-	tapLocation = regexp.MustCompile(`^ *location: '(.*):(\d+):\d+'$`)
-	tapExcused  = regexp.MustCompile(`# (TODO|SKIP)|failureType: 'subtestsFailed'`)
+	tapHead     = lazily(`^ *not ok \d+ - (.*)$`)
+	tapEnd      = lazily(`^ *(\.\.\.$|ok \d)`)
+	tapField    = lazily(`^ *(error|code|name|stack|expected|actual|operator): (.*)$`)
+	tapLocation = lazily(`^ *location: '(.*):(\d+):\d+'$`)
+	tapExcused  = lazily(`# (TODO|SKIP)|failureType: 'subtestsFailed'`)
 
-	specHead = regexp.MustCompile(`^test at (.*):(\d+):\d+$`)
-	specName = regexp.MustCompile(`^✖ (.*?)(?: \([\d.]+ms\))?$`)
+	specHead = lazily(`^test at (.*):(\d+):\d+$`)
+	specName = lazily(`^✖ (.*?)(?: \([\d.]+ms\))?$`)
 
-	jestFile = regexp.MustCompile(`^ ?FAIL +(?:\S+ +)??(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$`)
-	jestHead = regexp.MustCompile(`^  ● (.*)$`)
-	jestEnd  = regexp.MustCompile(`^( ?PASS |Test Suites: |Summary of all)`)
+	jestFile = lazily(`^ ?FAIL +(?:\S+ +)??(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$`)
+	jestHead = lazily(`^  ● (.*)$`)
+	jestEnd  = lazily(`^( ?PASS |Test Suites: |Summary of all)`)
 
-	vitestHead  = regexp.MustCompile(`^ FAIL  (?:\|\S+\| )?(.+?)(?: > (.*)| \[ .* \])$`)
-	vitestFrame = regexp.MustCompile(`^ ❯ (?:\S+ )?(.+):(\d+):\d+$`)
-	vitestEnd   = regexp.MustCompile(`^⎯`)
+	vitestHead  = lazily(`^ FAIL  (?:\|\S+\| )?(.+?)(?: > (.*)| \[ .* \])$`)
+	vitestFrame = lazily(`^ ❯ (?:\S+ )?(.+):(\d+):\d+$`)
+	vitestEnd   = lazily(`^⎯`)
 
-	mochaSummary = regexp.MustCompile(`^  \d+ failing$`)
-	mochaHead    = regexp.MustCompile(`^  \d+\) (.*)$`)
+	mochaSummary = lazily(`^  \d+ failing$`)
+	mochaHead    = lazily(`^  \d+\) (.*)$`)
 )
 
 func readTypeScript(r *report) {
@@ -41,17 +40,17 @@ func readTypeScript(r *report) {
 	}
 }
 
-var blank = regexp.MustCompile(`^$`)
+var blank = lazily(`^$`)
 
 // readTAP reads what node --test prints to a pipe before version 23.
 func readTAP(r *report) {
 	for groups, body := range r.sections(tapHead) {
-		if body = until(body, tapEnd); tapExcused.MatchString(groups[1]) || firstMatch(body, tapExcused) != nil {
+		if body = until(body, tapEnd); tapExcused().MatchString(groups[1]) || firstMatch(body, tapExcused) != nil {
 			continue
 		}
 		var message []string
 		if rest := body[len(until(body, tapField)):]; len(rest) > 0 {
-			if text := tapField.FindStringSubmatch(rest[0])[2]; strings.HasPrefix(text, "|") {
+			if text := tapField().FindStringSubmatch(rest[0])[2]; strings.HasPrefix(text, "|") {
 				message = until(rest[1:], tapField)
 			} else if len(text) > 2 {
 				message = []string{text[1 : len(text)-1]} // it is quoted
@@ -64,7 +63,7 @@ func readTAP(r *report) {
 // readNodeSpec reads the list of failing tests that ends the spec reporter's output.
 func readNodeSpec(r *report) {
 	for groups, body := range r.sections(specHead) {
-		if name := firstMatch(body[:min(len(body), 1)], specName); name != nil && !tapExcused.MatchString(name[1]) {
+		if name := firstMatch(body[:min(len(body), 1)], specName); name != nil && !tapExcused().MatchString(name[1]) {
 			r.add(cmp.Or(r.frame(body, jsFrame), r.at(groups[1], groups[2])), name[1], until(body[1:], jsExcerpt)...)
 		}
 	}

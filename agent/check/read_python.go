@@ -1,19 +1,18 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	pytestHead    = regexp.MustCompile(`^(?:_+ (?:ERROR at \w+ of )?(.*[^_ ].*?) _+|ImportError while loading conftest .*)$`)
-	pytestEnd     = regexp.MustCompile(`^(=+ .* =+|-+ Captured .* -+)$`)
-	pytestSummary = regexp.MustCompile(`^(?:FAILED|ERROR) ([^:]+\.py)::([^\[ ]+(?:\[.*?\])?)(?: - (.*))?$`)
-	pythonFrame   = regexp.MustCompile(`^(?:E? +File "|)([^\s"][^:"]*\.py)(?:", line |:)(\d+)(?:[:,]|$)`)
-	unittestHead  = regexp.MustCompile(`^(?:FAIL|ERROR): (\S+) \(([\w.]+)\)(.*)$`)
-	unittestEnd   = regexp.MustCompile(`^(={70}|Ran \d+ tests? in .*)$`)
-	pythonError   = regexp.MustCompile(`^\w*(Syntax|Indentation|Tab)Error: `)
+	pytestHead    = lazily(`^(?:_+ (?:ERROR at \w+ of )?(.*[^_ ].*?) _+|ImportError while loading conftest .*)$`)
+	pytestEnd     = lazily(`^(=+ .* =+|-+ Captured .* -+)$`)
+	pytestSummary = lazily(`^(?:FAILED|ERROR) ([^:]+\.py)::([^\[ ]+(?:\[.*?\])?)(?: - (.*))?$`)
+	pythonFrame   = lazily(`^(?:E? +File "|)([^\s"][^:"]*\.py)(?:", line |:)(\d+)(?:[:,]|$)`)
+	unittestHead  = lazily(`^(?:FAIL|ERROR): (\S+) \(([\w.]+)\)(.*)$`)
+	unittestEnd   = lazily(`^(={70}|Ran \d+ tests? in .*)$`)
+	pythonError   = lazily(`^\w*(Syntax|Indentation|Tab)Error: `)
 )
 
 // innermost returns the last place of a traceback that is in the workspace.
@@ -39,7 +38,7 @@ func readPytest(r *report) {
 		if strings.HasPrefix(test, "ERROR collecting ") {
 			test = "" // no test ran, and many files may share the cause
 		}
-		if i := slices.IndexFunc(message, pythonError.MatchString); i >= 0 {
+		if i := slices.IndexFunc(message, pythonError().MatchString); i >= 0 {
 			message = message[i:]
 		}
 		explained[test] = true

@@ -152,9 +152,9 @@ func narrowed(t *tree, p project, affected []string) Check {
 }
 
 var (
-	housekeeping = regexp.MustCompile(`^((README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CODEOWNERS)(\.txt|-\w+)?|\.(gitignore|gitattributes|editorconfig))$`)
-	document     = regexp.MustCompile(`\.(md|rst|adoc)$`)
-	illustration = regexp.MustCompile(`\.(txt|png|jpe?g|gif|svg|pdf)$`)
+	housekeeping = lazily(`^((README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CODEOWNERS)(\.txt|-\w+)?|\.(gitignore|gitattributes|editorconfig))$`)
+	document     = lazily(`\.(md|rst|adoc)$`)
+	illustration = lazily(`\.(txt|png|jpe?g|gif|svg|pdf)$`)
 )
 
 // isProse reports whether a file is only for people to read, going by its path.
@@ -162,20 +162,20 @@ func isProse(file string) bool {
 	switch {
 	case graph.IsTestData(file):
 		return false
-	case housekeeping.MatchString(path.Base(file)), path.Base(file) == "README.md", under(file, ".github"), under(file, ".jarvis"):
+	case housekeeping().MatchString(path.Base(file)), path.Base(file) == "README.md", under(file, ".github"), under(file, ".jarvis"):
 		return true
 	case graph.InFolder(file, "test", "tests", "__tests__", "templates", "prompts", "resources"):
 		return false
 	}
-	return document.MatchString(file) || illustration.MatchString(file) && graph.InFolder(file, "doc", "docs")
+	return document().MatchString(file) || illustration().MatchString(file) && graph.InFolder(file, "doc", "docs")
 }
 
 // isEmbedded reports whether Go or Rust code may compile a file in.
 func isEmbedded(ctx context.Context, snapshot *index.Snapshot, file string) bool {
 	name, folder := regexp.QuoteMeta(path.Base(file)), regexp.QuoteMeta(path.Base(path.Dir(file)))
 	matches, _, err := snapshot.Grep(ctx, index.Search{Pattern: `^\s*//go:embed |include_(str|bytes)!.*` + name})
-	embeds := regexp.MustCompile(name + `|\*` + regexp.QuoteMeta(path.Ext(file)) + `|\*(\s|$)|\b` + folder + `(\s|$)`)
+	embeds := lazily(name + `|\*` + regexp.QuoteMeta(path.Ext(file)) + `|\*(\s|$)|\b` + folder + `(\s|$)`)
 	return err != nil || slices.ContainsFunc(matches, func(m index.Match) bool {
-		return path.Ext(m.Path) == ".rs" || path.Ext(m.Path) == ".go" && under(file, path.Dir(m.Path)) && embeds.MatchString(m.Text)
+		return path.Ext(m.Path) == ".rs" || path.Ext(m.Path) == ".go" && under(file, path.Dir(m.Path)) && embeds().MatchString(m.Text)
 	})
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ type step struct {
 	words []string // with any variables that it sets
 }
 
-var cosmeticVariable = regexp.MustCompile(`^(CI|NO_COLOR|FORCE_COLOR|RUST_BACKTRACE|PYTHONDONTWRITEBYTECODE)$`)
+var cosmeticVariable = lazily(`^(CI|NO_COLOR|FORCE_COLOR|RUST_BACKTRACE|PYTHONDONTWRITEBYTECODE)$`)
 
 // steps reads shell text that passes only if each of its steps does: literal
 // calls joined by &&. It returns none for anything else.
@@ -76,7 +75,7 @@ func literalWords(call *syntax.CallExpr) []string {
 	}
 	var words []string
 	for _, assign := range call.Assigns {
-		if value, _ := expand.Literal(&expand.Config{}, assign.Value); !cosmeticVariable.MatchString(assign.Name.Value) {
+		if value, _ := expand.Literal(&expand.Config{}, assign.Value); !cosmeticVariable().MatchString(assign.Name.Value) {
 			words = append(words, assign.Name.Value+"="+value)
 		}
 	}

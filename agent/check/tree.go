@@ -2,7 +2,6 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -65,8 +64,8 @@ func (t *tree) read(file string) string {
 }
 
 // mentioning returns those of the files whose text has a match.
-func (t *tree) mentioning(files []string, pattern *regexp.Regexp) []string {
-	return filter(files, func(file string) bool { return pattern.MatchString(t.read(file)) })
+func (t *tree) mentioning(files []string, pattern lazyPattern) []string {
+	return filter(files, func(file string) bool { return pattern().MatchString(t.read(file)) })
 }
 
 // projects returns every project, outermost first.

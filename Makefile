@@ -12,7 +12,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Warnings are the bundled grammars'; `make lint` checks our own C.
 export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
 
-.PHONY: build demo test lint e2e e2e-model bench install clean
+.PHONY: build demo test lint e2e e2e-editors e2e-model vsix bench install clean
 
 build:
 	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
@@ -24,18 +24,32 @@ test:
 	go test -race ./...
 
 lint:
-	golangci-lint run --build-tags e2e,locate,model
+	golangci-lint run --build-tags e2e,editors,locate,model
 	go mod tidy -diff
 	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/capture.c
 	shellcheck .ci/*
-	stylua --check testdata
+	go run ./lsp/wire/internal/typescript -check editor-ext/vscode/src/protocol.ts
+	$(MAKE) -C editor-ext/vscode lint
+	$(MAKE) -C editor-ext/nvim lint
 	ruff check --no-cache --line-length 120 agent/shadow
 	ruff format --no-cache --line-length 120 --check agent/shadow
 	mypy --strict --cache-dir /dev/null agent/shadow/sitecustomize.py
 	CGO_ENABLED=0 GOOS=darwin go vet ./agent/shadow/internal/confine
 
-e2e:
-	go test -tags e2e -count=1 -run '^TestE2E' ./cmd/jarvis ./daemon/store ./index
+vsix: build
+	$(MAKE) -C editor-ext/vscode vsix
+
+e2e: vsix
+	$(MAKE) -C editor-ext/vscode test
+	go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./cmd/jarvis ./daemon/store ./index
+
+# Not in CI: the stock story in Helix and in Emacs, which is 1 GB. Needs tmux.
+EDITOR_DIR ?= $(CURDIR)/.tools/editors
+e2e-editors: $(EDITOR_DIR)/helix $(EDITOR_DIR)/emacs
+	PATH='$(PATH):$(EDITOR_DIR)/helix/bin:$(EDITOR_DIR)/emacs/bin' go test -tags editors -count=1 -run '^TestStock' ./cmd/jarvis
+
+$(EDITOR_DIR)/helix $(EDITOR_DIR)/emacs:
+	micromamba create --yes --quiet --prefix '$@' --channel conda-forge $(@F)
 
 # Not in CI: it downloads a small model, and runs it in llama.cpp and Ollama from conda-forge.
 # Each has its own folder, since Ollama crashes on llama.cpp's libraries.

@@ -55,7 +55,17 @@ func (s *session) executeCommand(ctx context.Context, params protocol.ExecuteCom
 	if len(params.Arguments) > 0 && string(params.Arguments[0]) != "[]" { // Lua encodes an empty table as a list
 		argument = params.Arguments[0]
 	}
-	return run(s, ctx, argument)
+	if s.editor().name != "Eglot" {
+		return run(s, ctx, argument)
+	}
+	// Eglot freezes Emacs until a command answers, and meanwhile holds back the change that confirms a landing.
+	s.running.Go(func() {
+		defer s.survive(params.Command, nil)
+		if _, err := run(s, s.life, argument); err != nil {
+			s.say(protocol.MessageTypeError, err.Error())
+		}
+	})
+	return nil, nil
 }
 
 type askArguments struct {

@@ -141,15 +141,22 @@ func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (any,
 func (s *session) contain(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {
 		defer func() {
-			if r := recover(); r != nil {
-				s.Logger.Error("panic in a handler", "method", message.Method(), "panic", r, "stack", string(debug.Stack()))
-				err = jsonrpc2.Errorf(jsonrpc2.InternalError, "a bug in Jarvis (%v); `jarvis logs` has the details", r)
-			}
 			if err != nil && !message.IsCall() {
 				s.Logger.Debug("notification dropped", "method", message.Method(), "error", err)
 				err = nil
 			}
 		}()
+		defer s.survive(message.Method(), &err)
 		return handle(ctx, message)
+	}
+}
+
+// survive, when deferred, logs a panic and makes it the error, if there is one to set.
+func (s *session) survive(what string, err *error) {
+	if r := recover(); r != nil {
+		s.Logger.Error("panic in a handler", "method", what, "panic", r, "stack", string(debug.Stack()))
+		if err != nil {
+			*err = jsonrpc2.Errorf(jsonrpc2.InternalError, "a bug in Jarvis (%v); `jarvis logs` has the details", r)
+		}
 	}
 }

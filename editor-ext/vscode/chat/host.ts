@@ -56,7 +56,11 @@ export interface Host {
   readonly state: ChatState;
   save(state: ChatState): void;
   /** Rejects with an Error whose message is for the user. */
-  request<M extends ChatMethod>(method: M, params: Methods[M]["params"], signal?: AbortSignal): Promise<Methods[M]["result"]>;
+  request<M extends ChatMethod>(
+    method: M,
+    params: Methods[M]["params"],
+    signal?: AbortSignal,
+  ): Promise<Methods[M]["result"]>;
   /** The listener first hears how things stand: the connection, the overview and the selection. */
   listen(listener: (notice: Notice) => void): void;
   wish(wish: Wish): void;

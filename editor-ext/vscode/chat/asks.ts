@@ -1,0 +1,86 @@
+// Cards for the approvals and questions that wait, in any conversation. They come and go with the overview, and take no focus.
+
+import type { Approval, Decision, Question } from "../src/protocol";
+import { diff } from "./code";
+import { button, type Child, field, fold, h, onKey, reconcile } from "./dom";
+import type { Part, Session } from "./session";
+
+const titles: Record<string, string> = {
+  "shell.exec": "Run this command?",
+  "shell.changes": "Keep what the command wrote?",
+  "draft.accept": "Accept these hunks before the command runs?",
+};
+
+export function asks(session: Session): Part {
+  const element = h("div", { class: "asks", "aria-live": "polite" });
+  // A card may take the place of the one just answered, and a double click must not answer both.
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  const update = () => {
+    const waiting = session.overview.conversations.filter(({ approval, question }) => approval ?? question);
+    const cards = waiting.map(({ id, title, approval, question }) => ({
+      id,
+      approval,
+      question,
+      elsewhere: id !== session.state.conversation && title,
+    }));
+    reconcile(element, cards, ({ id, approval, question, elsewhere }) =>
+      h(
+        "section",
+        { class: "ask", "aria-label": approval ? "Approval" : "Question" },
+        elsewhere && button(`In “${elsewhere}”`, () => session.choose({ conversation: id }), "link"),
+        ...(approval ? approving(session, id, approval) : question ? answering(session, id, question) : []),
+      ),
+    );
+  };
+  return { element, update };
+}
+
+function approving(
+  session: Session,
+  conversation: string,
+  { id, name, preview, reason, grants = [] }: Approval,
+): Child[] {
+  const decide = (decision: Decision) =>
+    session.attempt(() => session.host.request("jarvis/approval/decide", { conversation, id, ...decision }));
+  const why = field("Reason for denying", "Reason, if you deny");
+  const deny = () => decide({ approve: false, reason: why.value });
+  onKey(why, "Enter", deny);
+  const always = () => [
+    h("ul", "grants", ...grants.map((grant) => h("li", "", h("code", "", grant)))),
+    h(
+      "div",
+      "actions",
+      ...["conversation", "workspace"].map((scope) =>
+        button(`In this ${scope}`, () => decide({ approve: true, scope })),
+      ),
+    ),
+  ];
+  const isDiff = name !== "shell.exec" && /^(@@ |diff --git )/m.test(preview);
+  return [
+    h("strong", "", titles[name] ?? (isDiff ? "Make this change?" : `Allow ${name}?`)),
+    isDiff ? diff(preview) : h("pre", "output", preview),
+    reason && h("p", "faint", reason),
+    h(
+      "div",
+      "actions",
+      button("Approve", () => decide({ approve: true }), "primary"),
+      button("Deny", deny),
+      why,
+    ),
+    grants.length > 0 && fold("", ["Always allow"], always),
+  ];
+}
+
+function answering(session: Session, conversation: string, { id, question, options }: Question): Child[] {
+  const answer = (content: string) =>
+    session.attempt(() => session.host.request("jarvis/question/answer", { conversation, id, content }));
+  const own = field("Your answer");
+  const send = () => answer(own.value);
+  onKey(own, "Enter", send);
+  // An option goes by its number, since its text might itself be another's number.
+  return [
+    h("strong", "", question),
+    ...options.map((option, i) => button(option, () => answer(String(i + 1)), "option")),
+    h("div", "actions", own, button("Answer", send)),
+  ];
+}

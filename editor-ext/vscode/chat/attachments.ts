@@ -1,0 +1,58 @@
+// What goes along with the next prompt: the editor's selection, and images.
+
+import type { Focus, Image } from "../src/protocol";
+import { fill, h } from "./dom";
+import { iconButton } from "./icons";
+import { thumbnail } from "./prompt";
+
+export class Attachments {
+  readonly element = h("div", "chips");
+  focus: Focus | undefined;
+  images: Image[] = [];
+  private label = "";
+
+  constructor(private readonly box: HTMLElement) {}
+
+  select(focus?: Focus, label?: string): void {
+    this.focus = focus;
+    this.label = label ?? (focus ? `${focus.path}:${focus.first_line}-${focus.last_line}` : "");
+    this.draw();
+  }
+
+  add(images: Image[]): void {
+    this.images = [...this.images, ...images];
+    this.draw();
+  }
+
+  remove(images: Image[]): void {
+    this.images = this.images.filter((image) => !images.includes(image));
+    this.draw();
+  }
+
+  private draw(): void {
+    const chip = (content: HTMLElement, name: string, remove: () => void) =>
+      h(
+        "span",
+        "chip",
+        content,
+        iconButton("cross", `Remove ${name}`, () => {
+          remove();
+          this.box.focus();
+        }),
+      );
+    fill(
+      this.element,
+      this.focus && chip(h("span", "grow", this.label), "the selection", () => this.select()),
+      ...this.images.map((image) => chip(thumbnail(image), "the image", () => this.remove([image]))),
+    );
+  }
+}
+
+export function readImage(file: File): Promise<Image> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ media_type: file.type, data: (reader.result as string).replace(/^[^,]*,/, "") });
+    reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
+    reader.readAsDataURL(file);
+  });
+}

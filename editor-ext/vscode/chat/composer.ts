@@ -1,0 +1,117 @@
+// Where the user writes. A prompt stays here until the daemon has taken it, so a refusal loses nothing.
+
+import type { Image } from "../src/protocol";
+import { Attachments, readImage } from "./attachments";
+import { button, h, onKey } from "./dom";
+import { iconButton } from "./icons";
+import { mentions } from "./mentions";
+import { modelPicker, modePicker } from "./pickers";
+import type { Part, Session } from "./session";
+
+export class Composer implements Part {
+  readonly element: HTMLElement;
+  readonly box = h("textarea", { "aria-label": "Prompt", rows: "2" });
+  readonly attachments = new Attachments(this.box);
+  private readonly plan = button("Plan", () => this.setPlanning(!this.planning), {
+    class: "quiet",
+    "aria-label": "Plan only",
+    title: "Plan only: change nothing",
+  });
+  private readonly steer = button("Steer", () => this.submit(true), {
+    title: "Give this to the running turn at its next step (Ctrl+Enter)",
+  });
+  private readonly stop = iconButton("stop", "Stop", () => this.cancel(), "");
+  private readonly send = iconButton("up", "Send", () => this.submit(false), "primary");
+  private readonly pickers: Part[];
+  private planning = false;
+  private sending = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly sent: () => void,
+  ) {
+    this.pickers = [modelPicker(session), modePicker(session)];
+    const controls = h(
+      "div",
+      "controls",
+      ...this.pickers.map(({ element }) => element),
+      this.plan,
+      h("span", "grow"),
+      this.steer,
+      this.stop,
+      this.send,
+    );
+    // The menu of mentions must hear Enter first.
+    this.element = h(
+      "div",
+      "composer",
+      h("div", "popup", mentions(this.box, session.host)),
+      this.attachments.element,
+      this.box,
+      controls,
+    );
+    onKey(this.box, "Enter", (event) => this.submit(event.ctrlKey || event.metaKey));
+    this.box.addEventListener("input", () => this.update());
+    this.box.addEventListener("paste", (event) => this.attach(event, event.clipboardData));
+    this.element.addEventListener("dragover", (event) => event.preventDefault());
+    this.element.addEventListener("drop", (event) => this.attach(event, event.dataTransfer));
+    this.setPlanning(false);
+  }
+
+  update(): void {
+    const running = this.session.current?.running ?? false;
+    const blank = this.box.value.trim() === "";
+    this.box.placeholder = running ? "Queue another prompt" : "Ask, or describe a change. @ adds a file.";
+    this.send.disabled = blank || this.sending;
+    this.send.title = running ? "Queue for after this turn (Enter)" : "Send (Enter)";
+    this.steer.hidden = !running || blank;
+    this.stop.hidden = !running;
+    for (const picker of this.pickers) picker.update();
+  }
+
+  /** Puts a prompt in the box, above whatever is being written. */
+  restore(text: string, images: Image[] = []): void {
+    this.box.value = [text, this.box.value].filter(Boolean).join("\n\n");
+    this.attachments.add(images);
+    this.box.focus();
+    this.update();
+  }
+
+  private async submit(steer: boolean): Promise<void> {
+    if (this.send.disabled) return;
+    const prompt = this.box.value;
+    const { focus, images } = this.attachments;
+    this.box.focus();
+    this.sending = true;
+    await this.session.attempt(async () => {
+      await this.session.start({ prompt, focus, images, plan: this.planning, steer, queue: !steer });
+      if (this.box.value.startsWith(prompt)) this.box.value = this.box.value.slice(prompt.length);
+      this.attachments.remove(images);
+      this.sent();
+    });
+    this.sending = false;
+    this.update();
+  }
+
+  private cancel(): Promise<void> {
+    return this.session.attempt(() =>
+      this.session.host.request("jarvis/turn/cancel", { conversation: this.session.state.conversation }),
+    );
+  }
+
+  private setPlanning(planning: boolean): void {
+    this.planning = planning;
+    this.plan.setAttribute("aria-pressed", String(planning));
+  }
+
+  private attach(event: Event, transfer: DataTransfer | null): void {
+    const files = [...(transfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    void this.session.attempt(async () => {
+      const other = files.find(({ type }) => !type.startsWith("image/"));
+      if (other) throw new Error(`${other.name} is not an image. Name a file of the workspace with @.`);
+      this.attachments.add(await Promise.all(files.map(readImage)));
+    });
+  }
+}

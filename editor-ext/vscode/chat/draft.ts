@@ -1,0 +1,69 @@
+// The bar for the conversation's pending draft.
+
+import type { Conversation, Mark } from "../src/protocol";
+import { button, fold, h, reconcile } from "./dom";
+import { verdict } from "./notes";
+import type { Part, Session } from "./session";
+import { count, dotted } from "./words";
+
+type Pending = Pick<Conversation, "id" | "check" | "branch"> & {
+  marks: Pick<Mark, "id" | "path" | "added" | "removed" | "conflict">[];
+};
+
+export function draftBar(session: Session): Part {
+  const element = h("div", "");
+  const update = () => {
+    const { current, overview } = session;
+    const marks = overview.marks
+      .filter((mark) => mark.conversation === current?.id)
+      .map(({ id, path, added, removed, conflict }) => ({ id, path, added, removed, conflict }));
+    const pending =
+      current && marks.length > 0 ? [{ id: current.id, check: current.check, branch: current.branch, marks }] : [];
+    reconcile(element, pending, (draft) => bar(session, draft));
+  };
+  return { element, update };
+}
+
+function bar(session: Session, { id: conversation, check, branch, marks }: Pending): HTMLElement {
+  const { host } = session;
+  const review = (path?: string) => host.wish({ kind: "openDiff", conversation, path });
+  // Naming the hunks means that none is decided which came after this bar was drawn.
+  const decide = (method: "jarvis/draft/accept" | "jarvis/draft/reject") =>
+    session.attempt(async () => {
+      const { notes, unsaved } = await host.request(method, { conversation, hunks: marks.map(({ id }) => id) });
+      session.say(
+        [...notes, ...unsaved.map((path) => `${path} has changed in the editor, and is not saved.`)].join("\n"),
+      );
+    });
+  const file = (path: string) => {
+    const sum = (side: "added" | "removed") =>
+      marks.reduce((total, mark) => total + (mark.path === path ? mark[side] : 0), 0);
+    return h(
+      "div",
+      "row",
+      button(path, () => review(path), "link path"),
+      h("span", "good", `+${sum("added")}`),
+      h("span", "bad", `−${sum("removed")}`),
+    );
+  };
+  const paths = [...new Set(marks.map(({ path }) => path))];
+  const conflicts = marks.filter(({ conflict }) => conflict).length;
+  const title = dotted(
+    `${count(marks.length, "hunk")} in ${count(paths.length, "file")}`,
+    conflicts > 0 && count(conflicts, "conflict"),
+  );
+  return h(
+    "section",
+    { class: "draft", "aria-label": "Draft" },
+    fold("", [h("span", "grow", title), verdict(check)], () => paths.map(file)),
+    branch?.left && h("p", "warning", `Made on ${branch.name}, which is no longer checked out.`),
+    h(
+      "div",
+      "actions",
+      button("Review", () => review()),
+      h("span", "grow"),
+      button("Reject all", () => decide("jarvis/draft/reject")),
+      button("Accept all", () => decide("jarvis/draft/accept"), "primary"),
+    ),
+  );
+}

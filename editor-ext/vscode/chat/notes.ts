@@ -1,0 +1,81 @@
+// The transcript's smaller entries, which do not change once they are drawn.
+
+import type { Check, CheckResult, Compaction, DraftUpdate, Failure, PlanItem } from "../src/protocol";
+import { output } from "./code";
+import { type Child, fold, h } from "./dom";
+import type { Host } from "./host";
+import { type Icon, icon } from "./icons";
+import { fileLink } from "./tool";
+import { count, dotted, spaced, tokens } from "./words";
+
+const marks: Record<string, Icon> = {
+  completed: "tick",
+  passed: "tick",
+  failed: "cross",
+  in_progress: "half",
+  pending: "ring",
+};
+
+function mark(status: string): SVGElement {
+  return icon(marks[status] ?? "bar", spaced(status));
+}
+
+export function note(text: string, tone = "faint"): HTMLElement {
+  return h("p", `note ${tone}`, text);
+}
+
+export function plan(items: PlanItem[]): HTMLElement {
+  const done = items.filter(({ status }) => status === "completed").length;
+  const steps = items.map(({ status, title }) =>
+    h("li", { "data-status": status }, mark(status), h("span", "", title)),
+  );
+  return h(
+    "section",
+    { class: "plan", "aria-label": "Plan" },
+    h("header", "", h("strong", "", "Plan"), h("span", "faint", `${done} of ${items.length}`)),
+    h("ul", "", ...steps),
+  );
+}
+
+export function verdict({ status, note }: CheckResult): HTMLElement {
+  const text = status === "not_checked" ? "Not checked" : `Checks ${spaced(status)}`;
+  return h("span", { class: "verdict", "data-status": status, title: note }, icon(marks[status] ?? "bar"), text);
+}
+
+export function checks(result: CheckResult, host: Host): HTMLElement {
+  const failure = ({ path, line, test, message, already }: Failure) =>
+    h(
+      "li",
+      "",
+      path && fileLink(host, path, line),
+      " ",
+      dotted(test, message, already && "fails without the changes too"),
+    );
+  const check = ({ command, status, note: why, failures = [], output: printed }: Check): Child[] => [
+    h("div", { class: "verdict", "data-status": status }, mark(status), h("code", "", command)),
+    why && note(why),
+    failures.length > 0 && h("ul", "failures", ...failures.map(failure)),
+    printed && fold("", ["Output"], () => [output(printed)]),
+  ];
+  const element = fold("checks", [verdict(result)], () => [
+    result.note && note(result.note),
+    ...result.checks.flatMap(check),
+  ]);
+  element.open = result.status === "failed";
+  return element;
+}
+
+export function compaction({ tokens_before, tokens_after, summary, note: warning }: Compaction): HTMLElement {
+  const title = `Memory compacted from ${tokens(tokens_before)} to ${tokens(tokens_after)} tokens`;
+  return h(
+    "div",
+    "",
+    summary ? fold("", [title], () => [output(summary)]) : note(title),
+    warning && note(warning, "warning"),
+  );
+}
+
+export function draftUpdate({ cause, hunks, paths, reason }: DraftUpdate): HTMLElement {
+  const where = paths.length > 3 ? count(paths.length, "file") : paths.join(", ");
+  return note(dotted(`${count(hunks.length, "hunk")} ${cause}`, where, reason));
+}

@@ -1,0 +1,117 @@
+// A tool call: one line, which unfolds to what went in and what came out.
+
+import type { Call, ToolEnd } from "../src/protocol";
+import { codeBlock, diff, output } from "./code";
+import { button, type Child, fill, h } from "./dom";
+import type { Host } from "./host";
+import { icon } from "./icons";
+import { seconds } from "./words";
+
+// Of live output only the end is kept. The result, which takes its place, has the start too.
+const maxLive = 16_000;
+
+const verbs = new Map([
+  ["fs.read", "Read"],
+  ["fs.list", "List"],
+  ["fs.edit", "Edit"],
+  ["fs.patch", "Patch"],
+  ["fs.write", "Write"],
+  ["shell.exec", "Run"],
+  ["code.grep", "Search"],
+  ["code.locate", "Locate"],
+  ["code.outline", "Outline"],
+  ["code.symbol", "Look up"],
+  ["code.references", "Find uses"],
+]);
+
+export function fileLink(host: Host, path: string, line?: number): HTMLElement {
+  return button(line ? `${path}:${line}` : path, () => host.wish({ kind: "openFile", path, line }), {
+    class: "link path",
+    title: path,
+  });
+}
+
+export class ToolCard {
+  readonly element: HTMLDetailsElement;
+  private readonly mark = h("span", "mark", icon("spinner", "running"));
+  private readonly duration = h("span", "faint");
+  private readonly body = h("div", "body");
+  private readonly values: Record<string, unknown>;
+  private printed = "";
+  /** The user has folded or unfolded it, so it no longer does so by itself. */
+  private handled = false;
+
+  constructor(
+    private readonly call: Call,
+    host: Host,
+  ) {
+    this.values = { ...(typeof call.arguments === "object" ? call.arguments : { arguments: call.arguments }) };
+    const summary = h(
+      "summary",
+      "",
+      this.mark,
+      h("span", "verb", verbs.get(call.name) ?? call.name),
+      h("span", "subject", this.subject(host)),
+      this.duration,
+    );
+    this.element = h("details", "tool", summary, this.body);
+    summary.addEventListener("click", (event) => (this.handled ||= !event.defaultPrevented));
+    this.element.addEventListener("toggle", () => this.drawBody());
+  }
+
+  progress(piece: string): void {
+    this.printed = (this.printed + piece).slice(-maxLive);
+    this.element.classList.add("live");
+    this.show(true);
+  }
+
+  finish(end: ToolEnd): void {
+    this.printed = end.content;
+    this.element.className = end.error ? "tool failed" : "tool";
+    fill(this.mark, end.error ? icon("cross", "failed") : icon("tick", "done"));
+    fill(this.duration, end.duration_ms >= 1000 && seconds(end.duration_ms));
+    this.show(end.error);
+  }
+
+  private show(open: boolean): void {
+    if (!this.handled) this.element.open = open;
+    this.drawBody();
+  }
+
+  private drawBody(): void {
+    if (!this.element.open) return;
+    if (!this.body.firstChild) fill(this.body, h("div", "", this.input()), h("div", "result"));
+    this.body.lastElementChild?.replaceChildren(this.printed && output(this.printed));
+  }
+
+  private text(key: string): string {
+    const value = this.values[key];
+    return typeof value === "string" ? value : "";
+  }
+
+  private subject(host: Host): Child {
+    const words = ["command", "pattern", "name", "query", "task", "revision", "title", "question"]
+      .map((key) => this.text(key))
+      .find(Boolean);
+    const path = this.text("path") || /^\+\+\+ b\/(.+)$/m.exec(this.text("diff"))?.[1];
+    if (words || !path || this.call.name === "fs.list") return words ?? path;
+    return fileLink(host, path, Number(this.values.offset) || undefined);
+  }
+
+  private input(): Child {
+    const signed = (sign: string, key: string) =>
+      this.text(key).replace(/.*\n|.+/g, (line) => `${sign}${line.replace(/\n$/, "")}\n`);
+    switch (this.call.name) {
+      case "fs.edit":
+        return diff(signed("-", "old_string") + signed("+", "new_string"));
+      case "fs.patch":
+        return diff(this.text("diff"));
+      case "fs.write":
+        return codeBlock(this.text("content"), this.text("path").split(".").at(-1) ?? "");
+      case "shell.exec":
+        return codeBlock(this.text("command"), "bash");
+      default:
+        return Object.keys(this.values).length > 0 && h("pre", "output faint", JSON.stringify(this.values));
+    }
+  }
+}

@@ -1,0 +1,186 @@
+// Draws one conversation's events, in order and once each.
+
+import type { Event, Image, Usage } from "../src/protocol";
+import { button, fill, h } from "./dom";
+import type { Reader } from "./follow";
+import { icon } from "./icons";
+import { checks, compaction, draftUpdate, note, plan } from "./notes";
+import { prompt, said } from "./prompt";
+import { Reply } from "./reply";
+import type { Session } from "./session";
+import { ToolCard } from "./tool";
+import { dotted, seconds, spent } from "./words";
+
+const outcomes: Record<string, string> = {
+  cancelled: "Stopped",
+  step_limit: "Reached the step limit",
+  repeating: "Stopped, since the model was repeating itself",
+};
+const offers: Record<string, string> = { go_on: "Go on", carry_out: "Carry out the plan" };
+
+/** These have events of their own, so a card is drawn only if they fail. */
+const unannounced = new Set(["plan.update", "user.ask"]);
+
+export class Transcript implements Reader {
+  private readonly entries = h("div", {
+    class: "entries",
+    role: "log",
+    "aria-label": "Conversation",
+    "aria-live": "off",
+  });
+  private readonly activity = h("div", { class: "activity", role: "status" });
+  readonly element = h("div", "", this.entries, this.activity);
+  seq = 0;
+  private doing = "";
+  private readonly calls = new Map<string, ToolCard>();
+  private reply: Reply | undefined;
+  private turn: { model: string; usage: Usage[]; plan?: HTMLElement } | undefined;
+  private offer: HTMLElement | undefined;
+
+  constructor(
+    readonly conversation: string,
+    private readonly session: Session,
+    private readonly restore: (text: string, images?: Image[]) => void,
+  ) {}
+
+  draw(events: Event[]): void {
+    for (const event of events) {
+      this.seq = event.seq;
+      this.drawOne(event);
+    }
+    const last = events.at(-1);
+    if (last) this.showActivity(activityAfter(last) ?? (this.turn ? "Working" : ""));
+  }
+
+  private drawOne(event: Event): void {
+    const { host } = this.session;
+    switch (event.type) {
+      case "user_message":
+        this.offer?.remove();
+        this.turn = { model: event.model, usage: [] };
+        this.add(prompt(event, this.session, this.restore));
+        break;
+      case "steer":
+        this.add(said(event.content, event.images, "Steered"));
+        break;
+      case "delta":
+        this.replying().add(event.content, "");
+        break;
+      case "reasoning_delta":
+        this.replying().add("", event.content);
+        break;
+      case "assistant_message":
+        if (event.content || event.reasoning) this.replying().finish(event.content, event.reasoning ?? "");
+        else this.reply?.element.remove();
+        this.reply = undefined;
+        break;
+      case "retry":
+        this.reply?.element.remove();
+        this.reply = undefined;
+        this.add(
+          note(`Retry ${event.attempt} of ${event.of} in ${seconds(event.wait_ms)}: ${event.message}`, "warning"),
+        );
+        break;
+      case "tool_start": {
+        const card = new ToolCard(event, host);
+        this.calls.set(event.id, card);
+        if (!unannounced.has(event.name)) this.add(card.element);
+        break;
+      }
+      case "tool_progress":
+        this.calls.get(event.id)?.progress(event.content);
+        break;
+      case "tool_end": {
+        const card = this.calls.get(event.id);
+        this.calls.delete(event.id);
+        card?.finish(event);
+        if (card && event.error && !card.element.parentNode) this.add(card.element);
+        break;
+      }
+      case "question":
+        this.add(note(event.question, "asked"));
+        break;
+      case "answer":
+        this.add(said(event.content, [], "Answered"));
+        break;
+      case "plan_update":
+        this.turn?.plan?.remove();
+        if (this.turn) this.turn.plan = this.add(plan(event.items));
+        break;
+      case "check_result":
+        this.add(checks(event, host));
+        break;
+      case "compaction":
+        this.add(compaction(event));
+        break;
+      case "draft_update":
+        if (event.cause !== "proposed") this.add(draftUpdate(event));
+        break;
+      case "usage":
+        this.turn?.usage.push(event);
+        break;
+      case "done":
+        this.end(outcomes[event.outcome], event.offer);
+        break;
+      case "error":
+        this.add(h("p", "banner failed", event.message));
+        this.end(undefined, event.unfit ? undefined : "go_on");
+        break;
+      case "rewind":
+        while (Number(this.entries.lastElementChild?.getAttribute("data-seq")) >= event.to)
+          this.entries.lastElementChild?.remove();
+        break;
+      default: // the rest is for the model, is shown by the overview, or is of a later version
+    }
+  }
+
+  private add(entry: HTMLElement): HTMLElement {
+    entry.dataset.seq = String(this.seq);
+    return this.entries.appendChild(entry);
+  }
+
+  private replying(): Reply {
+    if (!this.reply) {
+      this.reply = new Reply(this.session.host);
+      this.add(this.reply.element);
+    }
+    return this.reply;
+  }
+
+  private end(outcome: string | undefined, offer = ""): void {
+    const label = offers[offer];
+    this.offer = label ? button(label, () => this.session.goOn(), "primary") : undefined;
+    this.add(
+      h(
+        "div",
+        "ending",
+        this.offer,
+        h("span", "faint", dotted(outcome, this.turn?.model, spent(this.turn?.usage ?? []))),
+      ),
+    );
+    this.turn = this.reply = undefined;
+  }
+
+  private showActivity(doing: string): void {
+    if (doing !== this.doing) fill(this.activity, doing && icon("spinner"), doing);
+    this.doing = doing;
+  }
+}
+
+function activityAfter(event: Event): string | undefined {
+  switch (event.type) {
+    case "reasoning_delta":
+      return "Thinking";
+    case "retry":
+      return "Waiting to retry";
+    case "approval_request":
+    case "question":
+      return "Waiting for you";
+    case "compaction_start":
+      return "Summarising the conversation";
+    case "check_start":
+      return `Checking${event.baseline ? " without the changes" : ""}: ${event.command}`;
+    default:
+      return undefined;
+  }
+}

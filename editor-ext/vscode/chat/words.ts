@@ -1,0 +1,34 @@
+// Numbers and names, as the chat writes them.
+
+import type { Usage } from "../src/protocol";
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
+export const tokens = (n: number): string => compact.format(n);
+export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`;
+export const spaced = (name: string): string => name.replaceAll("_", " ");
+export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+export function spent(requests: Usage[]): string {
+  const sum = (field: keyof Usage) => requests.reduce((total, usage) => total + (usage[field] ?? 0), 0);
+  const [input, cached, output, cost] = [
+    sum("input_tokens"),
+    sum("cached_tokens"),
+    sum("output_tokens"),
+    sum("cost_usd"),
+  ];
+  if (input + output === 0) return "";
+  return dotted(
+    `${tokens(input)} in`,
+    cached > 0 && `${Math.floor((100 * cached) / input)}% cached`,
+    `${tokens(output)} out`,
+    cost > 0 && `$${cost.toFixed(cost < 1 ? 4 : 2)}`,
+  );
+}
+
+export function when(time: string): string {
+  const date = new Date(time);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, today ? { timeStyle: "short" } : { dateStyle: "medium" });
+}

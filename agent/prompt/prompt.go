@@ -44,7 +44,7 @@ const (
 )
 
 // PlanOnly is the note for a turn that only plans.
-const PlanOnly = "\nIn this turn you only plan. Read, and run commands if that helps; edits are refused, and what commands write is thrown away. " +
+const PlanOnly = "\nIn this turn you only plan. Read, and run commands if that helps; edits and changes to the backlog are refused, and what commands write is thrown away. " +
 	"Give the steps to plan_update, all pending, then end with the plan: the files to change, how, and how to check it. The user decides whether you carry it out.\n"
 
 // Wrap marks what Jarvis knows as apart from what the user said. It returns "" if there is nothing.

@@ -117,7 +117,7 @@ func readKey(file string) (key, error) {
 	raw, err := os.ReadFile(file)
 	var stored keyFile
 	if err == nil && (json.Unmarshal(text.Decode(raw), &stored) != nil || !isKey(stored.APIKey)) {
-		return key{}, fmt.Errorf("%s has no api_key", file)
+		return key{}, fmt.Errorf(`%s is not JSON of the form {"api_key": "KEY"}`, file)
 	}
 	return key{value: stored.APIKey, host: stored.Host}, err
 }

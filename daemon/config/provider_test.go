@@ -73,7 +73,7 @@ func TestAProviderThatCannotWorkSaysWhy(t *testing.T) {
 		{"", "AZURE_OPENAI_API_KEY=k", "set AZURE_BASE_URL"},
 		{"", "OPENAI_BASE_URL=me:hunter2@host", `"me:xxxxx@host" is not an http`},
 		{"", "OPENAI_API_KEY=“k”", "OPENAI_API_KEY holds"},
-		{"-- .config/jarvis/auth/kimi.json --\nhunter2", "", "kimi.json has no api_key; run `jarvis login --provider kimi`"},
+		{"-- .config/jarvis/auth/kimi.json --\nhunter2", "", "kimi.json is not JSON of the form {\"api_key\": \"KEY\"}; run `jarvis login --provider kimi`"},
 		{userFile + "provider.openai.output_tokens = 9999999", "OPENAI_API_KEY=k", "lower provider.openai.output_tokens"},
 	} {
 		settings, _ := load(t, c.files, c.variables)

@@ -66,7 +66,7 @@ export class History {
     );
     const resume = button(h("span", "", title), () => this.show(id), "quiet past");
     resume.append(...[excerpt, facts].filter(Boolean).map((line) => h("span", "faint", line)));
-    const row = h(
+    const row: HTMLElement = h(
       "li",
       "",
       h(

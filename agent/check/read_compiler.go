@@ -1,7 +1,5 @@
 package check
 
-import ()
-
 var (
 	// Without a column, only the word "error" tells an error from a line of a log.
 	compilerError = lazily(`^(?:vet: )?([^\s:][^:]*):(\d+):(?:\d+: (?:(?:fatal )?error: )?| error: )(.+)$`)

@@ -35,11 +35,11 @@ func TestRealModel(t *testing.T) {
 
 	// Ollama converts the weights, for llama.cpp too.
 	ollama := freeAddress(t)
-	env := []string{"HOME=" + cache, "OLLAMA_HOST=" + ollama, "OLLAMA_NO_CLOUD=1"}
+	env := []string{"HOME=" + cache, "OLLAMA_HOST=" + ollama, "OLLAMA_NO_CLOUD=1", "PATH=" + os.Getenv("PATH")}
 	serve(t, "http://"+ollama, env, "ollama", "serve")
 	Write(t, dir, "Modelfile", Read(t, samples, "Modelfile"))
 	create := exec.Command("sh", "-c", "ollama create small >/dev/null && ollama show small --modelfile")
-	create.Dir, create.Env = dir, append(env, "PATH="+os.Getenv("PATH"))
+	create.Dir, create.Env = dir, env
 	weights := regexp.MustCompile(`(?m)^FROM (/.*)$`).FindSubmatch(must(create.Output()))[1]
 
 	llama := freeAddress(t)

@@ -132,6 +132,20 @@ func TestOneResultOrOnePromptLargerThanTheWindow(t *testing.T) {
 	Contains(t, w.Model.Last().Results()[0], "first")
 }
 
+func TestAPromptThatFitsNoHistoryDoesNotCostIt(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Say("the early answer"+strings.Repeat("z", 5000)))
+	c := w.Connect("JARVIS_MEMORY_MODE=window")
+	c.Run(wire.TurnParams{})
+	w.Model.Add(slices.Repeat([]Step{{Status: 400, Body: `{"error":{"code":"context_length_exceeded"}}`}}, 2)...)
+	w.Model.Add(Say("fine"))
+	log := c.Run(wire.TurnParams{Prompt: strings.Repeat("long ", 10_000), Continue: true})
+	Equal(t, log.End().(event.Error).Unfit, true)
+	Equal(t, All[event.Compaction](log)[0].Dropped > 0, true)
+	Equal(t, c.Run(wire.TurnParams{Continue: true}).End(), completed)
+	Contains(t, w.Model.Last().Text(), "the early answer")
+}
+
 func TestThePlanAndTheInstructionsOutlastEveryCompaction(t *testing.T) {
 	t.Parallel()
 	archive, reads := bulky(6)

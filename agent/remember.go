@@ -43,20 +43,26 @@ func (t *turn) remember(ctx context.Context, request model.Request, refused *mod
 	if refused != nil {
 		t.room.ceiling = min(now.Tokens()*2/3, t.room.budget(traits, request))
 	}
-	// Dropping the history would not make room for such a prompt, and the next one will want that history.
 	own := memory.Tokens(len(t.Prompt))
-	if hopeless := own > traits.ContextTokens || refused != nil && own > (memory.Overhead(request)+now.Tokens())*9/10; hopeless && refused == nil {
+	tooLong := func() error {
+		return unfitPrompt{fmt.Errorf("%s, since the prompt alone takes about %d tokens; shorten the prompt, or save it in a file and name that", refused.Cause, own)}
+	}
+	if own > traits.ContextTokens && refused != nil {
+		return now, tooLong()
+	} else if own > traits.ContextTokens { // no compaction would help, and the estimate may be wrong
 		return now, nil
-	} else if hopeless {
-		return now, unfitPrompt{fmt.Errorf("%s, since the prompt alone takes about %d tokens; shorten the prompt, or save it in a file and name that", refused.Cause, own)}
 	}
 	if t.room.ceiling > 0 {
 		budget = min(budget, t.room.ceiling)
 	}
-	fitted, spare, compacted := now.Fit(budget)
+	fit := func() (memory.Memory, int, bool) {
+		fitted, spare, compacted := now.Fit(budget)
+		return fitted, spare, compacted && fitted.Tokens() < now.Tokens()*49/50 // less is not worth a broken cache, or another request
+	}
+	fitted, spare, compacted := fit()
 	for refused != nil && !compacted && budget > leastBudget {
 		budget /= 2
-		fitted, spare, compacted = now.Fit(budget)
+		fitted, spare, compacted = fit()
 	}
 	if compacted && fitted.Dropped > 0 && fitted.Content == "" {
 		if err := t.recap(ctx, now, &fitted, spare); err != nil {
@@ -65,8 +71,10 @@ func (t *turn) remember(ctx context.Context, request model.Request, refused *mod
 	}
 	if fitted.TokensAfter = fitted.Tokens(); compacted && (fitted.TokensAfter < fitted.TokensBefore || fitted.Dropped > now.Dropped) {
 		return fitted, t.conversation.append(fitted.Compaction)
+	} else if refused != nil && own > memory.Overhead(request)/2 {
+		return now, tooLong()
 	} else if refused != nil {
-		return now, fmt.Errorf("%s, with nothing left to leave out: the tools and the prompt take about %d tokens; shorten the prompt, or use a model with a larger context", refused.Cause, memory.Overhead(request)+now.Tokens())
+		return now, fmt.Errorf("%s, with nothing left to leave out: the tools and the prompt take about %d tokens; use a model with a larger context", refused.Cause, memory.Overhead(request)+now.Tokens())
 	}
 	return now, nil
 }

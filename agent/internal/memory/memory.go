@@ -21,11 +21,19 @@ type Memory struct {
 	live []event.Event // the whole log, less what was rewound
 }
 
-// Of returns the memory that the latest compaction gives.
+// Of returns the memory that the latest compaction gives. One that made room for an unfit prompt does not count.
 func Of(live []event.Event) Memory {
+	inVain := false
 	for _, e := range slices.Backward(live) {
-		if latest, ok := e.Data.(event.Compaction); ok {
-			return Memory{latest, e.Seq, live}
+		switch data := e.Data.(type) {
+		case event.Error:
+			inVain = data.Unfit
+		case event.UserMessage:
+			inVain = false
+		case event.Compaction:
+			if !inVain {
+				return Memory{data, e.Seq, live}
+			}
 		}
 	}
 	return Memory{live: live}

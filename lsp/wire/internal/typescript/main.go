@@ -50,7 +50,9 @@ type writer struct {
 	eventType map[string]string    // by the name of a type, what its Type method returns
 }
 
-func (w *writer) printf(format string, arguments ...any) { fmt.Fprintf(&w.Builder, format, arguments...) }
+func (w *writer) printf(format string, arguments ...any) {
+	fmt.Fprintf(&w.Builder, format, arguments...)
+}
 
 func (w *writer) readComments(p *packages.Package) {
 	for _, file := range p.Syntax {

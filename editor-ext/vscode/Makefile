@@ -1,0 +1,19 @@
+JARVIS ?= ../../bin/jarvis
+TARGET := $(shell node -p 'process.platform + "-" + process.arch')
+
+.PHONY: lint test vsix
+
+lint: node_modules/.package-lock.json
+	npm run lint
+
+test: node_modules/.package-lock.json
+	npm test
+
+vsix: node_modules/.package-lock.json
+	rm -rf out
+	npm run build
+	install -m 755 $(JARVIS) out/jarvis
+	npx vsce package --target $(TARGET) --no-dependencies --allow-missing-repository --skip-license --out jarvis.vsix
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci

@@ -1,0 +1,146 @@
+import { spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import * as vscode from "vscode";
+import { ExecuteCommandRequest } from "vscode-languageclient/node";
+import type { ChatState } from "../chat/host";
+import { Client } from "./client";
+import type { Keys } from "./keys";
+import { messageOf, notify } from "./notify";
+import type { Methods, Overview, Status, Turn } from "./protocol";
+
+/** What the daemons of a window share. */
+export interface Setting {
+  context: vscode.ExtensionContext;
+  keys: Keys;
+  log: vscode.LogOutputChannel;
+}
+
+interface Listener {
+  changed(): void;
+  began(turn: Turn): void;
+}
+
+const idle: Overview = { conversations: [], marks: [] };
+
+// A daemon that dies this often will not be mended by starting it again.
+const maxDeaths = 3;
+const deathsWindowMs = 60_000;
+
+const restart = { title: "Try Again", command: "jarvis.restart" };
+const showLog = { title: "Show Log", command: "jarvis.showLog" };
+const connectModel = { title: "Connect a Model", command: "jarvis.connectModel" };
+
+/** The connection to one folder's daemon, and the last that it said. */
+export class Daemon {
+  /** Set while it is connected, and another for each connection. */
+  client?: Client;
+  /** Why it is not connected, with the remedy. */
+  problem?: string;
+  overview = idle;
+
+  private status?: Status;
+  private server?: ChildProcess;
+  private deaths: number[] = [];
+  /** Starts and stops run one at a time, and requests wait for them. */
+  private settled = Promise.resolve();
+
+  constructor(
+    readonly folder: vscode.WorkspaceFolder,
+    private readonly setting: Setting,
+    private readonly listener: Listener,
+  ) {}
+
+  get chat(): ChatState {
+    return this.setting.context.workspaceState.get(this.folder.uri.toString(), {});
+  }
+
+  set chat(state: ChatState) {
+    void this.setting.context.workspaceState.update(this.folder.uri.toString(), state);
+    this.listener.changed();
+  }
+
+  get lacksModel(): boolean {
+    return (this.chat.provider ?? this.status?.provider) === "demo";
+  }
+
+  request<M extends keyof Methods>(method: M, params: Methods[M]["params"], token?: vscode.CancellationToken) {
+    return this.send<Methods[M]["result"]>(method, params, token);
+  }
+
+  /** Runs one of the daemon's editor commands. A turn that it begins uses the chat's pickers. */
+  async execute(command: string, argument: object = {}): Promise<void> {
+    const { provider, model, approval } = this.chat;
+    const overrides = { provider, model, approval };
+    await this.send(ExecuteCommandRequest.method, { command, arguments: [{ ...argument, overrides }] });
+  }
+
+  restart(): Promise<void> {
+    return (this.settled = this.stop().then(() => this.connect()));
+  }
+
+  stop(): Promise<void> {
+    return (this.settled = this.settled.then(() => this.disconnect()));
+  }
+
+  private async send<R>(method: string, params: object, token?: vscode.CancellationToken): Promise<R> {
+    await this.settled;
+    if (!this.client) throw new Error(this.problem ?? "The daemon is not connected.");
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+  }
+
+  private async connect(): Promise<void> {
+    try {
+      this.server = await this.spawn();
+      const client: Client = new Client(this.server, this.folder, this.setting.log, () => this.lost(client));
+      client.on("jarvis/turn/began", (turn) => this.listener.began(turn));
+      client.on("jarvis/overview/changed", (overview) => {
+        this.overview = overview;
+        this.listener.changed();
+      });
+      await client.start();
+      this.status = await client.sendRequest<Status>("jarvis/daemon/status", {});
+      this.client = client;
+      if (this.lacksModel) notify("warning", "No model is connected yet. Give it a provider's key.", connectModel);
+      this.listener.changed();
+    } catch (error) {
+      await this.fail(messageOf(error));
+    }
+  }
+
+  private async spawn(): Promise<ChildProcess> {
+    const { context, keys } = this.setting;
+    const program =
+      vscode.workspace.getConfiguration("jarvis").get<string>("path") || context.asAbsolutePath("out/jarvis");
+    const env = { ...process.env, ...(await keys.environment()) };
+    const server = spawn(program, ["lsp"], { cwd: this.folder.uri.fsPath, env });
+    await once(server, "spawn").catch((cause: unknown) => {
+      const remedy = "Set jarvis.path to the jarvis program, or clear that setting and install the extension again.";
+      throw new Error(`Cannot run ${program}. ${remedy}`, { cause });
+    });
+    return server;
+  }
+
+  private async disconnect(): Promise<void> {
+    const { client, server } = this;
+    this.client = this.server = this.problem = undefined;
+    this.overview = idle;
+    // It may be gone already.
+    await client?.dispose().catch(() => undefined);
+    server?.kill();
+    this.listener.changed();
+  }
+
+  private lost(client: Client): void {
+    if (client !== this.client) return;
+    this.deaths = [...this.deaths.filter((time) => time > Date.now() - deathsWindowMs), Date.now()];
+    if (this.deaths.length < maxDeaths) void this.restart();
+    else this.settled = this.fail("The daemon keeps stopping. Run `jarvis doctor` in this folder, then try again.");
+  }
+
+  private async fail(problem: string): Promise<void> {
+    await this.disconnect();
+    this.problem = problem;
+    notify("error", problem, restart, showLog);
+    this.listener.changed();
+  }
+}

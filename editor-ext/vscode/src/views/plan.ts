@@ -1,0 +1,35 @@
+import type * as vscode from "vscode";
+import type { Daemon } from "../daemon";
+import type { Folders } from "../folders";
+import type { PlanItem } from "../protocol";
+import { spaced } from "../words";
+import { poll } from "./poll";
+import { statusIcon, Tree, type Row } from "./tree";
+
+/** The Plan view: the steps of the conversation that the chat shows. */
+export function showPlan(folders: Folders): vscode.Disposable[] {
+  const tree = new Tree("jarvis.plan");
+
+  async function follow(daemon: Daemon, token: vscode.CancellationToken): Promise<void> {
+    const { conversation } = daemon.chat;
+    // A rewind brings an earlier plan back.
+    let plans: { seq: number; items: PlanItem[] }[] = [];
+    for (let after = 0; conversation;) {
+      const events = await daemon.request("jarvis/events/read", { conversation, after }, token);
+      if (token.isCancellationRequested) return;
+      const shown = plans.at(-1);
+      for (const event of events) {
+        if (event.type === "plan_update") plans.push(event);
+        if (event.type === "rewind") plans = plans.filter(({ seq }) => seq < event.to);
+        after = event.seq;
+      }
+      if (plans.at(-1) !== shown) tree.show(plans.at(-1)?.items.map(rowOf) ?? []);
+    }
+  }
+
+  return poll(folders, tree, follow, (daemon) => daemon.chat.conversation);
+}
+
+function rowOf({ title, status }: PlanItem): Row {
+  return { label: title, iconPath: statusIcon(status), tooltip: `${title} (${spaced(status)})` };
+}

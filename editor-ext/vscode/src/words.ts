@@ -1,0 +1,24 @@
+// Phrases that several views share.
+
+import type { CheckResult } from "./protocol";
+
+export function count(n: number, noun: string): string {
+  return `${n} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+/** Turns a status such as `not_checked` into words. */
+export function spaced(status: string): string {
+  return status.replaceAll("_", " ");
+}
+
+/** A line for the verdict, and one for each command and failure. */
+export function describeCheck(result: CheckResult): string[] {
+  const noted = (text: string, note?: string) => (note ? `${text} (${note})` : text);
+  return [
+    noted(`Verify: ${spaced(result.status)}`, result.note),
+    ...result.checks.flatMap((check) => [
+      noted(`${check.command}: ${spaced(check.status)}`, check.note),
+      ...(check.failures ?? []).map((failure) => failure.message),
+    ]),
+  ];
+}

@@ -58,7 +58,7 @@ function approving(
   const isDiff = name !== "shell.exec" && /^(@@ |diff --git )/m.test(preview);
   return [
     h("strong", "", titles[name] ?? (isDiff ? "Make this change?" : `Allow ${name}?`)),
-    isDiff ? diff(preview) : h("pre", "output", preview),
+    isDiff ? diff(revealed(preview)) : h("pre", "output", revealed(preview)),
     reason && h("p", "faint", reason),
     h(
       "div",
@@ -71,16 +71,24 @@ function approving(
   ];
 }
 
+/** Spells out characters that hide or reorder text, so that what is approved is what was read. */
+function revealed(text: string): string {
+  return text.replace(
+    /(?![\t\n]|\r\n)[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16) ?? ""}}`,
+  );
+}
+
 function answering(session: Session, conversation: string, { id, question, options }: Question): Child[] {
   const answer = (content: string) =>
     session.attempt(() => session.host.request("jarvis/question/answer", { conversation, id, content }));
   const own = field("Your answer");
   const send = () => answer(own.value);
   onKey(own, "Enter", send);
-  // An option goes by its number, since its text might itself be another's number.
+
   return [
     h("strong", "", question),
-    ...options.map((option, i) => button(option, () => answer(String(i + 1)), "option")),
+    ...options.map((option) => button(option, () => answer(option), "option")),
     h("div", "actions", own, button("Answer", send)),
   ];
 }

@@ -3,7 +3,6 @@
 import type { Focus, Image } from "../src/protocol";
 import { fill, h } from "./dom";
 import { iconButton } from "./icons";
-import { thumbnail } from "./prompt";
 
 export class Attachments {
   readonly element = h("div", "chips");
@@ -55,4 +54,8 @@ export function readImage(file: File): Promise<Image> {
     reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
     reader.readAsDataURL(file);
   });
+}
+
+export function thumbnail({ media_type = "image/png", data }: Image): HTMLElement {
+  return h("img", { class: "thumbnail", alt: "Attached image", src: `data:${media_type};base64,${data}` });
 }

@@ -77,6 +77,12 @@ export class Composer implements Part {
     this.update();
   }
 
+  takeOffer(offer: string): Promise<void> {
+    if (offer === "carry_out") this.setPlanning(false);
+    this.box.focus();
+    return this.session.goOn();
+  }
+
   private async submit(steer: boolean): Promise<void> {
     if (this.send.disabled) return;
     const prompt = this.box.value;
@@ -87,6 +93,7 @@ export class Composer implements Part {
       await this.session.start({ prompt, focus, images, plan: this.planning, steer, queue: !steer });
       if (this.box.value.startsWith(prompt)) this.box.value = this.box.value.slice(prompt.length);
       this.attachments.remove(images);
+      if (this.attachments.focus === focus) this.attachments.select();
       this.sent();
     });
     this.sending = false;
@@ -94,6 +101,7 @@ export class Composer implements Part {
   }
 
   private cancel(): Promise<void> {
+    this.box.focus();
     return this.session.attempt(() =>
       this.session.host.request("jarvis/turn/cancel", { conversation: this.session.state.conversation }),
     );

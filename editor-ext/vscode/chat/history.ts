@@ -12,10 +12,11 @@ const limit = 100;
 export class History {
   private readonly search = field("Search conversations");
   private readonly list = h("ul", "");
+  private readonly close = iconButton("cross", "Back to the chat", () => this.toggle());
   readonly element = h(
     "section",
     { class: "history", "aria-label": "Past conversations", hidden: "hidden" },
-    this.search,
+    h("div", "row", this.search, this.close),
     this.list,
   );
 
@@ -25,11 +26,14 @@ export class History {
   ) {
     this.search.addEventListener("input", () => void this.load());
     onKey(this.search, "Enter", () => this.list.querySelector("button")?.click());
-    onKey(this.element, "Escape", () => show(session.state.conversation));
+    onKey(this.element, "Escape", () => this.toggle());
   }
 
   toggle(): void {
-    if (!this.element.hidden) return this.show(this.session.state.conversation);
+    if (!this.element.hidden) {
+      this.show(this.session.state.conversation);
+      return;
+    }
     this.element.hidden = false;
     this.search.value = "";
     this.search.focus();
@@ -73,7 +77,7 @@ export class History {
         "div",
         "row",
         resume,
-        iconButton("cross", `Delete “${title}”`, () =>
+        iconButton("bin", `Delete “${title}”`, () =>
           confirmIn(row, [h("p", "", question)], "Delete", () => session.attempt(remove)),
         ),
       ),

@@ -5,9 +5,8 @@ import { button } from "./dom";
 const ring = "M8 2.5a5.5 5.5 0 1 0 0 11a5.5 5.5 0 1 0 0-11";
 
 const strokes = {
-  add: "M8 3v10M3 8h10",
   bar: `${ring}M5.5 8h5`,
-  clock: `${ring}M8 5v3l2 1.5`,
+  bin: "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9",
   copy: "M6 6h7v7.5H6zM10 3H3v7.5",
   cross: "M4 4l8 8M12 4l-8 8",
   down: "M8 3v10M4 9l4 4l4-4",

@@ -1,6 +1,5 @@
 // The chat view. It draws what the daemon says and passes on what the user does, through a Host and nothing else.
 
-import type { Image } from "../src/protocol";
 import { asks } from "./asks";
 import { Composer } from "./composer";
 import { h } from "./dom";
@@ -18,9 +17,9 @@ export function mount(root: HTMLElement, host: Host): void {
     history.element.hidden = true;
     stage.stick();
   });
-  const restore = (text: string, images?: Image[]) => composer.restore(text, images);
-  const greeting = welcome(session, restore);
-  const stage: Stage = new Stage(session, greeting.element, restore);
+
+  const greeting = welcome(session, (example) => composer.restore(example));
+  const stage: Stage = new Stage(session, greeting.element, composer);
   const history: History = new History(session, show);
   const tray = [asks(session), draftBar(session), queue(session)];
   const foot = [banners(session), composer];
@@ -34,6 +33,7 @@ export function mount(root: HTMLElement, host: Host): void {
 
   function show(conversation?: string): void {
     history.element.hidden = true;
+    session.say("");
     session.choose({ conversation });
     composer.box.focus();
   }

@@ -12,17 +12,17 @@ const modes = [
 ] as const;
 
 export function modePicker(session: Session): Part {
-  const element = h(
+  const select = h(
     "select",
     { class: "quiet", "aria-label": "Approval mode" },
     ...modes.map(([value, label, title]) => h("option", { value, title }, label)),
   );
-  element.addEventListener("change", () => session.choose({ approval: element.value }));
+  select.addEventListener("change", () => session.choose({ approval: select.value }));
   const update = () => {
-    element.value = session.state.approval ?? session.status?.approval ?? "";
-    element.title = element.selectedOptions[0]?.title ?? "";
+    select.value = session.state.approval ?? session.status?.approval ?? "";
+    select.title = select.selectedOptions[0]?.title ?? "";
   };
-  return { element, update };
+  return { element: h("div", "picker", select), update };
 }
 
 export function modelPicker(session: Session): Part {
@@ -47,7 +47,7 @@ export function modelPicker(session: Session): Part {
     opener.textContent = provider === "demo" ? "No model" : model || provider || "Model";
     opener.title = `${provider} ${model}`;
   };
-  return { element: h("div", "model", opener, popup), update };
+  return { element: h("div", "picker model", opener, popup), update };
 }
 
 function models(session: Session, typed: string, close: () => void): Choice[] {

@@ -1,13 +1,11 @@
 // What the user said, and the way back to before it.
 
 import type { Event, Image } from "../src/protocol";
+import { thumbnail } from "./attachments";
+import type { Composer } from "./composer";
 import { confirmIn, h } from "./dom";
 import { iconButton } from "./icons";
 import type { Session } from "./session";
-
-export function thumbnail({ media_type = "image/png", data }: Image): HTMLElement {
-  return h("img", { class: "thumbnail", alt: "Attached image", src: `data:${media_type};base64,${data}` });
-}
 
 export function said(content: string, images: Image[] = [], label?: string): HTMLElement {
   return h(
@@ -19,11 +17,11 @@ export function said(content: string, images: Image[] = [], label?: string): HTM
   );
 }
 
-/** Draws a prompt that began a turn. After a rewind, `restore` gets it back. */
+/** Draws a prompt that began a turn. After a rewind, the composer gets it back. */
 export function prompt(
   event: Extract<Event, { type: "user_message" }>,
   session: Session,
-  restore: (text: string, images?: Image[]) => void,
+  composer: Composer,
 ): HTMLElement {
   const { host } = session;
   const { conversation } = session.state;
@@ -32,7 +30,7 @@ export function prompt(
     const number = prompts.find(({ seq }) => seq === event.seq)?.number;
     if (!number) throw new Error("This prompt can no longer be rewound to.");
     const rewound = await host.request("jarvis/conversation/rewind", { conversation, prompt: number, partial });
-    restore(rewound.prompt, event.images);
+    composer.restore(rewound.prompt, event.images);
     session.say(rewound.notes.join("\n"));
   };
   const ask = () => {

@@ -1,6 +1,6 @@
 // The scrolling middle of the chat: the conversation that is shown, or a welcome.
 
-import type { Image } from "../src/protocol";
+import type { Composer } from "./composer";
 import { h } from "./dom";
 import { follow } from "./follow";
 import { iconButton } from "./icons";
@@ -22,7 +22,7 @@ export class Stage implements Part {
   constructor(
     private readonly session: Session,
     private readonly welcome: HTMLElement,
-    private readonly restore: (text: string, images?: Image[]) => void,
+    private readonly composer: Composer,
   ) {
     this.page.append(welcome);
     this.scroller.addEventListener("scroll", () => this.scrolled());
@@ -36,7 +36,7 @@ export class Stage implements Part {
   update(): void {
     const { conversation } = this.session.state;
     if (conversation === this.transcript?.conversation) return;
-    this.transcript = conversation ? new Transcript(conversation, this.session, this.restore) : undefined;
+    this.transcript = conversation ? new Transcript(conversation, this.session, this.composer) : undefined;
     this.page.replaceChildren(this.transcript?.element ?? this.welcome);
     this.stick();
     this.resume();

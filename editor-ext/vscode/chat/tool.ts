@@ -80,8 +80,8 @@ export class ToolCard {
 
   private drawBody(): void {
     if (!this.element.open) return;
-    if (!this.body.firstChild) fill(this.body, h("div", "", this.input()), h("div", "result"));
-    this.body.lastElementChild?.replaceChildren(this.printed && output(this.printed));
+    if (!this.body.firstChild) fill(this.body, this.input(), h("div", "result"));
+    this.body.lastElementChild?.replaceChildren(...(this.printed ? [output(this.printed)] : []));
   }
 
   private text(key: string): string {
@@ -90,7 +90,18 @@ export class ToolCard {
   }
 
   private subject(host: Host): Child {
-    const words = ["command", "pattern", "name", "query", "task", "revision", "title", "question"]
+    const words = [
+      "command",
+      "pattern",
+      "name",
+      "query",
+      "task",
+      "revision",
+      "title",
+      "question",
+      "subject",
+      "arguments",
+    ]
       .map((key) => this.text(key))
       .find(Boolean);
     const path = this.text("path") || /^\+\+\+ b\/(.+)$/m.exec(this.text("diff"))?.[1];
@@ -110,8 +121,8 @@ export class ToolCard {
         return codeBlock(this.text("content"), this.text("path").split(".").at(-1) ?? "");
       case "shell.exec":
         return codeBlock(this.text("command"), "bash");
-      default:
-        return Object.keys(this.values).length > 0 && h("pre", "output faint", JSON.stringify(this.values));
+      default: // a single argument is the subject
+        return Object.keys(this.values).length > 1 && h("pre", "output faint", JSON.stringify(this.values));
     }
   }
 }

@@ -1,6 +1,7 @@
 // Draws one conversation's events, in order and once each.
 
-import type { Event, Image, Usage } from "../src/protocol";
+import type { Event, Usage } from "../src/protocol";
+import type { Composer } from "./composer";
 import { button, fill, h } from "./dom";
 import type { Reader } from "./follow";
 import { icon } from "./icons";
@@ -40,7 +41,7 @@ export class Transcript implements Reader {
   constructor(
     readonly conversation: string,
     private readonly session: Session,
-    private readonly restore: (text: string, images?: Image[]) => void,
+    private readonly composer: Composer,
   ) {}
 
   draw(events: Event[]): void {
@@ -58,7 +59,7 @@ export class Transcript implements Reader {
       case "user_message":
         this.offer?.remove();
         this.turn = { model: event.model, usage: [] };
-        this.add(prompt(event, this.session, this.restore));
+        this.add(prompt(event, this.session, this.composer));
         break;
       case "steer":
         this.add(said(event.content, event.images, "Steered"));
@@ -149,7 +150,7 @@ export class Transcript implements Reader {
 
   private end(outcome: string | undefined, offer = ""): void {
     const label = offers[offer];
-    this.offer = label ? button(label, () => this.session.goOn(), "primary") : undefined;
+    this.offer = label ? button(label, () => this.composer.takeOffer(offer), "primary") : undefined;
     this.add(
       h(
         "div",

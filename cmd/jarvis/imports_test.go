@@ -40,6 +40,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	layer := func(pkg string) int {
 		return slices.IndexFunc([]string{"cmd", "daemon", "lsp", "agent", "index"}, func(name string) bool { return within(pkg, "jarvis/"+name) })
 	}
+	const plugin = "jarvis/editor-ext/nvim" // only files, for `jarvis install`
 	// Each of these libraries is the business of the listed trees alone.
 	owners := map[string][]string{
 		"github.com/smacker/go-tree-sitter": {"jarvis/index/syntax"},
@@ -51,15 +52,17 @@ func TestImportsRunOneWay(t *testing.T) {
 		"modernc.org/sqlite":                {"jarvis/daemon/store"},
 		"go.lsp.dev":                        {"jarvis/lsp", "jarvis/daemon", "jarvis/cmd"},
 		"github.com/fatih/color":            {"jarvis/cmd"},
+		plugin:                              {"jarvis/cmd"},
 	}
 	all := imports(t)
 	Contains(t, strings.Join(all["jarvis/agent"], " "), "jarvis/index")
+	Equal(t, all[plugin], []string{"embed"})
 	for pkg, imported := range all {
-		if layer(pkg) < 0 {
+		if layer(pkg) < 0 && pkg != plugin {
 			t.Errorf("%s is outside the five layers", pkg)
 		}
 		for _, other := range imported {
-			if within(other, "jarvis") && layer(other) < layer(pkg) {
+			if within(other, "jarvis") && other != plugin && layer(other) < layer(pkg) {
 				t.Errorf("%s imports %s, against the direction cmd → daemon → lsp → agent → index", pkg, other)
 			}
 			for library, trees := range owners {

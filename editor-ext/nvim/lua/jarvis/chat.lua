@@ -1,0 +1,162 @@
+-- The chat and plan windows. They show one conversation, read from its log.
+local Transcript = require("jarvis.transcript")
+local config = require("jarvis.config")
+local render = require("jarvis.render")
+local say = require("jarvis.say")
+local window = require("jarvis.window")
+
+local M = {}
+
+-- A fast stream is drawn in batches, which leaves Neovim free for typing.
+local PAUSE_MS = 25
+
+---@class jarvis.Chat
+---@field workspace jarvis.Workspace
+---@field conversation? string|false
+---@field transcript jarvis.Transcript
+---@field since? integer the event after which this editor last began a turn
+---@field reader? vim.lsp.Client the connection that its log is being read on
+
+local shown ---@type jarvis.Chat?
+
+---@param name "chat"|"plan"
+---@return integer buf
+local function buffer(name)
+  return window.buffer(name, function(buf)
+    -- Not the markdown file type, whose plugins may fetch the images that a model links to.
+    vim.bo[buf].filetype = "jarvis-" .. name
+    if not pcall(vim.treesitter.start, buf, "markdown") then
+      vim.bo[buf].syntax = "markdown"
+    end
+    if shown then
+      shown.transcript.changed = 1
+    end
+  end)
+end
+
+---@param chat jarvis.Chat
+local function draw(chat)
+  local log, plan = buffer("chat"), buffer("plan")
+  vim.b[log].jarvis_root, vim.b[plan].jarvis_root = chat.workspace.root, chat.workspace.root
+  render(log, chat.transcript)
+  window.write(plan, window.lines(chat.transcript.plan ~= "" and chat.transcript.plan or "There is no plan yet."))
+end
+
+---Says how the user's turn ended, if the chat is not there to show it.
+---@param chat jarvis.Chat
+---@param event jarvis.Event
+local function announce(chat, event)
+  if event.seq <= (chat.since or math.huge) or window.showing(buffer("chat")) then
+    return
+  elseif event.type == "error" then
+    say(event.message, vim.log.levels.WARN)
+  elseif event.type == "done" and vim.fn.mode() == "n" then
+    say(event.outcome:gsub("_", " ") .. "; :Jarvis chat has the reply")
+  end
+end
+
+---@param chat jarvis.Chat
+local function read(chat)
+  if chat ~= shown or chat.reader ~= chat.workspace.client then
+    return
+  end
+  local params = { conversation = chat.conversation, after = chat.transcript.seq }
+  chat.workspace:request("jarvis/events/read", params, function(events)
+    if chat ~= shown then
+      return
+    end
+    for _, event in ipairs(events) do
+      chat.transcript:take(event)
+      announce(chat, event)
+    end
+    draw(chat)
+    vim.defer_fn(function()
+      read(chat)
+    end, PAUSE_MS)
+  end, function(message)
+    if chat == shown then -- it was deleted, or cannot be read, so the next prompt begins another
+      chat.workspace.conversation = false
+      say(message, vim.log.levels.WARN)
+    end
+  end)
+end
+
+---Makes the chat that of a workspace's conversation, and reads on from where it stopped.
+---@param workspace jarvis.Workspace
+local function follow(workspace)
+  if not shown or shown.workspace ~= workspace or shown.conversation ~= workspace.conversation then
+    shown = { workspace = workspace, conversation = workspace.conversation, transcript = Transcript.new() }
+  end
+  draw(shown)
+  if shown.conversation and workspace.client and shown.reader ~= workspace.client then
+    shown.reader = workspace.client
+    read(shown)
+  end
+end
+
+---Goes on reading after a reconnection.
+---@param workspace jarvis.Workspace
+function M.resume(workspace)
+  if shown and shown.workspace == workspace and shown.reader ~= workspace.client then
+    follow(workspace)
+  end
+end
+
+local warned = false
+
+---Names the model over the chat, and says once if there is none.
+---@param workspace jarvis.Workspace
+function M.introduce(workspace)
+  workspace:request("jarvis/daemon/status", {}, function(status)
+    local chosen = vim.tbl_extend("keep", workspace.overrides, status)
+    for _, win in ipairs(vim.fn.win_findbuf(buffer("chat"))) do
+      window.title(win, "Jarvis", ("%s · %s · %s mode"):format(chosen.provider, chosen.model, chosen.approval))
+    end
+    if chosen.provider == "demo" and not warned then
+      warned = true
+      say(
+        "no model key is set, so only the demo answers.\nRun `jarvis init` in a shell, then restart Neovim.",
+        vim.log.levels.WARN
+      )
+    end
+  end)
+end
+
+---Shows the chat, and leaves the focus where it is.
+---@param workspace jarvis.Workspace
+---@return integer win
+function M.open(workspace)
+  follow(workspace)
+  local width = math.min(config.chat_width, math.floor(vim.o.columns / 2))
+  local win = window.split(buffer("chat"), { split = "right", win = -1, width = width })
+  window.to_end(win)
+  M.introduce(workspace)
+  return win
+end
+
+---@param workspace jarvis.Workspace
+function M.open_plan(workspace)
+  follow(workspace)
+  local chat = window.showing(buffer("chat"))
+  window.title(
+    window.split(buffer("plan"), { split = chat and "above" or "below", win = chat or -1, height = 7 }),
+    "Plan"
+  )
+end
+
+---Shows a turn that this editor has begun.
+---@param workspace jarvis.Workspace
+---@param turn { conversation: string, after?: integer }
+---@param quiet? boolean without opening a window
+function M.began(workspace, turn, quiet)
+  workspace.conversation = turn.conversation
+  follow(workspace)
+  assert(shown).since = turn.after
+  if quiet then
+    M.introduce(workspace)
+  else
+    M.open(workspace)
+  end
+end
+
+return M

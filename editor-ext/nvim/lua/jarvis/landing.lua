@@ -1,0 +1,77 @@
+-- Keeps buffers in step with landings: one undo step each, and a buffer that was clean stays clean.
+local diagnostics = require("jarvis.diagnostics")
+local say = require("jarvis.say")
+
+local M = {}
+
+---The changedtick at which a buffer's only unsaved changes are a landing's.
+---@type table<integer, integer>
+local only_landed = {}
+
+---@param buf integer
+local function has_only_landed(buf)
+  return only_landed[buf] == vim.b[buf].changedtick
+end
+
+---@param buf integer
+---@param command string
+local function run_in(buf, command)
+  vim.api.nvim_buf_call(buf, function()
+    local ok, err = pcall(vim.api.nvim_command, command)
+    if not ok then
+      say(tostring(err), vim.log.levels.WARN)
+    end
+  end)
+end
+
+local END_UNDO_STEP = "let &l:undolevels = &l:undolevels"
+
+---Answers workspace/applyEdit, in which the daemon sends one file.
+---@param workspace jarvis.Workspace
+---@param params lsp.ApplyWorkspaceEditParams
+---@return lsp.ApplyWorkspaceEditResult
+function M.apply(workspace, params)
+  local change = params.edit.documentChanges[1] --[[@as lsp.TextDocumentEdit]]
+  local buf = vim.uri_to_bufnr(change.textDocument.uri)
+  if vim.lsp.util.buf_versions[buf] > change.textDocument.version then
+    diagnostics.report(buf) -- any notification sends the typing ahead of it, and the daemon merges again
+    return { applied = false, failureReason = "the buffer has changed" }
+  elseif not vim.bo[buf].modifiable then
+    return { applied = false, failureReason = "the buffer is not modifiable" }
+  end
+  local clean = not vim.bo[buf].modified or has_only_landed(buf)
+  run_in(buf, END_UNDO_STEP)
+  vim.lsp.util.apply_text_edits(change.edits, buf, workspace.client.offset_encoding)
+  run_in(buf, END_UNDO_STEP)
+  only_landed[buf] = clean and vim.b[buf].changedtick or nil
+  return { applied = true }
+end
+
+---@param buf integer
+local function reload(buf)
+  if vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= 1 then
+    return run_in(buf, "silent edit") -- :checktime would ask about a file that has just come to exist
+  end
+  local autoread = vim.api.nvim_get_option_value("autoread", { buf = buf })
+  vim.bo[buf].autoread = true
+  run_in(buf, "silent checktime " .. buf)
+  run_in(buf, autoread == nil and "set autoread<" or autoread and "setlocal autoread" or "setlocal noautoread")
+end
+
+---Saves or reloads the buffers of a landing, now that all of it has succeeded.
+---@param params { uris: string[] }
+function M.settle(_, params)
+  for _, uri in ipairs(params.uris) do
+    local path = vim.uri_to_fname(uri)
+    local buf = vim.fn.bufloaded(path) == 1 and vim.fn.bufadd(path)
+    if buf and has_only_landed(buf) and not vim.bo[buf].readonly then
+      -- The daemon has compared the text with the disk's. Without the !, a mere new mtime would prompt.
+      run_in(buf, "silent write! ++p")
+      only_landed[buf] = nil
+    elseif buf and not vim.bo[buf].modified and vim.uv.fs_stat(path) then
+      reload(buf)
+    end
+  end
+end
+
+return M

@@ -1,0 +1,6 @@
+base: lua51
+globals:
+  vim:
+    any: true
+  io.stdout:
+    any: true

@@ -3,6 +3,7 @@
 import type { Event, Usage } from "../src/protocol";
 import type { Composer } from "./composer";
 import { button, fill, h } from "./dom";
+import { Entries } from "./entries";
 import type { Reader } from "./follow";
 import { icon } from "./icons";
 import { checks, compaction, draftUpdate, note, plan } from "./notes";
@@ -23,14 +24,9 @@ const offers: Record<string, string> = { go_on: "Go on", carry_out: "Carry out t
 const unannounced = new Set(["plan.update", "user.ask"]);
 
 export class Transcript implements Reader {
-  private readonly entries = h("div", {
-    class: "entries",
-    role: "log",
-    "aria-label": "Conversation",
-    "aria-live": "off",
-  });
+  private readonly entries = new Entries();
   private readonly activity = h("div", { class: "activity", role: "status" });
-  readonly element = h("div", "", this.entries, this.activity);
+  readonly element = h("div", "", this.entries.element, this.activity);
   seq = 0;
   private doing = "";
   private readonly calls = new Map<string, ToolCard>();
@@ -128,16 +124,15 @@ export class Transcript implements Reader {
         this.end(undefined, event.unfit ? undefined : "go_on");
         break;
       case "rewind":
-        while (Number(this.entries.lastElementChild?.getAttribute("data-seq")) >= event.to)
-          this.entries.lastElementChild?.remove();
+        this.entries.removeFrom(event.to);
         break;
       default: // the rest is for the model, is shown by the overview, or is of a later version
     }
   }
 
   private add(entry: HTMLElement): HTMLElement {
-    entry.dataset.seq = String(this.seq);
-    return this.entries.appendChild(entry);
+    this.entries.add(entry, this.seq);
+    return entry;
   }
 
   private replying(): Reply {

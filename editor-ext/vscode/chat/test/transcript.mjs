@@ -1,5 +1,5 @@
 // What the transcript shows.
-/* global document, navigator, requestAnimationFrame */
+/* global navigator, requestAnimationFrame */
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -118,16 +118,18 @@ test("2,000 events open whole, and the view sticks to the bottom only while the 
     ...steps.map((i) => [say(`Step **${i}**\n\n\`\`\`go\nfunc step() int { return ${i} }\n\`\`\``), ...reads(i)]),
     say("The end."),
   );
+  const scroller = chat.page.locator(".scroller");
+  const atBottom = async () =>
+    chat.page.waitForFunction((s) => s.scrollHeight - s.scrollTop - s.clientHeight < 2, await scroller.elementHandle());
   await chat.send("Search a lot");
   await chat.ended();
+  await atBottom();
   await chat.page.reload();
   await chat.ended();
   assert.deepEqual(await chat.log.locator("strong").allTextContents(), steps.map(String));
   assert.equal(await chat.log.locator(".tool .tick").count(), 900);
   assert.equal(await chat.log.locator(".tool pre").count(), 0);
 
-  const scroller = await chat.page.locator(".scroller").elementHandle();
-  const atBottom = () => chat.page.waitForFunction((s) => s.scrollHeight - s.scrollTop - s.clientHeight < 2, scroller);
   await atBottom();
   const more = gate();
   chat.model.script([more, say("More.\n\n".repeat(50))]);
@@ -138,7 +140,7 @@ test("2,000 events open whole, and the view sticks to the bottom only while the 
   more.open();
   await chat.ended(2);
   await chat.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-  assert.equal(await chat.page.evaluate(() => document.querySelector(".scroller").scrollTop), 0);
+  assert.equal(await scroller.evaluate((s) => s.scrollTop), 0);
   await chat.button("Jump to the latest").click();
   await atBottom();
 });

@@ -32,6 +32,7 @@ TEA = 4
 
 const pluginInit = `
 require("jarvis").setup({})
+vim.o.modeline = true -- it is off for root
 vim.o.statusline = "%f %m%=%{v:lua.require'jarvis'.status()} READY"
 vim.keymap.set("n", "]j", "<Plug>(jarvis-next)")
 vim.keymap.set("n", ",a", "<Plug>(jarvis-accept)")

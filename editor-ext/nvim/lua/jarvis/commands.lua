@@ -2,6 +2,7 @@
 local Workspace = require("jarvis.workspace")
 local card = require("jarvis.card")
 local conversation = require("jarvis.conversation")
+local diagnostics = require("jarvis.diagnostics")
 local hunks = require("jarvis.hunks")
 local mentions = require("jarvis.mentions")
 local prompt = require("jarvis.prompt")
@@ -78,6 +79,7 @@ local function run(given)
     text = text,
   }
   call.workspace:ready(function()
+    diagnostics.flush()
     command[1](call)
   end)
 end

@@ -7,14 +7,6 @@ local PAUSE_MS = 300
 local due = {} ---@type table<integer, true>
 
 ---@param buf integer
----@return vim.Diagnostic[]
-local function foreign(buf)
-  return vim.tbl_filter(function(d)
-    return d.source ~= "jarvis"
-  end, vim.diagnostic.get(buf))
-end
-
----@param buf integer
 function M.report(buf)
   due[buf] = nil
   if not vim.api.nvim_buf_is_valid(buf) then
@@ -22,7 +14,7 @@ function M.report(buf)
   end
   local found = vim.tbl_map(function(d)
     return { line = d.lnum + 1, severity = d.severity, message = d.message, source = d.source }
-  end, foreign(buf))
+  end, vim.diagnostic.get(buf))
   for root, workspace in pairs(Workspace.all) do
     if workspace.client and workspace.client.initialized and vim.fs.relpath(root, vim.api.nvim_buf_get_name(buf)) then
       ---@diagnostic disable-next-line: param-type-mismatch (Neovim lists only the standard methods)
@@ -40,6 +32,11 @@ function M.report_soon(buf)
       M.report(buf)
     end, PAUSE_MS)
   end
+end
+
+---Reports all that is due, so that a turn begins with what the user sees.
+function M.flush()
+  vim.iter(vim.tbl_keys(due)):each(M.report)
 end
 
 ---Reports what was found before a daemon was there to hear of it.

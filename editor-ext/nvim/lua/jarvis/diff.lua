@@ -64,7 +64,8 @@ function M.open(workspace, like)
     local proposed = side("proposed", "vertical rightbelow", ":Jarvis accept or reject decides this file")
     shown = { workspace = workspace, marks = marks, current = current, proposed = proposed }
     fill(marks, texts)
-    vim.cmd("diffupdate | silent! normal! gg]c")
+    vim.cmd("diffupdate | wincmd h")
+    vim.fn.cursor(like.line, 1)
   end)
 end
 

@@ -47,7 +47,7 @@ end
 ---@return [string, string][]
 local function label(mark, conversation)
   if mark.conflict then
-    return { { " conflict: accept! takes Jarvis's, reject keeps yours", "JarvisConflictSign" } }
+    return { { " conflict: accept! or reject", "JarvisConflictSign" } }
   end
   local words, group = standing(conversation.check.status)
   return { { mark.kind == "edit" and "" or " " .. mark.title .. " ·", "JarvisMuted" }, { " " .. words, group } }

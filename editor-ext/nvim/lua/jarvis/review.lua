@@ -103,7 +103,10 @@ function M.verify(call)
   if chosen then
     say("verifying…")
     call.workspace:request("jarvis/draft/verify", selection(chosen), function(result)
-      say(standing(result.status) .. (result.note and ": " .. result.note or ""))
+      local commands = vim.tbl_map(function(check)
+        return check.command
+      end, result.checks)
+      say(standing(result.status) .. ": " .. (result.note or table.concat(commands, "; ")))
     end)
   end
 end

@@ -62,11 +62,14 @@ end
 
 -- Far more than the lines of a detail that are shown, so that endless output costs nothing.
 local MAX_DETAIL = 4000
+local MAX_SUBJECT = 100
 
 local function subject(arguments)
   for _, key in ipairs({ "command", "pattern", "name", "query", "path", "revision", "title", "question" }) do
     if type(arguments) == "table" and type(arguments[key]) == "string" then
-      return " " .. arguments[key]:gsub("%s+", " ")
+      local whole = arguments[key]:gsub("[%s%z]+", " ")
+      local start = vim.fn.strcharpart(whole, 0, MAX_SUBJECT)
+      return " " .. start .. (start == whole and "" or "…")
     end
   end
   return ""

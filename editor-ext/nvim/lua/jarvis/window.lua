@@ -82,7 +82,6 @@ function M.split(buf, config)
     options.wrap, options.linebreak, options.breakindent, options.smoothscroll = true, true, true, true
     options.foldenable, options.conceallevel, options.fillchars = false, 0, "eob: "
     options.winfixwidth, options.winfixheight, options.winfixbuf = true, config.height ~= nil, true
-    options.statusline = " "
   end
   return win
 end

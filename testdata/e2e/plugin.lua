@@ -87,7 +87,7 @@ nvim:has(MODIFIED, false)
 
 -- A new file is reviewed in the diff, where neither its name nor its modeline has any effect.
 nvim:press(":Jarvis diff tax<Tab><CR>")
-nvim:sees("RATE = 20", "tax %{1+1}.py")
+nvim:sees("RATE = 20", "current  tax %{1+1}.py")
 nvim:press("<C-w>l:doautocmd BufEnter<CR>")
 nvim:has("{ vim.fn.getline(1), vim.bo.shiftwidth == 13 }", { "RATE = 20", false })
 nvim:press(",a")

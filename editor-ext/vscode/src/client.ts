@@ -3,9 +3,9 @@
 import type { ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { Buffers } from "./buffers";
 import { notify, type Level } from "./notify";
 import type { EditorOptions, Notifications } from "./protocol";
-import { Saver } from "./saver";
 
 const levels: Partial<Record<lsp.MessageType, Level>> = {
   [lsp.MessageType.Error]: "error",
@@ -14,7 +14,7 @@ const levels: Partial<Record<lsp.MessageType, Level>> = {
 
 export class Client extends lsp.LanguageClient {
   constructor(server: ChildProcess, folder: vscode.WorkspaceFolder, log: vscode.LogOutputChannel, closed: () => void) {
-    const saver = new Saver();
+    const buffers = new Buffers((change) => this.sendNotification(lsp.DidChangeTextDocumentNotification.type, change));
     super("jarvis", "Jarvis", () => Promise.resolve(server), {
       workspaceFolder: folder,
       documentSelector: [{ scheme: "file", pattern: { baseUri: folder.uri.toString(), pattern: "**" } }],
@@ -30,15 +30,15 @@ export class Client extends lsp.LanguageClient {
         },
       },
       middleware: {
-        workspace: { handleApplyEdit: (params, apply) => saver.apply(params, apply) },
+        ...buffers.middleware,
         provideCodeActions: async (document, range, context, token, next) => {
           // Of nested folders, only the innermost offers any.
-          if (vscode.workspace.getWorkspaceFolder(document.uri)?.index !== folder.index) return [];
+          if (vscode.workspace.getWorkspaceFolder(document.uri)?.uri.path !== folder.uri.path) return [];
           return (await next(document, range, context, token))?.map((action) => routed(action, document.uri));
         },
       },
     });
-    this.on("jarvis/files/landed", ({ uris }) => saver.save(uris));
+    this.on("jarvis/files/landed", ({ uris }) => buffers.saveLanded(uris));
     this.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) =>
       notify(levels[type] ?? "info", message),
     );
@@ -58,6 +58,12 @@ export class Client extends lsp.LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
+}
+
+/** Whether an error is in Jarvis's own words, which have the remedy, and not the transport's. */
+export function isRefusal(error: unknown): error is Error {
+  const codes: number[] = [lsp.LSPErrorCodes.RequestFailed, lsp.ErrorCodes.InternalError];
+  return error instanceof lsp.ResponseError && codes.includes(error.code);
 }
 
 /** Makes a code action run its command in the daemon of the file that it was offered for. */

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import type { ChatState } from "../chat/host";
-import { Client } from "./client";
+import { Client, isRefusal } from "./client";
 import type { Keys } from "./keys";
 import { messageOf, notify } from "./notify";
 import type { Methods, Overview, Status, Turn } from "./protocol";
 
 /** What the daemons of a window share. */
-export interface Setting {
+export interface Shared {
   context: vscode.ExtensionContext;
   keys: Keys;
   log: vscode.LogOutputChannel;
@@ -46,16 +46,16 @@ export class Daemon {
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
-    private readonly setting: Setting,
+    private readonly shared: Shared,
     private readonly listener: Listener,
   ) {}
 
   get chat(): ChatState {
-    return this.setting.context.workspaceState.get(this.folder.uri.toString(), {});
+    return this.shared.context.workspaceState.get(this.folder.uri.toString(), {});
   }
 
   set chat(state: ChatState) {
-    void this.setting.context.workspaceState.update(this.folder.uri.toString(), state);
+    void this.shared.context.workspaceState.update(this.folder.uri.toString(), state);
     this.listener.changed();
   }
 
@@ -82,6 +82,11 @@ export class Daemon {
     return (this.settled = this.settled.then(() => this.disconnect()));
   }
 
+  private get program(): string {
+    const chosen = vscode.workspace.getConfiguration("jarvis").get<string>("path");
+    return chosen || this.shared.context.asAbsolutePath("out/jarvis");
+  }
+
   private async send<R>(method: string, params: object, token?: vscode.CancellationToken): Promise<R> {
     await this.settled;
     if (!this.client) throw new Error(this.problem ?? "The daemon is not connected.");
@@ -90,8 +95,10 @@ export class Daemon {
 
   private async connect(): Promise<void> {
     try {
-      this.server = await this.spawn();
-      const client: Client = new Client(this.server, this.folder, this.setting.log, () => this.lost(client));
+      const env = { ...process.env, ...(await this.shared.keys.environment()) };
+      this.server = spawn(this.program, ["lsp"], { cwd: this.folder.uri.fsPath, env });
+      await once(this.server, "spawn");
+      const client: Client = new Client(this.server, this.folder, this.shared.log, () => this.lost(client));
       client.on("jarvis/turn/began", (turn) => this.listener.began(turn));
       client.on("jarvis/overview/changed", (overview) => {
         this.overview = overview;
@@ -100,33 +107,22 @@ export class Daemon {
       await client.start();
       this.status = await client.sendRequest<Status>("jarvis/daemon/status", {});
       this.client = client;
-      if (this.lacksModel) notify("warning", "No model is connected yet. Give it a provider's key.", connectModel);
+      if (this.lacksModel) notify("warning", "No model is connected yet.", connectModel);
       this.listener.changed();
     } catch (error) {
-      await this.fail(messageOf(error));
+      this.shared.log.error(messageOf(error));
+      const remedy = "Set jarvis.path to the jarvis program, or clear it and install the extension again.";
+      await this.fail(isRefusal(error) ? error.message : `Cannot run ${this.program}. ${remedy}`);
     }
-  }
-
-  private async spawn(): Promise<ChildProcess> {
-    const { context, keys } = this.setting;
-    const program =
-      vscode.workspace.getConfiguration("jarvis").get<string>("path") || context.asAbsolutePath("out/jarvis");
-    const env = { ...process.env, ...(await keys.environment()) };
-    const server = spawn(program, ["lsp"], { cwd: this.folder.uri.fsPath, env });
-    await once(server, "spawn").catch((cause: unknown) => {
-      const remedy = "Set jarvis.path to the jarvis program, or clear that setting and install the extension again.";
-      throw new Error(`Cannot run ${program}. ${remedy}`, { cause });
-    });
-    return server;
   }
 
   private async disconnect(): Promise<void> {
     const { client, server } = this;
     this.client = this.server = this.problem = undefined;
-    this.overview = idle;
     // It may be gone already.
     await client?.dispose().catch(() => undefined);
     server?.kill();
+    this.overview = idle;
     this.listener.changed();
   }
 
@@ -134,7 +130,8 @@ export class Daemon {
     if (client !== this.client) return;
     this.deaths = [...this.deaths.filter((time) => time > Date.now() - deathsWindowMs), Date.now()];
     if (this.deaths.length < maxDeaths) void this.restart();
-    else this.settled = this.fail("The daemon keeps stopping. Run `jarvis doctor` in this folder, then try again.");
+    else
+      this.settled = this.fail(`The daemon keeps stopping. To see why, run "${this.program} doctor" in this folder.`);
   }
 
   private async fail(problem: string): Promise<void> {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { setContext } from "./commands";
-import { Daemon, type Setting } from "./daemon";
+import { Daemon, type Shared } from "./daemon";
 import type { Mark, Turn } from "./protocol";
 
 /** Hunks of one conversation, as they were shown. A command on them cannot reach text that came later. */
@@ -25,7 +25,7 @@ export class Folders {
   readonly onChange = this.changed.event;
   readonly onFollow = this.followed.event;
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly shared: Shared) {}
 
   watch(): vscode.Disposable[] {
     this.match();
@@ -35,7 +35,7 @@ export class Folders {
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration("jarvis.path") && this.restart(),
       ),
-      this.setting.context.secrets.onDidChange(() => this.restart()),
+      this.shared.context.secrets.onDidChange(() => this.restart()),
     ];
   }
 
@@ -98,7 +98,7 @@ export class Folders {
   }
 
   private add(folder: vscode.WorkspaceFolder): Daemon {
-    const daemon: Daemon = new Daemon(folder, this.setting, {
+    const daemon: Daemon = new Daemon(folder, this.shared, {
       changed: () => this.changed.fire(),
       began: (turn) => this.follow(daemon, turn),
     });

@@ -22,13 +22,17 @@ export function fileOf(uri: vscode.Uri): { file: vscode.Uri; conversation?: stri
 /** Shows the files of some hunks: one in a diff editor, several in one scrolling list. */
 export async function openDiff({ marks }: Hunks): Promise<void> {
   const files = marks.filter((mark, i) => mark.path !== marks[i - 1]?.path);
-  const sides = (mark: Mark) => [uriOf(mark, "current"), uriOf(mark, "proposed")];
   const [first] = files;
   if (!first) throw new Error("Nothing is pending there.");
   if (files.length === 1) {
-    await vscode.commands.executeCommand("vscode.diff", ...sides(first), `${basename(first.path)} (Jarvis's draft)`);
+    const title = `${basename(first.path)} (Jarvis's draft)`;
+    await vscode.commands.executeCommand("vscode.diff", uriOf(first, "current"), uriOf(first, "proposed"), title);
   } else {
-    const changes = files.map((mark) => [vscode.Uri.parse(mark.uri), ...sides(mark)]);
+    const changes = files.map((mark) => [
+      vscode.Uri.parse(mark.uri),
+      mark.kind === "create" ? undefined : uriOf(mark, "current"),
+      mark.kind === "delete" ? undefined : uriOf(mark, "proposed"),
+    ]);
     await vscode.commands.executeCommand("vscode.changes", "Jarvis's draft", changes);
   }
 }

@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import type { Folders, Hunks, Placed } from "../folders";
 import { linesOf } from "./places";
 
-const forHunk = { accept: "$(check) Accept", reject: "$(close) Reject", verify: "$(beaker) Verify" };
+// A plain space after an icon is dropped.
+const forHunk = { accept: "$(check)\u00a0Accept", reject: "$(close)\u00a0Reject", verify: "$(beaker)\u00a0Verify" };
 const forConflict = { keepMine: "Keep mine", takeProposed: "Take Jarvis's", retry: "Redo" };
 
 /** Puts the ways to decide a hunk above it. */
@@ -19,7 +20,7 @@ export function offerLenses(folders: Folders): vscode.Disposable[] {
 }
 
 function lensesOf({ daemon, mark }: Placed, document: vscode.TextDocument): vscode.CodeLens[] {
-  const titles = mark.conflict ? { diff: "$(warning) Conflict", ...forConflict } : forHunk;
+  const titles = mark.conflict ? { diff: "$(warning)\u00a0Conflict", ...forConflict } : forHunk;
   // What happens to a whole file does not show in its lines.
   const whole: Record<string, string> = mark.kind === "edit" ? {} : { diff: mark.title };
   const hunks: Hunks = { daemon, marks: [mark] };

@@ -20,7 +20,11 @@ const styles = {
   conflict: lines("merge.incomingContentBackground", "editorOverviewRuler.warningForeground"),
   oldWords: { backgroundColor: color("diffEditor.removedTextBackground"), textDecoration: "line-through" },
   newWords: {
-    after: { backgroundColor: color("diffEditor.insertedTextBackground"), color: color("editor.foreground") },
+    after: {
+      backgroundColor: color("diffEditor.insertedTextBackground"),
+      color: color("editor.foreground"),
+      margin: "0 0 0 2px",
+    },
   },
 } satisfies Record<string, vscode.DecorationRenderOptions>;
 

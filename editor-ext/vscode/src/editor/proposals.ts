@@ -17,7 +17,7 @@ export function drawProposals(folders: Folders): vscode.Disposable[] {
       for (const placed of folders.marks(document.uri)) {
         const { mark } = placed;
         if (mark.kind !== "edit" || mark.added === 0 || insertions(mark)) continue;
-        const key = [mark.conversation, mark.id, mark.conflict].join();
+        const key = [mark.uri, mark.conversation, mark.id, mark.removed, !anchorOf(mark, document)].join();
         const thread = before.get(key) ?? create(mark, document);
         if (isCurrent(placed, document)) thread.range = anchorOf(mark, document);
         threads.set(key, thread);
@@ -33,7 +33,8 @@ export function drawProposals(folders: Folders): vscode.Disposable[] {
       body: fenced(textOf(mark.new), document.languageId),
       mode: vscode.CommentMode.Preview,
     };
-    const at = anchorOf(mark, document) ?? new vscode.Range(0, 0, 0, 0);
+    // The typings allow no range only later, but by then it cannot be taken away.
+    const at = anchorOf(mark, document) as vscode.Range;
     return Object.assign(controller.createCommentThread(document.uri, at, [comment]), {
       label: `${mark.removed > 0 ? "Replace with" : "Insert"} ${count(mark.added, "line")}`,
       canReply: false,

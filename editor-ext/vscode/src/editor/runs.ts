@@ -12,7 +12,7 @@ export function removals(mark: Mark): { start: number; end: number }[] {
   return mark.old.flatMap((run) => {
     const start = end;
     end += run.text.length;
-    return run.changed ? [{ start, end }] : [];
+    return run.changed || mark.added === 0 ? [{ start, end }] : [];
   });
 }
 

@@ -1,9 +1,10 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon";
+import { textOf } from "../editor/runs";
 import type { Folders, Hunks } from "../folders";
-import type { Conversation, Mark } from "../protocol";
-import { count, describeCheck, spaced } from "../words";
+import type { CheckResult, Conversation, Mark } from "../protocol";
+import { count, describeCheck, verdictOf } from "../words";
 import { icon, statusIcon, Tree, type Row } from "./tree";
 
 /** A row is also the argument of its buttons' commands. */
@@ -27,17 +28,28 @@ export function showChanges(folders: Folders): vscode.Disposable[] {
 
 function draftRow(daemon: Daemon, { id, title, check, branch }: Conversation): Change {
   const marks = daemon.overview.marks.filter((mark) => mark.conversation === id);
-  const moved = branch?.left ? `, drafted on branch ${branch.name}` : "";
+  const files = [...Map.groupBy(marks, (mark) => mark.path)].map(([path, marks]) =>
+    fileRow(id, path, { daemon, marks }),
+  );
   return {
     daemon,
     marks,
     id,
     label: title,
-    description: spaced(check.status) + moved,
-    tooltip: [title, ...describeCheck(check)].join("\n"),
-    iconPath: statusIcon(check.status),
+    description: branch?.left ? `drafted on branch ${branch.name}` : undefined,
     contextValue: "draft",
-    children: [...Map.groupBy(marks, (mark) => mark.path)].map(([path, marks]) => fileRow(id, path, { daemon, marks })),
+    children: [checkRow(check, { daemon, marks }), ...files],
+  };
+}
+
+function checkRow(check: CheckResult, hunks: Hunks): Change {
+  return {
+    ...hunks,
+    label: verdictOf(check),
+    description: check.note ?? check.checks.map(({ command }) => command).join(", "),
+    tooltip: describeCheck(check).join("\n"),
+    iconPath: statusIcon(check.status),
+    contextValue: "check",
   };
 }
 
@@ -63,8 +75,14 @@ function hunkRow(daemon: Daemon, mark: Mark): Change {
   return {
     ...hunks,
     id: `${mark.conversation}:${mark.id}`,
-    label: mark.title,
-    description: mark.kind === "edit" ? `line ${mark.line}` : undefined,
+    label: mark.kind === "edit" ? `Line ${mark.line}` : mark.title,
+    description:
+      mark.kind === "edit" &&
+      textOf(mark.added > 0 ? mark.new : mark.old)
+        .trim()
+        .split("\n", 1)
+        .join(),
+    tooltip: mark.title,
     iconPath: iconOf(mark),
     contextValue: mark.conflict ? "conflict" : "hunk",
     command: { title: "Go to the Hunk", command: "jarvis.reveal", arguments: [hunks] },

@@ -48,14 +48,17 @@ export class Page {
   private async receive(message: FromPage): Promise<void> {
     switch (message.kind) {
       case "loaded":
-        return this.mount();
+        this.mount();
+        break;
       case "request":
-        return this.relay(message);
+        await this.relay(message);
+        break;
       case "cancel":
-        return this.requests.get(message.id)?.cancel();
+        this.requests.get(message.id)?.cancel();
+        break;
       case "save":
         if (this.daemon) this.daemon.chat = message.state;
-        return;
+        break;
       case "wish":
         await grant(message.wish, this.daemon);
     }

@@ -38,7 +38,7 @@ const statusIcons: Record<string, vscode.ThemeIcon> = {
   passed: icon("pass-filled", "testing.iconPassed"),
   failed: icon("error", "testing.iconFailed"),
   out_of_date: icon("history"),
-  in_progress: icon("arrow-circle-right", "progressBar.background"),
+  in_progress: icon("arrow-circle-right", "charts.blue"),
   completed: icon("pass", "testing.iconPassed"),
   cancelled: icon("circle-slash"),
   blocked: icon("warning", "list.warningForeground"),

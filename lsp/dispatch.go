@@ -50,6 +50,7 @@ var handlers = table(
 	method(wire.IndexComplete, (*session).complete),
 	method(wire.ProviderList, (*session).listProviders),
 	notification(string(wire.DiagnosticsReport), (*session).noteDiagnostics),
+	notification(string(wire.BufferDirty), (*session).noteDirty),
 	method(wire.IndexMap, (*session).outlineAll),
 	method(wire.TurnStart, (*session).startTurn),
 	method(wire.TurnAwait, (*session).awaitTurn),

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"jarvis/index/text"
+	"jarvis/lsp/wire"
 )
 
 // A document is one version of a file that the editor has open. It is immutable.
@@ -117,6 +118,13 @@ func (s *session) revealUnsaved(ctx context.Context, path string) error {
 		s.Workspace.EditBuffer(s.id, path, d.text)
 	}
 	return nil
+}
+
+// noteDirty takes an editor's word that a document has unsaved typing, which LSP has no way to say.
+func (s *session) noteDirty(params wire.Buffer) {
+	if path, d := s.opened(uri.URI(params.URI)); d != nil {
+		s.Workspace.EditBuffer(s.id, path, d.text)
+	}
 }
 
 func (s *session) didClose(params protocol.DidCloseTextDocumentParams) {

@@ -97,3 +97,17 @@ func TestProvidersAreListedForAPicker(t *testing.T) {
 	Equal(t, []any{providers[0].Ready, providers[0].Models[0]}, []any{true, "scripted"})
 	Equal(t, []any{providers[2].Ready, providers[2].Models[0], providers[2].KeyVariable}, []any{false, "claude-sonnet-4-6", "ANTHROPIC_API_KEY"})
 }
+
+func TestAnEditorCanSayThatADocumentCameDirty(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart)
+	e := w.OpenEditor(bare)
+	e.Notify("textDocument/didOpen", Object{"textDocument": Object{"uri": e.URI("cart.py"), "languageId": "python", "version": 1, "text": "typed = 1\n"}})
+	unsaved := func() []string {
+		e.Settle()
+		return Must(w.Connect(), wire.DaemonStatus, wire.None{}).Unsaved
+	}
+	Equal(t, len(unsaved()), 0)
+	e.Notify(string(wire.BufferDirty), wire.Buffer{URI: string(e.URI("cart.py"))})
+	Equal(t, unsaved(), []string{"cart.py"})
+}

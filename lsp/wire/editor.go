@@ -62,6 +62,11 @@ type Focus struct {
 	LastLine  int    `json:"last_line"`
 }
 
+// A Buffer names an open document.
+type Buffer struct {
+	URI string `json:"uri"`
+}
+
 // Diagnostics are all that other tools now report in one file. They replace the last.
 type Diagnostics struct {
 	URI         string       `json:"uri"`

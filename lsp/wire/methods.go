@@ -72,9 +72,10 @@ const (
 	DocumentImport Method[Document, Draft]        = "jarvis/document/import"
 )
 
-// The notifications. An editor sends the first, and one that draws receives the others.
+// The notifications. An editor sends the first two, and one that draws receives the others.
 const (
 	DiagnosticsReport Notification[Diagnostics] = "jarvis/diagnostics/report"
+	BufferDirty       Notification[Buffer]      = "jarvis/buffer/dirty"
 
 	OverviewChanged Notification[Overview] = "jarvis/overview/changed"
 	TurnBegan       Notification[Turn]     = "jarvis/turn/began"

@@ -35,6 +35,7 @@ nvim:sees("# still typing", "Jarvis: offline")
 nvim:press(":Jarvis status<CR>")
 nvim:sees("files indexed")
 assert(vim.deep_equal(vim.json.decode(Editor.jarvis("status", "--json")).editors, { "Neovim" }))
+assert(vim.deep_equal(vim.json.decode(Editor.jarvis("status", "--json")).unsaved, { "cart.py" }))
 nvim:has("#vim.lsp.get_clients({ bufnr = 0 })", 1)
 nvim:quit()
 

@@ -416,6 +416,11 @@ export interface Branch {
   left: boolean;
 }
 
+/** A Buffer names an open document. */
+export interface Buffer {
+  uri: string;
+}
+
 /** CompleteParams are what the user has typed after an @. */
 export interface CompleteParams {
   query: string;
@@ -1085,6 +1090,7 @@ export interface Methods {
 }
 
 export interface Notifications {
+  "jarvis/buffer/dirty": { params: Buffer };
   "jarvis/diagnostics/report": { params: Diagnostics };
   "jarvis/files/landed": { params: Landed };
   "jarvis/overview/changed": { params: Overview };

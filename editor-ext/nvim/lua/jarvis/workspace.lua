@@ -75,6 +75,16 @@ function Workspace.attach(buf)
   end
 end
 
+---A daemon takes a buffer for clean until it sees typing, and a new one has seen none.
+---@param buf integer
+function Workspace.declare_dirty(buf)
+  local self = Workspace.of(buf)
+  if self and self.client and vim.bo[buf].modified then
+    ---@diagnostic disable-next-line: param-type-mismatch (Neovim lists only the standard methods)
+    self.client:notify("jarvis/buffer/dirty", { uri = vim.uri_from_bufnr(buf) })
+  end
+end
+
 ---@private
 ---@param overview jarvis.Overview
 function Workspace:update(overview)

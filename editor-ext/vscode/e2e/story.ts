@@ -36,7 +36,7 @@ async function decide(name: string, text: RegExp): Promise<void> {
 await ui.tell({
   "nothing starts until the workspace is trusted": async () => {
     await page.goto(`${ui.env.ADDRESS}?folder=${process.cwd()}`);
-    await status("Jarvis").waitFor();
+    await status("Jarvis").locator(".codicon-circle-slash").waitFor();
     await page.locator(".activitybar").getByRole("tab", { name: "Jarvis" }).click();
     await page.getByText("stays off until you trust this workspace").waitFor();
     await page.locator(".sidebar").getByRole("button", { name: "Manage Workspace Trust" }).click();
@@ -228,12 +228,17 @@ await ui.tell({
   },
 
   "each folder has a daemon, for as long as it is in the window": async () => {
-    const include = (...paths: string[]) =>
-      writeFileSync("shop.code-workspace", JSON.stringify({ folders: paths.map((path) => ({ path })) }));
-    include(".", "docs");
-    await page.goto(`${ui.env.ADDRESS}?workspace=${process.cwd()}/shop.code-workspace`);
+    writeFileSync("shop.code-workspace", JSON.stringify({ folders: [{ path: "." }, { path: "docs" }] }));
+    // VS Code now and then opens a workspace file that it has not seen before without its folders.
+    await until("the Explorer has the folders", async () => {
+      await page.goto(`${ui.env.ADDRESS}?workspace=${process.cwd()}/shop.code-workspace`);
+      await status("Jarvis").waitFor();
+      return row("docs").isVisible();
+    });
     await until("docs has an editor", () => report("docs").editors.length === 1);
-    include(".");
+    await run("Workspaces: Remove Folder from Workspace...");
+    await page.getByPlaceholder("Select workspace folder").waitFor();
+    await ui.pick("docs", "docs");
     await until("docs has none", () => report("docs").editors.length === 0);
     await page.locator(".statusbar-item .codicon-sparkle").waitFor();
   },

@@ -11,12 +11,13 @@ export class Buffers {
   /** The version at which typing overtook a save. Until the next, VS Code tells extensions that it is clean. */
   private readonly overtaken: Versions = new WeakMap();
 
-  constructor(private readonly send: (change: lsp.DidChangeTextDocumentParams) => Promise<void>) {}
+  /** The daemon takes a buffer for clean after it is opened or saved, unless it is told. */
+  constructor(private readonly declareDirty: (document: vscode.TextDocument) => void) {}
 
   readonly middleware: lsp.Middleware = {
     didOpen: async (document, next) => {
       await next(document);
-      if (document.isDirty) await this.declareDirty(document);
+      if (document.isDirty) this.declareDirty(document);
     },
     didSave: async (document, next) => {
       await next(document);
@@ -24,7 +25,7 @@ export class Buffers {
       const saved = await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { encoding });
       if (document.isClosed || document.version !== version || saved === document.getText()) return;
       this.overtaken.set(document, version);
-      await this.declareDirty(document);
+      this.declareDirty(document);
     },
     workspace: {
       handleApplyEdit: async (params, next) => {
@@ -44,13 +45,6 @@ export class Buffers {
   /** Waits for the whole landing, since one that fails at another file takes its edits back. */
   saveLanded(uris: string[]): void {
     for (const document of opened(uris)) if (isAt(this.untouched, document)) void attempt(() => document.save());
-  }
-
-  /** LSP has no dirty flag: to the daemon, a buffer is dirty once it changes after being opened or saved. */
-  private declareDirty(document: vscode.TextDocument): Promise<unknown> {
-    const textDocument = { uri: document.uri.toString(), version: document.version };
-    const text = document.getText();
-    return Promise.all([`${text}\n`, text].map((text) => this.send({ textDocument, contentChanges: [{ text }] })));
   }
 }
 

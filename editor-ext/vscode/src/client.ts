@@ -14,7 +14,7 @@ const levels: Partial<Record<lsp.MessageType, Level>> = {
 
 export class Client extends lsp.LanguageClient {
   constructor(server: ChildProcess, folder: vscode.WorkspaceFolder, log: vscode.LogOutputChannel, closed: () => void) {
-    const buffers = new Buffers((change) => this.sendNotification(lsp.DidChangeTextDocumentNotification.type, change));
+    const buffers = new Buffers(({ uri }) => this.tell("jarvis/buffer/dirty", { uri: uri.toString() }));
     super("jarvis", "Jarvis", () => Promise.resolve(server), {
       workspaceFolder: folder,
       documentSelector: [{ scheme: "file", pattern: { baseUri: folder.uri.toString(), pattern: "**" } }],
@@ -46,6 +46,11 @@ export class Client extends lsp.LanguageClient {
 
   on<N extends keyof Notifications>(name: N, listener: (params: Notifications[N]["params"]) => void): void {
     this.onNotification(name, listener);
+  }
+
+  tell<N extends keyof Notifications>(name: N, params: Notifications[N]["params"]): void {
+    // If the connection is lost, the next one is told everything afresh.
+    this.sendNotification(name, params).catch(() => undefined);
   }
 
   /** Commands belong to the window, so each folder's copy of the daemon's would clash. `routed` stands in. */

@@ -18,13 +18,7 @@ export function reportDiagnostics(folders: Folders): vscode.Disposable[] {
   }
 
   function send(): void {
-    for (const uri of changed.values()) {
-      // If the connection is lost, the next one is told everything.
-      folders
-        .of(uri)
-        ?.client?.sendNotification("jarvis/diagnostics/report", reportOf(uri))
-        .catch(() => undefined);
-    }
+    for (const uri of changed.values()) folders.of(uri)?.client?.tell("jarvis/diagnostics/report", reportOf(uri));
     changed.clear();
     timer = undefined;
   }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
@@ -45,7 +46,9 @@ func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event
 	case len(request.Grants) > 0 && !slices.ContainsFunc(request.Grants, func(grant string) bool { return !slices.Contains(granted, grant) }):
 		decision.Reason, err = "the user approved it earlier", t.conversation.append(request)
 	default:
+		asked := time.Now()
 		decision, err = t.await(ctx, request)
+		t.waited += time.Since(asked)
 	}
 	u := updateOf(decision)
 	if decision.Scope == event.Workspace {

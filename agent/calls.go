@@ -56,7 +56,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 	if err := t.conversation.append(event.ToolStart(call)); err != nil {
 		return nil, err
 	}
-	began := time.Now()
+	began, waited := time.Now(), t.waited
 	var result tool.Result
 	err := t.contain(func() (err error) {
 		result, err = t.perform(ctx, call)
@@ -82,7 +82,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 	}
 	t.conversation.known.learn(result.Read)
 	return result.Touched, t.conversation.append(event.ToolEnd{
-		ID: call.ID, Error: result.Failed, Seen: result.Seen, DurationMS: time.Since(began).Milliseconds(),
+		ID: call.ID, Error: result.Failed, Seen: result.Seen, DurationMS: (time.Since(began) - (t.waited - waited)).Milliseconds(),
 		Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")),
 	})
 }

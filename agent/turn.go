@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
@@ -30,6 +31,7 @@ type turn struct {
 	repairs int
 	checked string // the content that was verified last
 
+	waited  time.Duration // for approvals
 	room    room
 	circles circles
 

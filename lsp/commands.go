@@ -103,8 +103,9 @@ func asking(begin beginning, task string, mode guard.Mode) func(*session, contex
 	}
 }
 
-func (s *session) retryAndPresent(ctx context.Context, selection wire.Selection) (wire.Turn, error) {
-	turn, err := s.retry(ctx, wire.RetryParams{Selection: selection, Attended: true})
+func (s *session) retryAndPresent(ctx context.Context, params wire.RetryParams) (wire.Turn, error) {
+	params.Attended = true
+	turn, err := s.retry(ctx, params)
 	if err == nil {
 		s.presentAt(turn, nil)
 	}

@@ -46,7 +46,7 @@ func (s *session) start(ctx context.Context, begin beginning, params wire.TurnPa
 }
 
 func (s *session) retry(ctx context.Context, params wire.RetryParams) (wire.Turn, error) {
-	request, err := s.turnRequest(wire.TurnParams{Attended: params.Attended})
+	request, err := s.turnRequest(wire.TurnParams{Attended: params.Attended, Overrides: params.Overrides})
 	if err != nil {
 		return wire.Turn{}, err
 	}

@@ -43,7 +43,8 @@ type Hunk struct {
 // RetryParams begin a turn that works the selected conflicts out afresh.
 type RetryParams struct {
 	Selection
-	Attended bool `json:"attended,omitzero"` // as in TurnParams
+	Attended  bool      `json:"attended,omitzero"` // as in TurnParams
+	Overrides Overrides `json:"overrides,omitzero"`
 }
 
 // UndoParams ask for the last landing to be taken back, or the last undo.

@@ -851,6 +851,7 @@ export interface RetryParams {
   reason?: string;
   /** as in TurnParams */
   attended?: boolean;
+  overrides?: Overrides;
 }
 
 /** RewindParams take a conversation, by default the one prompted last, back to just before a prompt. */

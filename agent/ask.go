@@ -133,6 +133,8 @@ func (t *turn) count(usage event.Usage) error {
 
 func (t *turn) record(reply model.Reply) ([]event.Call, error) {
 	message := event.AssistantMessage{Content: reply.Content, Reasoning: reply.Reasoning, Layout: reply.Layout, ToolCalls: []event.Call{}}
+	t.silent = strings.TrimSpace(reply.Content) == "" && len(reply.Calls) == 0
+	t.replied = t.replied || !t.silent
 	for _, call := range reply.Calls {
 		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.conversation.claimID(call.ID), Name: dottedName(call.Name), Arguments: loggedArguments(t.redact(call.Arguments))})
 	}

@@ -41,6 +41,7 @@ func TestFaultsThatEndTheTurn(t *testing.T) {
 	}{
 		"gave up after 7 attempts ([provider].retries)": {slices.Repeat([]Step{overloaded}, 7), 6},
 		"asks for a wait of 1h":                         {[]Step{failing(429, "Retry-After", "3600", "later")}, 0},
+		"replies were empty":                            {[]Step{{}, {Text: " "}}, 0},
 		"no such thing":                                 {[]Step{failing(400, "X", "", "no such thing")}, 0},
 		"output limit":                                  {slices.Repeat([]Step{{Text: "and", Finish: "length"}}, 3), 0},
 	} {
@@ -88,6 +89,13 @@ func TestAReplyOverTheOutputLimitRunsNothingAndTheTurnGoesOn(t *testing.T) {
 	Equal(t, log.End(), completed)
 	Equal(t, All[event.ToolStart](log), nil)
 	Contains(t, w.Model.Last().Text(), "reached the output limit")
+}
+
+func TestAnEmptyReplyIsAskedForAgainOnce(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Step{}, readCart, Step{})
+	Equal(t, w.Connect().Run(wire.TurnParams{}).End(), completed)
+	Equal(t, strings.Count(w.Model.Last().Text(), "Your last reply was empty"), 1)
 }
 
 func TestACallDeliveredTwiceRunsOnceAndAReusedIDIsANewCall(t *testing.T) {

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
+	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 )
@@ -29,6 +31,9 @@ type turn struct {
 	edited  []string // the paths that it has changed
 	checker checker
 	repairs int
+	replied bool   // the model has said or called something
+	silent  bool   // but not in its last reply
+	prodded bool   // and has been told so
 	checked string // the content that was verified last
 
 	waited  time.Duration // for approvals
@@ -71,10 +76,17 @@ func (t *turn) run(ctx context.Context) error {
 	return halt(event.StepLimit)
 }
 
-// conclude finishes the work after the model's last word, and reports whether there is more to do: a new prompt, or a repair.
+// conclude finishes the work after the model's last word, and reports whether there is more to do: a new prompt, another try at an empty reply, or a repair.
 func (t *turn) conclude(ctx context.Context) (more bool, err error) {
 	if steered, err := t.steer(); steered || err != nil {
 		return steered, err
+	}
+	// A server that cannot parse a small model's call may drop it, and leave nothing.
+	if t.silent && !t.prodded {
+		t.prodded = true
+		return true, t.conversation.append(event.Context{Content: prompt.Wrap(prompt.Silent)})
+	} else if !t.replied {
+		return false, errors.New("the model's replies were empty; check its tool calling with `jarvis doctor`, or try another --model")
 	}
 	_, err = t.collectFromJobs(ctx)
 	if err := cmp.Or(err, t.dropRetried(ctx), t.removeComment(ctx)); err != nil {

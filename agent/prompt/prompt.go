@@ -40,6 +40,7 @@ const (
 // What the model is told when a turn goes wrong.
 const (
 	Overrun   = "Your last reply reached the output limit, so nothing in it ran. Go on in smaller steps: think less at a time, and write a long file in several edits.\n"
+	Silent    = "Your last reply was empty. If it was a call, it was malformed, so make it again. If you have finished, say what you did.\n"
 	Repeating = "You have made the same calls three times over, with the same results. Do something else, or tell the user what stands in your way. If you go on repeating them, Jarvis stops the turn.\n"
 )
 

@@ -87,7 +87,7 @@ func doTasks(t *testing.T, archive, settings, logs string) {
 			case event.Done:
 				end = data.Outcome
 			case event.Error:
-				if end = "rambled"; !strings.Contains(data.Message, "output limit") {
+				if end = "no answer"; !strings.Contains(data.Message, "output limit") && !strings.Contains(data.Message, "were empty") {
 					end = "failed"
 					t.Errorf("task %d: %s", i+1, data.Message)
 				}

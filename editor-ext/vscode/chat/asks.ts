@@ -17,22 +17,29 @@ export function asks(session: Session): Part {
   element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   const update = () => {
     const waiting = session.overview.conversations.filter(({ approval, question }) => approval ?? question);
-    const cards = waiting.map(({ id, title, approval, question }) => ({
-      id,
-      approval,
-      question,
-      elsewhere: id !== session.state.conversation && title,
-    }));
-    reconcile(element, cards, ({ id, approval, question, elsewhere }) =>
+    const cards = waiting.map(({ id, approval, question }) => ({ id, approval, question }));
+    reconcile(element, cards, ({ id, approval, question }) =>
       h(
         "section",
         { class: "ask", "aria-label": approval ? "Approval" : "Question" },
-        elsewhere && button(`In “${elsewhere}”`, () => session.choose({ conversation: id }), "link"),
         ...(approval ? approving(session, id, approval) : question ? answering(session, id, question) : []),
       ),
     );
+    for (const [i, { id, title }] of waiting.entries()) {
+      const card = element.children[i];
+      if (card) linkTo(session, card, id, title);
+    }
   };
   return { element, update };
+}
+
+/** Names a card's conversation unless it is the open one. Drawing the card again would lose what is typed in it. */
+function linkTo(session: Session, card: Element, conversation: string, title: string): void {
+  const label = conversation !== session.state.conversation && title ? `In “${title}”` : undefined;
+  const link = card.querySelector(":scope > .link");
+  if (link?.textContent === label) return;
+  link?.remove();
+  if (label) card.prepend(button(label, () => session.choose({ conversation }), "link"));
 }
 
 function approving(
@@ -46,7 +53,7 @@ function approving(
   const deny = () => decide({ approve: false, reason: why.value });
   onKey(why, "Enter", deny);
   const always = () => [
-    h("ul", "grants", ...grants.map((grant) => h("li", "", h("code", "", grant)))),
+    h("ul", "grants", ...grants.map((grant) => h("li", "", h("code", "", revealed(grant))))),
     h(
       "div",
       "actions",
@@ -59,7 +66,7 @@ function approving(
   return [
     h("strong", "", titles[name] ?? (isDiff ? "Make this change?" : `Allow ${name}?`)),
     isDiff ? diff(revealed(preview)) : h("pre", "output", revealed(preview)),
-    reason && h("p", "faint", reason),
+    reason && h("p", "faint", revealed(reason)),
     h(
       "div",
       "actions",

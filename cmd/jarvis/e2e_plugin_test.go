@@ -38,10 +38,12 @@ vim.keymap.set("n", "]j", "<Plug>(jarvis-next)")
 vim.keymap.set("n", ",a", "<Plug>(jarvis-accept)")
 `
 
+func pluginEdit(path, old, next string) Call {
+	return Call{Name: "fs.edit", Arguments: Args{"path": path, "old_string": old, "new_string": next}}
+}
+
 func pluginScript() []Step {
-	edit := func(path, old, next string) Call {
-		return Call{Name: "fs.edit", Arguments: Args{"path": path, "old_string": old, "new_string": next}}
-	}
+	edit := pluginEdit
 	return []Step{
 		{Calls: []Call{
 			{Name: "plan.update", Arguments: Args{"items": []Args{
@@ -74,6 +76,26 @@ func pluginScript() []Step {
 	}
 }
 
+func pluginDecisionsScript() []Step {
+	edit := pluginEdit
+	return []Step{
+		Use("shell.exec", Args{"command": "echo first", "network": true}),
+		Use("shell.exec", Args{"command": "echo second", "network": true}),
+		Use("fs.read", Args{"path": "cart.py"}),
+		{Calls: []Call{
+			edit("cart.py", "return 0", "return 'seen'"),
+			edit("cart.py", "return -1", "return 'CAPS'"),
+			edit("cart.py", "return None", "return 'least'"),
+		}},
+		Use("user.ask", Args{"question": "Go on?", "options": []string{"yes", "no"}}),
+		{Calls: []Call{edit("cart.py", "'seen'", "'later'")}},
+		Say("Done."),
+		Use("fs.patch", Args{"diff": "*** Begin Patch\n*** Update File: cart.py\n*** Move to: basket.py\n*** Delete File: prices.py\n*** End Patch\n"}),
+		Say("Moved."),
+		Say(strings.Repeat("A line.\n\n", 300) + "The end."),
+	}
+}
+
 func TestE2ENeovimPlugin(t *testing.T) {
 	old, err := filepath.Abs("../../.tools/editors/nvim/bin/nvim")
 	Check(t, err)
@@ -94,6 +116,9 @@ func TestE2ENeovimPlugin(t *testing.T) {
 			Contains(t, results[3], "pounds")
 			Contains(t, results[4], "prices is never used")
 			Contains(t, requests[6].Text(), "count them by hand", "Explain @prices.py\nin two lines")
+
+			requests = playInNeovim(t, program, "plugin_decisions.lua", pluginDecisionsScript()...).Model.Requests()
+			Contains(t, requests[7].Text(), "all caps is wrong here", "not the least")
 
 			playInNeovim(t, program, "plugin_failures.lua")
 		})

@@ -104,13 +104,19 @@ function M.draw(again)
   shown = card
 end
 
+---@return jarvis.Card?
+function M.shown()
+  return shown
+end
+
+---@param call jarvis.Call
 ---@param kind "approval"|"question"
 ---@param method string
 ---@param params table
-local function reply(kind, method, params)
+local function reply(call, kind, method, params)
   if not shown or shown.kind ~= kind then
     say("no " .. kind .. " is waiting")
-  elseif not window.showing(window.buffer("card")) then
+  elseif shown ~= call.seen.card or not window.showing(window.buffer("card")) then
     M.draw(true)
     say("this is what waits; answer again")
   else
@@ -120,17 +126,17 @@ end
 
 ---@param call jarvis.Call
 function M.approve(call)
-  reply("approval", "jarvis/approval/decide", { approve = true, scope = call.text })
+  reply(call, "approval", "jarvis/approval/decide", { approve = true, scope = call.text })
 end
 
 ---@param call jarvis.Call
 function M.deny(call)
-  reply("approval", "jarvis/approval/decide", { approve = false, reason = call.text })
+  reply(call, "approval", "jarvis/approval/decide", { approve = false, reason = call.text })
 end
 
 ---@param call jarvis.Call
 function M.answer(call)
-  reply("question", "jarvis/question/answer", { content = call.text })
+  reply(call, "question", "jarvis/question/answer", { content = call.text })
 end
 
 return M

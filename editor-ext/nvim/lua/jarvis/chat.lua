@@ -1,6 +1,7 @@
 -- The chat and plan windows. They show one conversation, read from its log.
 local Transcript = require("jarvis.transcript")
 local config = require("jarvis.config")
+local highlight = require("jarvis.highlight")
 local render = require("jarvis.render")
 local say = require("jarvis.say")
 local window = require("jarvis.window")
@@ -23,11 +24,7 @@ local shown ---@type jarvis.Chat?
 ---@return integer buf
 local function buffer(name)
   return window.buffer(name, function(buf)
-    -- Not the markdown file type, whose plugins may fetch the images that a model links to.
     vim.bo[buf].filetype = "jarvis-" .. name
-    if not pcall(vim.treesitter.start, buf, "markdown") then
-      vim.bo[buf].syntax = "markdown"
-    end
     if shown then
       shown.transcript.changed = 1
     end
@@ -40,6 +37,8 @@ local function draw(chat)
   vim.b[log].jarvis_root, vim.b[plan].jarvis_root = chat.workspace.root, chat.workspace.root
   render(log, chat.transcript)
   window.write(plan, window.lines(chat.transcript.plan ~= "" and chat.transcript.plan or "There is no plan yet."))
+  highlight(log, "markdown")
+  highlight(plan, "markdown")
 end
 
 ---Says how the user's turn ended, if the chat is not there to show it.

@@ -8,6 +8,7 @@ local mentions = require("jarvis.mentions")
 local prompt = require("jarvis.prompt")
 local review = require("jarvis.review")
 local say = require("jarvis.say")
+local seen = require("jarvis.seen")
 local status = require("jarvis.status")
 
 local M = {}
@@ -21,6 +22,7 @@ local M = {}
 ---@field ranged boolean
 ---@field bang boolean
 ---@field text string
+---@field seen jarvis.Seen
 
 ---@return string[]
 local function pending_paths()
@@ -77,6 +79,7 @@ local function run(given)
     ranged = given.range > 0,
     bang = bang == "!",
     text = text,
+    seen = seen.now(),
   }
   call.workspace:ready(function()
     diagnostics.flush()
@@ -110,7 +113,8 @@ function M.define()
     local plug, options =
       ("<Plug>(jarvis-%s)"):format((command:gsub(" ", "-"))), { silent = true, desc = "Jarvis " .. command }
     vim.keymap.set("n", plug, "<Cmd>Jarvis " .. command .. "<CR>", options)
-    vim.keymap.set("x", plug, ":Jarvis " .. command .. "<CR>", options)
+    local line = command:find(" ") and ":<C-u>" or ":" -- a scope takes no range
+    vim.keymap.set("x", plug, line .. "Jarvis " .. command .. "<CR>", options)
   end
 end
 

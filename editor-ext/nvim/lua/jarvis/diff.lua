@@ -1,4 +1,5 @@
 -- One file of a draft, side by side in a tab of its own. It follows the draft, and closes with its last hunk.
+local highlight = require("jarvis.highlight")
 local window = require("jarvis.window")
 
 local M = {}
@@ -42,6 +43,9 @@ local function fill(marks, texts)
     shown.marks = marks
     window.write(shown.current, window.lines(texts.current))
     window.write(shown.proposed, window.lines(texts.proposed))
+    local filetype = vim.filetype.match({ filename = marks[1].path }) or ""
+    highlight(shown.current, filetype)
+    highlight(shown.proposed, filetype)
   end
 end
 
@@ -55,7 +59,6 @@ function M.open(workspace, like)
       vim.b[buf].jarvis_root = workspace.root
       vim.keymap.set("n", "q", close, { buffer = buf, desc = "Close the diff" })
       vim.cmd(split .. " sbuffer " .. buf)
-      vim.bo[buf].filetype = vim.filetype.match({ filename = like.path }) or ""
       window.title(0, name, note)
       vim.cmd.diffthis()
       return buf

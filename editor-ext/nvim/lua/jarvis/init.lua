@@ -11,6 +11,7 @@ local landing = require("jarvis.landing")
 local marks = require("jarvis.marks")
 local mentions = require("jarvis.mentions")
 local say = require("jarvis.say")
+local seen = require("jarvis.seen")
 
 local M = {}
 
@@ -68,6 +69,8 @@ local function listen()
   on({ "DiagnosticChanged" }, diagnostics.report_soon)
   on({ "LspAttach" }, diagnostics.report_all)
   on({ "LspAttach" }, Workspace.declare_dirty)
+  on({ "CmdlineEnter" }, seen.freeze)
+  on({ "SafeState" }, seen.idle)
   on({ "CmdlineChanged" }, mentions.prepare)
   on({ "WinResized", "BufWinEnter" }, function()
     marks.draw(Workspace.all)

@@ -58,19 +58,75 @@ local function reload(buf)
   run_in(buf, autoread == nil and "set autoread<" or autoread and "setlocal autoread" or "setlocal noautoread")
 end
 
----Saves or reloads the buffers of a landing, now that all of it has succeeded.
+---@param buf integer
+local function save(buf)
+  local fixes = vim.bo[buf].fixendofline
+  vim.bo[buf].fixendofline = false
+  run_in(buf, "silent! undojoin") -- what a formatter does on saving belongs to the landing
+  -- The daemon has compared the text with the disk's. Without the !, a mere new mtime would prompt.
+  run_in(buf, "silent write! ++p")
+  run_in(buf, END_UNDO_STEP)
+  vim.bo[buf].fixendofline, only_landed[buf] = fixes, nil
+end
+
+---A landing is told ahead of the overview that lacks it, so the rename's mark is still there.
+---@param workspace jarvis.Workspace
+---@param from string
+---@param landed string[] URIs, as is `from`
+---@return string? path
+local function renamed_to(workspace, from, landed)
+  for _, mark in ipairs(workspace.overview.marks) do
+    for _, uri in ipairs(mark.kind == "rename" and mark.uri == from and landed or {}) do
+      local path = vim.uri_to_fname(uri)
+      if vim.endswith(mark.title, " to " .. (vim.fs.relpath(workspace.root, path) or path)) then
+        return vim.fn.fnamemodify(path, ":.")
+      end
+    end
+  end
+end
+
+---Closes the buffer of a file that is gone, which :write would bring back. Its windows stay.
+---@param buf integer
+---@param successor? string the path that the file has now
+---@return string news
+local function retire(buf, successor)
+  local name, windows = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buf), ":."), vim.fn.win_findbuf(buf)
+  local other = successor and vim.fn.bufadd(successor) or windows[1] and vim.api.nvim_create_buf(true, false)
+  if other then
+    vim.bo[other].buflisted = true
+  end
+  for _, win in ipairs(windows) do
+    vim.api.nvim_win_call(win, function()
+      local view = vim.fn.winsaveview()
+      vim.cmd("silent keepalt buffer! " .. other)
+      vim.fn.winrestview(view)
+    end)
+  end
+  vim.api.nvim_buf_delete(buf, {})
+  return name .. (successor and " is now " .. successor or " is gone, so its buffer is closed")
+end
+
+---Saves, reloads or closes the buffers of a landing, now that all of it has succeeded.
+---@param workspace jarvis.Workspace
 ---@param params { uris: string[] }
-function M.settle(_, params)
+function M.settle(workspace, params)
+  local news = {}
   for _, uri in ipairs(params.uris) do
     local path = vim.uri_to_fname(uri)
     local buf = vim.fn.bufloaded(path) == 1 and vim.fn.bufadd(path)
+    local clean = buf and not vim.bo[buf].modified
     if buf and has_only_landed(buf) and not vim.bo[buf].readonly then
-      -- The daemon has compared the text with the disk's. Without the !, a mere new mtime would prompt.
-      run_in(buf, "silent write! ++p")
-      only_landed[buf] = nil
-    elseif buf and not vim.bo[buf].modified and vim.uv.fs_stat(path) then
+      save(buf)
+    elseif buf and clean and vim.uv.fs_stat(path) then
       reload(buf)
+    elseif buf and clean then
+      -- The command-line window, for one, forbids a change of buffers.
+      local ok, said = pcall(retire, buf, renamed_to(workspace, uri, params.uris))
+      table.insert(news, ok and said or vim.fn.fnamemodify(path, ":.") .. " is gone; :write would bring it back")
     end
+  end
+  if news[1] then
+    say(table.concat(news, "\n"), nil, true)
   end
 end
 

@@ -6,8 +6,15 @@ local standing = require("jarvis.standing")
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("jarvis.marks")
+local additions = vim.api.nvim_create_namespace("jarvis.additions")
 
----@type table<integer, { mark: jarvis.Mark, extmark: integer }[]> by buffer
+---A hunk's new text. It is slow to lay out and to place, so it is kept from one keystroke to the next.
+---@class jarvis.Addition
+---@field from table all that its lines depend on
+---@field lines [string, string|string[]][][]
+---@field extmark? integer
+
+---@type table<integer, { mark: jarvis.Mark, extmark: integer, addition?: jarvis.Addition }[]> by buffer
 local drawn = {}
 
 ---@param mark jarvis.Mark
@@ -75,22 +82,32 @@ end
 
 ---@param buf integer
 ---@param mark jarvis.Mark
-local function draw_new(buf, mark)
-  local lines = layout(mark.new, "JarvisAdded", text_width(buf), vim.bo[buf].tabstop)
-  if mark.cut then
-    table.insert(lines, { { "… :Jarvis diff shows the rest", "JarvisMuted" } })
-  end
+---@param last? jarvis.Addition
+---@return jarvis.Addition
+local function draw_new(buf, mark, last)
   local before = mark.line + mark.removed - 1
-  local above = before == 0 and mark.kind == "edit"
-  local options = { virt_lines = lines, virt_lines_above = above, strict = false }
-  vim.api.nvim_buf_set_extmark(buf, namespace, math.max(before - 1, 0), 0, options)
+  local row, above = math.max(before - 1, 0), before == 0 and mark.kind == "edit"
+  local width, tabstop = text_width(buf), vim.bo[buf].tabstop
+  local from = { mark.new, mark.cut, above, width, tabstop, vim.o.columns }
+  local addition = last and vim.deep_equal(last.from, from) and last
+  if not addition then
+    addition = { from = from, lines = layout(mark.new, "JarvisAdded", width, tabstop) }
+    if mark.cut then
+      table.insert(addition.lines, { { "… :Jarvis diff shows the rest", "JarvisMuted" } })
+    end
+  end
+  if not addition.extmark or vim.api.nvim_buf_get_extmark_by_id(buf, additions, addition.extmark, {})[1] ~= row then
+    local options = { id = addition.extmark, virt_lines = addition.lines, virt_lines_above = above, strict = false }
+    addition.extmark = vim.api.nvim_buf_set_extmark(buf, additions, row, 0, options)
+  end
   for _, win in ipairs(above and vim.fn.win_findbuf(buf) or {}) do
     vim.api.nvim_win_call(win, function()
       if vim.fn.line("w0") == 1 then -- Neovim does not scroll above the first line by itself
-        vim.fn.winrestview({ topfill = #lines })
+        vim.fn.winrestview({ topfill = #addition.lines })
       end
     end)
   end
+  return addition
 end
 
 ---@param workspace jarvis.Workspace
@@ -101,12 +118,22 @@ local function draw_buffer(workspace, buf, marks)
     return
   end
   vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+  local last, kept = {}, {}
+  for _, each in ipairs(drawn[buf] or {}) do
+    last[each.mark.id] = each.addition
+  end
   drawn[buf] = {}
   for i, mark in ipairs(marks) do
     drawn[buf][i] = { mark = mark, extmark = draw_old(buf, mark, assert(workspace:find(mark.conversation))) }
   end
-  for _, mark in ipairs(marks) do -- only now, since signs take room from the text
-    draw_new(buf, mark)
+  for _, each in ipairs(drawn[buf]) do -- only now, since signs take room from the text
+    each.addition = draw_new(buf, each.mark, last[each.mark.id])
+    last[each.mark.id], kept[each.addition.extmark] = nil, true
+  end
+  for _, extmark in ipairs(vim.api.nvim_buf_get_extmarks(buf, additions, 0, -1, {})) do
+    if not kept[extmark[1]] then
+      vim.api.nvim_buf_del_extmark(buf, additions, extmark[1])
+    end
   end
 end
 
@@ -131,6 +158,7 @@ function M.draw(workspaces)
     drawn[buf] = nil
     if vim.api.nvim_buf_is_valid(buf) then
       vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+      vim.api.nvim_buf_clear_namespace(buf, additions, 0, -1)
     end
   end
 end

@@ -3,6 +3,7 @@ local chat = require("jarvis.chat")
 local diff = require("jarvis.diff")
 local marks = require("jarvis.marks")
 local say = require("jarvis.say")
+local seen = require("jarvis.seen")
 local standing = require("jarvis.standing")
 
 local M = {}
@@ -18,24 +19,42 @@ local function marks_in(call, scope)
   return diff.marks(call.buf) or marks.between(call.buf, whole and 1 or call.first, whole and math.huge or call.last)
 end
 
+---A reason may begin with "all" or "file", so a word is a scope only alone or before a colon.
 ---@param call jarvis.Call
 ---@param default? string the scope, if the call names none
----@return jarvis.Mark[]? marks of one conversation
+---@return string scope
 ---@return string rest of the call's text
-local function choose(call, default)
-  local scope, rest = call.text:match("^(%S*)%s*(.*)")
-  if scope ~= "all" and scope ~= "file" then
-    scope, rest = not call.ranged and default or "", call.text
+local function scope_of(call, default)
+  local word, rest = (call.text .. ":"):match("^(%a+):%s*(.-):?$")
+  if call.ranged then
+    return "", call.text
+  elseif word == "all" or word == "file" then
+    return word, rest
+  end
+  return default or "", call.text
+end
+
+---@param call jarvis.Call
+---@param scope string
+---@param unwanted? string text that the command has no use for
+---@return jarvis.Mark[]? marks of one conversation
+local function choose(call, scope, unwanted)
+  if unwanted and unwanted ~= "" then
+    return say("give a range, `file`, `all` or nothing")
   end
   local found = marks_in(call, scope)
+  local known = vim.tbl_filter(function(mark)
+    return seen.includes(call.seen, mark)
+  end, found)
   if #found == 0 then
     local pending = #call.workspace.overview.marks > 0
-    say(pending and "no hunk here; try :Jarvis next, or add `all`" or "nothing is pending")
-    return nil, rest
+    return say(pending and "no hunk here; try :Jarvis next, or add `all`" or "nothing is pending")
+  elseif #known == 0 then
+    return say("that hunk has just changed; look, and try again")
   end
   return vim.tbl_filter(function(mark)
-    return mark.conversation == found[1].conversation
-  end, found), rest
+    return mark.conversation == known[1].conversation
+  end, known)
 end
 
 ---@param chosen jarvis.Mark[]
@@ -49,31 +68,36 @@ local function selection(chosen, more)
 end
 
 ---@param did string
+---@param out_of? integer how many were pending, to say how many remain
 ---@return fun(draft: { hunks: table[], notes: string[] })
-local function report(did)
+local function report(did, out_of)
   return function(draft)
-    local count = ("%s %d hunk%s"):format(did, #draft.hunks, #draft.hunks == 1 and "" or "s")
-    say(table.concat({ count, unpack(draft.notes) }, "; "))
+    local parts = { ("%s %d hunk%s"):format(did, #draft.hunks, #draft.hunks == 1 and "" or "s"), unpack(draft.notes) }
+    local left = (out_of or 0) - #draft.hunks
+    if left > 0 then
+      table.insert(parts, 2, ("%d remain%s, see :Jarvis hunks"):format(left, left == 1 and "s" or ""))
+    end
+    say(table.concat(parts, "; "))
   end
 end
 
 ---@param call jarvis.Call
 function M.accept(call)
-  local chosen, rest = choose(call)
+  local scope, rest = scope_of(call)
+  local chosen = choose(call, scope, rest)
   if not chosen then
     return
-  elseif rest ~= "" then
-    return say("accept takes `file`, `all` or nothing")
   end
   local clean, conflicts = {}, {}
   for _, mark in ipairs(chosen) do
     table.insert(mark.conflict and conflicts or clean, mark)
   end
+  local done = report("accepted", scope == "all" and #call.workspace.overview.marks or nil)
   if call.bang and conflicts[1] then
     local forced = { forced = selection(conflicts).hunks }
-    call.workspace:request("jarvis/draft/accept", selection(chosen, forced), report("accepted"))
+    call.workspace:request("jarvis/draft/accept", selection(chosen, forced), done)
   elseif clean[1] then
-    call.workspace:request("jarvis/draft/accept", selection(clean), report("accepted"))
+    call.workspace:request("jarvis/draft/accept", selection(clean), done)
   else
     say("you changed these lines too; use accept!, reject or retry")
   end
@@ -81,15 +105,17 @@ end
 
 ---@param call jarvis.Call
 function M.reject(call)
-  local chosen, reason = choose(call)
+  local scope, reason = scope_of(call)
+  local chosen = choose(call, scope)
   if chosen then
-    call.workspace:request("jarvis/draft/reject", selection(chosen, { reason = reason }), report("rejected"))
+    local done = report("rejected", scope == "all" and #call.workspace.overview.marks or nil)
+    call.workspace:request("jarvis/draft/reject", selection(chosen, { reason = reason }), done)
   end
 end
 
 ---@param call jarvis.Call
 function M.retry(call)
-  local chosen = choose(call)
+  local chosen = choose(call, scope_of(call))
   if chosen then
     call.workspace:request("jarvis/draft/retry", selection(chosen, { attended = true }), function(turn)
       chat.began(call.workspace, turn)
@@ -99,7 +125,7 @@ end
 
 ---@param call jarvis.Call
 function M.verify(call)
-  local chosen = choose(call, "all")
+  local chosen = choose(call, scope_of(call, "all"))
   if chosen then
     say("verifying…")
     call.workspace:request("jarvis/draft/verify", selection(chosen), function(result)

@@ -8,7 +8,7 @@ local M = {}
 function M.buffer(name, prepare)
   local buf = vim.fn.bufadd("jarvis://" .. name)
   if not (vim.api.nvim_buf_is_loaded(buf) and vim.b[buf].jarvis_prepared) then -- a session restores only the name
-    vim.b[buf].jarvis_prepared = true
+    vim.b[buf].jarvis_prepared, vim.b[buf].jarvis_highlight = true, nil
     local options = vim.bo[buf]
     options.buftype, options.bufhidden, options.swapfile, options.modeline = "nofile", "hide", false, false
     vim.fn.bufload(buf)

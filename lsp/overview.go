@@ -55,6 +55,9 @@ func (s *session) layOut(overview agent.Overview) (out wire.Overview) {
 				in = s.copyOf(f)
 			}
 			m, old, next := in.mark(item)
+			if item.From != nil {
+				m.To = string(s.uriOf(item.File.Path))
+			}
 			size := min(maxMarkBytes, max(room, 0))
 			m.Conversation, m.Cut, room = c.ID, len(old) > size || len(next) > size, room-min(len(old), size)-min(len(next), size)
 			oldRuns, nextRuns := draft.Words(text.Prefix(old, size), text.Prefix(next, size))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,6 +117,8 @@ func TestE2ENeovimPlugin(t *testing.T) {
 			Contains(t, results[3], "pounds")
 			Contains(t, results[4], "prices is never used")
 			Contains(t, requests[6].Text(), "count them by hand", "Explain @prices.py\nin two lines")
+			byCodeAction := slices.IndexFunc(requests, func(r Request) bool { return strings.Contains(r.Text(), "add coffee") })
+			Equal(t, requests[byCodeAction].Model, "picked")
 
 			requests = playInNeovim(t, program, "plugin_decisions.lua", pluginDecisionsScript()...).Model.Requests()
 			Contains(t, requests[7].Text(), "all caps is wrong here", "not the least")

@@ -22,6 +22,7 @@ type Mark struct {
 	URI          string `json:"uri"`              // the same, as the editor spells it
 	Version      *int32 `json:"version,omitzero"` // of the document that Line counts in, if it is open
 	Kind         string `json:"kind"`             // edit, create, delete, rename, or for a mode, a link or a binary file: other
+	To           string `json:"to,omitzero"`      // of a rename, the new file's URI
 	Title        string `json:"title"`            // one line
 	Conflict     bool   `json:"conflict"`
 	Line         int    `json:"line"`    // the first that it replaces, or that it goes above; one past the last, to append

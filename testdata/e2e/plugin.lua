@@ -103,6 +103,8 @@ nvim:has("vim.fn.getline(1, '$')", { "TEA = 5" })
 nvim:has("{ vim.bo.modified, vim.o.autoread }", { false, false })
 
 -- A code action's turn is followed. A prompt waits for it, another steers it, and tabs line up.
+nvim:press(":Jarvis model picked<CR>")
+nvim:sees("the next turns use picked")
 nvim:press("O# jarvis: add coffee<Esc>")
 nvim:press(":lua vim.lsp.buf.code_action({ apply = true, filter = function(a) return a.title:find('^Run') end })<CR>")
 nvim:sees("Which roast?")

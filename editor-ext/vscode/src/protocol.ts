@@ -709,6 +709,8 @@ export interface Mark {
   version?: number;
   /** edit, create, delete, rename, or for a mode, a link or a binary file: other */
   kind: string;
+  /** of a rename, the new file's URI */
+  to?: string;
   /** one line */
   title: string;
   conflict: boolean;

@@ -76,11 +76,8 @@ end
 ---@return string? path
 local function renamed_to(workspace, from, landed)
   for _, mark in ipairs(workspace.overview.marks) do
-    for _, uri in ipairs(mark.kind == "rename" and mark.uri == from and landed or {}) do
-      local path = vim.uri_to_fname(uri)
-      if vim.endswith(mark.title, " to " .. (vim.fs.relpath(workspace.root, path) or path)) then
-        return vim.fn.fnamemodify(path, ":.")
-      end
+    if mark.uri == from and vim.list_contains(landed, mark.to) then
+      return vim.fn.fnamemodify(vim.uri_to_fname(mark.to), ":.")
     end
   end
 end

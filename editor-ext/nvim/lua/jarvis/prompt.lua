@@ -14,7 +14,7 @@ local M = {}
 ---@param refused? fun(message: string)
 function M.send(workspace, params, quiet, refused)
   params.conversation, params.attended = workspace.conversation or nil, true
-  params.queue, params.overrides = params.prompt ~= "", next(workspace.overrides) and workspace.overrides
+  params.queue, params.overrides = params.prompt ~= "", workspace:picked()
   workspace:request("jarvis/turn/start", params, function(turn)
     chat.began(workspace, turn, quiet)
   end, refused)
@@ -132,7 +132,7 @@ function M.fix(call)
     uri = vim.uri_from_bufnr(call.buf),
     range = diagnostics.range(call.first, call.last),
     diagnostics = found,
-    overrides = next(call.workspace.overrides) and call.workspace.overrides,
+    overrides = call.workspace:picked(),
   }
   call.workspace:request("workspace/executeCommand", { command = "jarvis.fix", arguments = { argument } })
 end

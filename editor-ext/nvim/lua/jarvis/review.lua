@@ -117,7 +117,8 @@ end
 function M.retry(call)
   local chosen = choose(call, scope_of(call))
   if chosen then
-    call.workspace:request("jarvis/draft/retry", selection(chosen, { attended = true }), function(turn)
+    local more = { attended = true, overrides = call.workspace:picked() }
+    call.workspace:request("jarvis/draft/retry", selection(chosen, more), function(turn)
       chat.began(call.workspace, turn)
     end)
   end

@@ -110,6 +110,25 @@ function Workspace:disconnect(problem)
   end
 end
 
+---@return table<string, string>? overrides nil if there are none, since an empty table is sent as a list
+function Workspace:picked()
+  return next(self.overrides) and self.overrides or nil
+end
+
+---Gives the turns that code actions begin the picked model and mode too.
+---@private
+---@return table<string, fun(command: lsp.Command)>
+function Workspace:commands()
+  local commands = {}
+  for _, name in ipairs({ "ask", "fix", "explain", "test", "document", "updateCallers" }) do
+    commands["jarvis." .. name] = function(command)
+      local argument = vim.tbl_extend("force", (command.arguments or {})[1] or {}, { overrides = self:picked() })
+      self:request("workspace/executeCommand", { command = command.command, arguments = { argument } })
+    end
+  end
+  return commands
+end
+
 ---@private
 function Workspace:connect()
   if vim.fn.executable(config.cmd) == 0 then
@@ -127,6 +146,7 @@ function Workspace:connect()
     root_dir = self.root,
     init_options = { draws = true },
     handlers = handlers,
+    commands = self:commands(),
     cmd = transport(self.root, function(problem)
       self:disconnect(problem)
     end),

@@ -95,6 +95,13 @@ func vscodeScript() []Step {
 		}},
 		Say("It is a fraction now."),
 		Say("You asked for one."),
+
+		{Calls: []Call{
+			{Name: "fs.read", Arguments: Args{"path": "tax.js"}},
+			edit("tax.js", "1 / 5", "2 / 10"),
+			{Name: "fs.write", Arguments: Args{"path": "notes.md", "content": "Tax is in tenths.\n"}},
+		}},
+		Say("It is in tenths."),
 	}
 }
 

@@ -56,9 +56,11 @@ export class Composer implements Part {
     this.element.addEventListener("dragover", (event) => event.preventDefault());
     this.element.addEventListener("drop", (event) => this.attach(event, event.dataTransfer));
     this.setPlanning(false);
+    this.box.value = session.host.unsent ?? "";
   }
 
   update(): void {
+    this.session.host.unsent = this.box.value;
     const running = this.session.current?.running ?? false;
     const blank = this.box.value.trim() === "";
     this.box.placeholder = running ? "Queue another prompt" : "Ask, or describe a change. @ adds a file.";

@@ -4,7 +4,7 @@ import type { Conversation, Mark } from "../src/protocol";
 import { button, fold, h, reconcile } from "./dom";
 import { verdict } from "./notes";
 import type { Part, Session } from "./session";
-import { count, dotted } from "./words";
+import { conflictsLeft, count, dotted } from "./words";
 
 type Pending = Pick<Conversation, "id" | "check" | "branch"> & {
   marks: Pick<Mark, "id" | "path" | "added" | "removed" | "conflict">[];
@@ -28,13 +28,16 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
   const { host } = session;
   const review = (path?: string) => host.wish({ kind: "openDiff", conversation, path });
   // Naming the hunks means that none is decided which came after this bar was drawn.
-  const decide = (method: "jarvis/draft/accept" | "jarvis/draft/reject") =>
+  const decide = (method: "jarvis/draft/accept" | "jarvis/draft/reject", chosen: Pending["marks"]) =>
     session.attempt(async () => {
-      const { notes, unsaved } = await host.request(method, { conversation, hunks: marks.map(({ id }) => id) });
-      session.say(
-        [...notes, ...unsaved.map((path) => `${path} has changed in the editor, and is not saved.`)].join("\n"),
-      );
+      const { notes } = await host.request(method, { conversation, hunks: chosen.map(({ id }) => id) });
+      const left = marks.length - chosen.length;
+      session.say([...notes, ...(left > 0 ? [conflictsLeft(left)] : [])].join("\n"));
     });
+  // The daemon would refuse the rest along with a conflict. To name no hunks is to name them all.
+  const clean = marks.filter(({ conflict }) => !conflict);
+  const accept = () =>
+    clean.length > 0 ? decide("jarvis/draft/accept", clean) : session.say(conflictsLeft(marks.length));
   const file = (path: string) => {
     const sum = (side: "added" | "removed") =>
       marks.reduce((total, mark) => total + (mark.path === path ? mark[side] : 0), 0);
@@ -47,7 +50,7 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
     );
   };
   const paths = [...new Set(marks.map(({ path }) => path))];
-  const conflicts = marks.filter(({ conflict }) => conflict).length;
+  const conflicts = marks.length - clean.length;
   const title = dotted(
     `${count(marks.length, "hunk")} in ${count(paths.length, "file")}`,
     conflicts > 0 && count(conflicts, "conflict"),
@@ -62,8 +65,8 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
       "actions",
       button("Review", () => review()),
       h("span", "grow"),
-      button("Reject all", () => decide("jarvis/draft/reject")),
-      button("Accept all", () => decide("jarvis/draft/accept"), "primary"),
+      button("Reject all", () => decide("jarvis/draft/reject", marks)),
+      button("Accept all", accept, "primary"),
     ),
   );
 }

@@ -55,6 +55,8 @@ export type Wish =
 export interface Host {
   readonly state: ChatState;
   save(state: ChatState): void;
+  /** The prompt being written. A host may keep it for the next time that it mounts the chat. */
+  unsent?: string;
   /** Rejects with an Error whose message is for the user. */
   request<M extends ChatMethod>(
     method: M,

@@ -32,3 +32,7 @@ export function when(time: string): string {
   const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(undefined, today ? { timeStyle: "short" } : { dateStyle: "medium" });
 }
+
+export function conflictsLeft(n: number): string {
+  return `${count(n, "conflict")} ${n === 1 ? "remains" : "remain"}. In the file, choose Keep mine, Take Jarvis's or Redo.`;
+}

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import type { Status } from "../src/protocol.ts";
 import * as ui from "./workbench.ts";
 
@@ -12,6 +13,8 @@ const { keyboard } = page;
 const jarvis = (...args: string[]) => execFileSync("jarvis", args, { encoding: "utf8" });
 const report = (folder = ".") => JSON.parse(jarvis("status", "--json", "--workspace", folder)) as Status;
 const onDisk = (file: string, text: string) => readFileSync(file, "utf8").includes(text);
+const question = chat.getByRole("region", { name: "Question" });
+const prompt = chat.getByLabel("Prompt", { exact: true });
 const dirty = page.locator(".tab.dirty");
 const proposal = editor.locator(".review-widget");
 
@@ -39,6 +42,7 @@ await ui.tell({
     await status("Jarvis").locator(".codicon-circle-slash").waitFor();
     await page.locator(".activitybar").getByRole("tab", { name: "Jarvis" }).click();
     await page.getByText("stays off until you trust this workspace").waitFor();
+    assert.match(jarvis("stop"), /No daemon is running/);
     await page.locator(".sidebar").getByRole("button", { name: "Manage Workspace Trust" }).click();
     await page
       .getByRole("button", { name: /^Trust\b/ })
@@ -123,7 +127,13 @@ await ui.tell({
     await gone(proposal);
     await decide("Reject", /console\.log/);
     await pending(1);
-    await dirty.waitFor();
+    // A save that the landing had set off would be over before this comes back.
+    await run("Notifications: Clear All Notifications");
+    await gone(toast("already failing"));
+    await decide("Verify", /things/);
+    await toast("Checks").waitFor();
+    assert.equal(await dirty.count(), 1);
+    assert(report().unsaved.includes("cart.js"));
     assert(!onDisk("cart.js", "mine") && !onDisk("cart.js", "Math.round"));
   },
 
@@ -143,9 +153,9 @@ await ui.tell({
     await row("Round the total").waitFor();
     await chat.getByText("whole cents").waitFor();
     await line(/mine/).click();
-    await keyboard.press("Control+Alt+]");
+    await ui.chord("n");
     await status("Ln 26,").waitFor();
-    await keyboard.press("Control+Alt+y");
+    await ui.chord("a");
     await gone(line(/things/));
     await gone(status("Jarvis: 1 hunk"));
     assert(!onDisk("cart.js", "mine"));
@@ -162,23 +172,35 @@ await ui.tell({
     await run("View: Toggle Secondary Side Bar Visibility");
     await ui.open("tax.js");
     await line(/TAX\s=/).click();
-    await keyboard.press("Control+Alt+k");
+    await ui.chord("e");
     await ui.answer("What should change?", "write it as a fraction");
     await chat.getByText("Which fraction?").last().waitFor();
     await editor.and(page.locator(".focused")).waitFor();
   },
 
   "a question that is answered elsewhere withdraws": async () => {
+    await question.waitFor();
     await run("View: Toggle Secondary Side Bar Visibility");
     await toast("waiting for your answer").waitFor();
     jarvis("answer", "a fifth");
     await gone(toast("waiting for your answer"));
+    await run("View: Toggle Secondary Side Bar Visibility");
+    await chat.getByText("It is a fraction now.").waitFor();
+    await gone(question);
+    await run("View: Toggle Secondary Side Bar Visibility");
   },
 
   "a model's Markdown stays text": async () => {
     await pending(1);
     await proposal.getByText("command:workbench.action.quit").waitFor();
     assert.equal(await proposal.locator(".comment-body").locator("a, img").count(), 0);
+  },
+
+  "going to a hunk shows its new text again": async () => {
+    await proposal.getByRole("button", { name: /^Collapse/ }).click();
+    await gone(proposal.getByText("command:workbench.action.quit"));
+    await run("Jarvis: Next Hunk");
+    await proposal.getByText("command:workbench.action.quit").waitFor();
   },
 
   "typing on a hunk makes a conflict": async () => {
@@ -195,8 +217,14 @@ await ui.tell({
     const killed = report().daemon.pid;
     process.kill(killed, "SIGKILL");
     await until("the editor has another", () => {
-      const { daemon, editors } = report();
-      return daemon.pid !== killed && editors.length === 1;
+      try {
+        const { daemon, editors } = report();
+        return daemon.pid !== killed && editors.length === 1;
+      } catch (error) {
+        // Its socket outlives the signal by a moment.
+        if (String(error).includes("lost the connection")) return false;
+        throw error;
+      }
     });
     await pending(1);
   },
@@ -210,11 +238,50 @@ await ui.tell({
 
   "the chat sends the selection along": async () => {
     await line(/1\s\/\s5/).click({ clickCount: 3 });
-    await keyboard.press("Control+Alt+j");
+    await ui.chord("c");
     await chat.getByText("tax.js:5").waitFor();
     await chat.locator("textarea:focus").fill("why a fraction?");
     await keyboard.press("Enter");
     await chat.getByText("You asked for one.").waitFor();
+  },
+
+  "the next hunk may be a new file": async () => {
+    await prompt.fill("use tenths, and note it");
+    await prompt.press("Enter");
+    await chat.getByText("It is in tenths.").waitFor();
+    await pending(2, 1);
+    await line(/TAX\s=/).click();
+    await ui.chord("n");
+    await page.locator(".monaco-diff-editor .modified .view-line", { hasText: /tenths/ }).waitFor();
+    await ui.chord("n");
+    await ui.tab("tax.js").and(page.locator(".active")).waitFor();
+  },
+
+  "a conflict does not hold up the other hunks": async () => {
+    await line(/TAX\s=/).click();
+    await keyboard.press("End");
+    await keyboard.type("1");
+    await lenses("Keep mine").waitFor();
+    await run("Jarvis: Accept All");
+    await toast("1 conflict remains").waitFor();
+    await until("the new file has landed", () => existsSync("notes.md"));
+    await chat.getByText("1 hunk in 1 file").waitFor();
+    await chat.getByRole("button", { name: "Accept all" }).click();
+    await chat.getByText("1 conflict remains").waitFor();
+    await run("File: Revert File");
+    await pending(1);
+    await run("Notifications: Clear All Notifications");
+  },
+
+  "a draft that is not the chat's has to be picked": async () => {
+    await run("Jarvis: New Conversation");
+    await gone(chat.getByText("It is in tenths."));
+    await run("Jarvis: Reject All");
+    await page.getByPlaceholder("Which draft?").waitFor();
+    await pending(1);
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: "tax.js" }).click();
+    await gone(status("Jarvis: 1 hunk"));
+    assert(onDisk("tax.js", "1 / 5"));
   },
 
   "todos are added, ticked and deleted": async () => {
@@ -227,7 +294,7 @@ await ui.tell({
     await gone(row("Ship it"));
   },
 
-  "each folder has a daemon, for as long as it is in the window": async () => {
+  "each folder has a daemon": async () => {
     writeFileSync("shop.code-workspace", JSON.stringify({ folders: [{ path: "." }, { path: "docs" }] }));
     // VS Code now and then opens a workspace file that it has not seen before without its folders.
     await until("the Explorer has the folders", async () => {
@@ -236,6 +303,32 @@ await ui.tell({
       return row("docs").isVisible();
     });
     await until("docs has an editor", () => report("docs").editors.length === 1);
+  },
+
+  "each folder keeps its half-written prompt": async () => {
+    const switchTo = async (folder: string) => {
+      await run("Jarvis: Switch Folder…");
+      await page.getByPlaceholder("Select workspace folder").waitFor();
+      await ui.pick(folder, folder);
+    };
+    const holds = (text: string) =>
+      until(`the prompt is "${text}"`, async () => (await prompt.inputValue().catch(() => undefined)) === text);
+    await run("Jarvis: Open the Chat");
+    await prompt.fill("half a thought");
+    await switchTo("docs");
+    await holds("");
+    await switchTo(basename(process.cwd()));
+    await holds("half a thought");
+  },
+
+  "undo asks for the folder when none has landed": async () => {
+    await run("Jarvis: Undo the Last Landing");
+    await page.getByPlaceholder("The last landing in which folder?").waitFor();
+    await ui.pick(basename(process.cwd()), basename(process.cwd()));
+    await until("the new file is gone", () => !existsSync("notes.md"));
+  },
+
+  "a folder that leaves the window loses its editor": async () => {
     await run("Workspaces: Remove Folder from Workspace...");
     await page.getByPlaceholder("Select workspace folder").waitFor();
     await ui.pick("docs", "docs");
@@ -250,5 +343,12 @@ await ui.tell({
     await status("Jarvis: stopped").waitFor();
     await ui.screenshot("stopped");
     assert.equal(await ui.toasts.count(), 1);
+  },
+
+  "a relative path is refused, and an early death has its own remedy": async () => {
+    ui.configure("Machine", { "jarvis.path": "bin/jarvis" });
+    await toast("Make it an absolute path").waitFor();
+    ui.configure("Machine", { "jarvis.path": "false" });
+    await toast("stopped while starting").waitFor();
   },
 });

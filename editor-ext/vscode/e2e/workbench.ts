@@ -76,6 +76,11 @@ export async function run(command: string): Promise<void> {
   await pick(`>${command}`, command);
 }
 
+export async function chord(letter: string): Promise<void> {
+  await page.keyboard.press("Alt+j");
+  await page.keyboard.press(letter);
+}
+
 export async function open(file: string): Promise<void> {
   await page.keyboard.press("F1");
   await pick(file, file);

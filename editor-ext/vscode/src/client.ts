@@ -13,7 +13,12 @@ const levels: Partial<Record<lsp.MessageType, Level>> = {
 };
 
 export class Client extends lsp.LanguageClient {
-  constructor(server: ChildProcess, folder: vscode.WorkspaceFolder, log: vscode.LogOutputChannel, closed: () => void) {
+  constructor(
+    server: ChildProcess,
+    folder: vscode.WorkspaceFolder,
+    log: vscode.LogOutputChannel,
+    listener: { closed(): void; landed(): void },
+  ) {
     const buffers = new Buffers(({ uri }) => this.tell("jarvis/buffer/dirty", { uri: uri.toString() }));
     super("jarvis", "Jarvis", () => Promise.resolve(server), {
       workspaceFolder: folder,
@@ -25,7 +30,7 @@ export class Client extends lsp.LanguageClient {
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue }),
         closed: () => {
-          closed();
+          listener.closed();
           return { action: lsp.CloseAction.DoNotRestart, handled: true };
         },
       },
@@ -38,7 +43,10 @@ export class Client extends lsp.LanguageClient {
         },
       },
     });
-    this.on("jarvis/files/landed", ({ uris }) => buffers.saveLanded(uris));
+    this.on("jarvis/files/landed", ({ uris }) => {
+      listener.landed();
+      buffers.saveLanded(uris);
+    });
     this.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) =>
       notify(levels[type] ?? "info", message),
     );

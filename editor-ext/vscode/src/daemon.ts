@@ -1,12 +1,13 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
+import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import type { ChatState } from "../chat/host";
 import { Client, isRefusal } from "./client";
 import type { Keys } from "./keys";
 import { messageOf, notify } from "./notify";
-import type { Methods, Overview, Status, Turn } from "./protocol";
+import type { Mark, Methods, Overview, Status, Turn } from "./protocol";
 
 /** What the daemons of a window share. */
 export interface Shared {
@@ -18,6 +19,7 @@ export interface Shared {
 interface Listener {
   changed(): void;
   began(turn: Turn): void;
+  landed(): void;
 }
 
 const idle: Overview = { conversations: [], marks: [] };
@@ -37,7 +39,11 @@ export class Daemon {
   /** Why it is not connected, with the remedy. */
   problem?: string;
   overview = idle;
+  /** The prompt being written in the chat, whose page does not outlive a change of folder. */
+  unsent = "";
 
+  private marksByURI = new Map<string, Mark[]>();
+  private restartDue = false;
   private status?: Status;
   private server?: ChildProcess;
   private deaths: number[] = [];
@@ -63,6 +69,10 @@ export class Daemon {
     return (this.chat.provider ?? this.status?.provider) === "demo";
   }
 
+  marksIn(uri: vscode.Uri): Mark[] {
+    return this.marksByURI.get(uri.toString()) ?? [];
+  }
+
   request<M extends keyof Methods>(method: M, params: Methods[M]["params"], token?: vscode.CancellationToken) {
     return this.send<Methods[M]["result"]>(method, params, token);
   }
@@ -76,6 +86,12 @@ export class Daemon {
 
   restart(): Promise<void> {
     return (this.settled = this.stop().then(() => this.connect()));
+  }
+
+  /** Waits for running turns, since leaving would end the approvals that wait for this editor. */
+  restartWhenIdle(): void {
+    this.restartDue = this.overview.conversations.some(({ running }) => running);
+    if (!this.restartDue) void this.restart();
   }
 
   stop(): Promise<void> {
@@ -94,15 +110,25 @@ export class Daemon {
   }
 
   private async connect(): Promise<void> {
+    const { program } = this;
+    // A relative path would run a file of the workspace.
+    if (!isAbsolute(program) && basename(program) !== program) {
+      return this.fail(`jarvis.path is ${program}. Make it an absolute path, or the bare name of a program.`);
+    }
+    let problem = `Cannot run ${program}. Set jarvis.path to the jarvis program, or clear it and install the extension again.`;
     try {
       const env = { ...process.env, ...(await this.shared.keys.environment()) };
-      this.server = spawn(this.program, ["lsp"], { cwd: this.folder.uri.fsPath, env });
+      this.server = spawn(program, ["lsp"], { cwd: this.folder.uri.fsPath, env });
       await once(this.server, "spawn");
-      const client: Client = new Client(this.server, this.folder, this.shared.log, () => this.lost(client));
+      problem = `The daemon stopped while starting. To see why, run "${program} doctor" in this folder.`;
+      const client: Client = new Client(this.server, this.folder, this.shared.log, {
+        closed: () => this.lost(client),
+        landed: () => this.listener.landed(),
+      });
       client.on("jarvis/turn/began", (turn) => this.listener.began(turn));
       client.on("jarvis/overview/changed", (overview) => {
-        this.overview = overview;
-        this.listener.changed();
+        this.show(overview);
+        if (this.restartDue) this.restartWhenIdle();
       });
       await client.start();
       this.status = await client.sendRequest<Status>("jarvis/daemon/status", {});
@@ -111,8 +137,7 @@ export class Daemon {
       this.listener.changed();
     } catch (error) {
       this.shared.log.error(messageOf(error));
-      const remedy = "Set jarvis.path to the jarvis program, or clear it and install the extension again.";
-      await this.fail(isRefusal(error) ? error.message : `Cannot run ${this.program}. ${remedy}`);
+      await this.fail(isRefusal(error) ? error.message : problem);
     }
   }
 
@@ -122,7 +147,15 @@ export class Daemon {
     // It may be gone already.
     await client?.dispose().catch(() => undefined);
     server?.kill();
-    this.overview = idle;
+    this.restartDue = false;
+    this.show(idle);
+  }
+
+  private show(overview: Overview): void {
+    this.overview = overview;
+    const byFile = Map.groupBy(overview.marks, (mark) => mark.uri);
+    // The daemon and the editor may escape a URI differently.
+    this.marksByURI = new Map([...byFile].map(([uri, marks]) => [vscode.Uri.parse(uri).toString(), marks]));
     this.listener.changed();
   }
 

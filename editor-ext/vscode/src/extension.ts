@@ -41,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...serveDiffs(folders),
     ...reportDiagnostics(folders),
     ...askCommands(folders),
-    ...reviewCommands(folders),
+    ...reviewCommands(folders, chat),
     ...register({
       connectModel: async () => keys.ask(await folders.need().request("jarvis/provider/list", {})),
       restart: () => folders.restart(),

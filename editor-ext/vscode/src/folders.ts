@@ -20,6 +20,7 @@ export class Folders {
   /** The one whose chat, plan and todos are shown. */
   current?: Daemon;
 
+  private landed?: Daemon;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly followed = new vscode.EventEmitter<Turn>();
   readonly onChange = this.changed.event;
@@ -35,7 +36,7 @@ export class Folders {
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration("jarvis.path") && this.restart(),
       ),
-      this.shared.context.secrets.onDidChange(() => this.restart()),
+      this.shared.context.secrets.onDidChange(() => this.daemons.forEach((daemon) => daemon.restartWhenIdle())),
     ];
   }
 
@@ -60,8 +61,17 @@ export class Folders {
 
   /** The marks of every folder, or those in one file. */
   marks(uri?: vscode.Uri): Placed[] {
-    const all = this.daemons.flatMap((daemon) => daemon.overview.marks.map((mark) => ({ daemon, mark })));
-    return uri ? all.filter(({ mark }) => vscode.Uri.parse(mark.uri).toString() === uri.toString()) : all;
+    return this.daemons.flatMap((daemon) =>
+      (uri ? daemon.marksIn(uri) : daemon.overview.marks).map((mark) => ({ daemon, mark })),
+    );
+  }
+
+  /** The daemon whose files landed last. If this window has seen none do so, the user says which. */
+  async lastToLand(): Promise<Daemon | undefined> {
+    if (this.landed && this.daemons.includes(this.landed)) return this.landed;
+    if (this.daemons.length < 2) return this.need();
+    const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: "The last landing in which folder?" });
+    return folder && this.need(folder.uri);
   }
 
   /** Makes a turn's conversation the one that is shown. */
@@ -100,6 +110,7 @@ export class Folders {
   private add(folder: vscode.WorkspaceFolder): Daemon {
     const daemon: Daemon = new Daemon(folder, this.shared, {
       changed: () => this.changed.fire(),
+      landed: () => (this.landed = daemon),
       began: (turn) => this.follow(daemon, turn),
     });
     void daemon.restart();

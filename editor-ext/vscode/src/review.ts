@@ -1,58 +1,73 @@
 // The commands that decide hunks. A lens or a row passes the hunks that it showed; a key takes them from the editor.
 
 import * as vscode from "vscode";
+import { conflictsLeft } from "../chat/words";
 import { register } from "./commands";
 import { fileOf, openDiff } from "./editor/diff";
-import { covers, reveal, step } from "./editor/places";
+import { covers, isCurrent, reveal, step } from "./editor/places";
 import type { Folders, Hunks, Placed } from "./folders";
 import { notify } from "./notify";
 import type { Draft, Selection } from "./protocol";
-import { describeCheck } from "./words";
+import type { Chat } from "./views/chat";
+import { count, describeCheck } from "./words";
 
-export function reviewCommands(folders: Folders): vscode.Disposable[] {
-  function atCursor(): Hunks {
+/** Undefined if the user was asked, and declined. */
+type Found = Promise<Hunks | undefined>;
+type Act = (hunks: Hunks) => Promise<void>;
+
+export function reviewCommands(folders: Folders, chat: Chat): vscode.Disposable[] {
+  function atCursor(): Found {
     const editor = vscode.window.activeTextEditor;
-    const here = editor && folders.marks(editor.document.uri).find(({ mark }) => covers(mark, editor));
-    return together(here ? [here] : [], "There is no hunk at the cursor.");
+    const placed = editor ? folders.marks(editor.document.uri) : [];
+    // Lines that count in an older text may put another hunk under the cursor.
+    if (editor && !placed.every((one) => isCurrent(one, editor.document))) {
+      throw new Error("The hunks are still catching up with your typing. Try again.");
+    }
+    const here = placed.filter(({ mark }) => editor && covers(mark, editor));
+    const drafts = byDraft(here, "There is no hunk at the cursor.");
+    return oneOf(drafts.map(({ daemon, marks }) => ({ daemon, marks: marks.slice(0, 1) })));
   }
 
   /** A button on an editor passes its file. */
-  function inFile(uri = vscode.window.activeTextEditor?.document.uri): Hunks {
+  function inFile(uri = vscode.window.activeTextEditor?.document.uri): Found {
     const { file, conversation } = uri ? fileOf(uri) : {};
-    const placed = file ? folders.marks(file) : [];
-    return together(
-      placed.filter(({ mark }) => !conversation || mark.conversation === conversation),
-      "This file has no pending hunks.",
+    const placed = (file ? folders.marks(file) : []).filter(
+      ({ mark }) => !conversation || mark.conversation === conversation,
     );
+    return oneOf(byDraft(placed, "This file has no pending hunks."));
   }
 
-  /** The draft of the chat's conversation, or else the latest. */
-  function inDraft(): Hunks {
-    const all = folders.marks();
-    const shown = all.filter(
-      ({ daemon, mark }) => daemon === folders.current && mark.conversation === daemon.chat.conversation,
+  /** The chat's draft, if it is in sight or there is no other. Any other has to be picked, even a lone one. */
+  async function inDraft(): Found {
+    const drafts = byDraft(folders.marks(), "Nothing is pending.");
+    const meant = drafts.find(({ daemon, marks: [mark] }) =>
+      drafts.length === 1
+        ? daemon === folders.current && mark?.conversation === daemon.chat.conversation
+        : mark && chat.shows(daemon, mark.conversation),
     );
-    return together(shown.length > 0 ? shown : all, "Nothing is pending.");
+    return meant ?? pick(drafts);
   }
 
-  const lastLanding = (command: string) => () => {
-    const uri = vscode.window.activeTextEditor?.document.uri;
-    return ((uri && folders.of(uri)) ?? folders.need()).execute(command);
+  const on = (find: (uri?: vscode.Uri) => Found, act: Act) => async (uri?: vscode.Uri) => {
+    const hunks = await find(uri);
+    if (hunks) await act(hunks);
   };
+  const onHunks = (act: Act) => (hunks?: Hunks) => (hunks ? act(hunks) : on(atCursor, act)());
+  const lastLanding = (command: string) => async () => (await folders.lastToLand())?.execute(command);
 
   return register({
-    accept: (hunks: Hunks = atCursor()) => accept(hunks),
-    reject: (hunks: Hunks = atCursor()) => reject(hunks),
-    verify: (hunks: Hunks = atCursor()) => verify(hunks),
-    keepMine: (hunks: Hunks = atCursor()) => reject(hunks),
-    takeProposed: (hunks: Hunks = atCursor()) => accept(hunks, true),
-    retry: (hunks: Hunks = atCursor()) => hunks.daemon.execute("jarvis.retry", selectionOf(hunks)),
-    acceptFile: (uri?: vscode.Uri) => accept(inFile(uri)),
-    rejectFile: (uri?: vscode.Uri) => reject(inFile(uri)),
-    diffFile: (uri?: vscode.Uri) => openDiff(inFile(uri)),
-    acceptAll: () => accept(inDraft()),
-    rejectAll: () => reject(inDraft()),
-    verifyAll: () => verify(inDraft()),
+    accept: onHunks(accept),
+    reject: onHunks(reject),
+    verify: onHunks(verify),
+    keepMine: onHunks(reject),
+    takeProposed: onHunks((hunks) => accept(hunks, true)),
+    retry: onHunks((hunks) => hunks.daemon.execute("jarvis.retry", selectionOf(hunks))),
+    acceptFile: on(inFile, accept),
+    rejectFile: on(inFile, reject),
+    diffFile: on(inFile, openDiff),
+    acceptAll: on(inDraft, accept),
+    rejectAll: on(inDraft, reject),
+    verifyAll: on(inDraft, verify),
     diff: openDiff,
     reveal,
     next: () => step(folders.marks(), 1),
@@ -62,20 +77,44 @@ export function reviewCommands(folders: Folders): vscode.Disposable[] {
   });
 }
 
-/** Keeps those of the first one's conversation, since a request is about one draft. */
-function together(placed: Placed[], none: string): Hunks {
-  const [first] = placed;
-  if (!first) throw new Error(none);
-  const marks = placed.map(({ mark }) => mark).filter((mark) => mark.conversation === first.mark.conversation);
-  return { daemon: first.daemon, marks };
+/** A request is about one draft. */
+function byDraft(placed: Placed[], none: string): Hunks[] {
+  if (placed.length === 0) throw new Error(none);
+  return [...Map.groupBy(placed, ({ daemon }) => daemon)].flatMap(([daemon, own]) => {
+    const marks = own.map(({ mark }) => mark);
+    return [...Map.groupBy(marks, (mark) => mark.conversation).values()].map((marks) => ({ daemon, marks }));
+  });
+}
+
+async function oneOf(drafts: Hunks[]): Found {
+  return drafts.length === 1 ? drafts[0] : pick(drafts);
+}
+
+async function pick(drafts: Hunks[]): Found {
+  const choices = drafts.map((hunks) => {
+    const { daemon, marks } = hunks;
+    return {
+      hunks,
+      label: daemon.overview.conversations.find(({ id }) => id === marks[0]?.conversation)?.title ?? "A draft",
+      description: `${count(marks.length, "hunk")} in ${daemon.folder.name}`,
+      detail: [...new Set(marks.map(({ path }) => path))].join(", "),
+    };
+  });
+  return (await vscode.window.showQuickPick(choices, { placeHolder: "Which draft?" }))?.hunks;
 }
 
 function selectionOf({ marks }: Hunks): Selection {
   return { conversation: marks[0]?.conversation, hunks: marks.map((mark) => mark.id) };
 }
 
-async function accept(hunks: Hunks, force = false): Promise<void> {
-  showNotes(await hunks.daemon.request("jarvis/draft/accept", { ...selectionOf(hunks), force }));
+/** Leaves conflicts out unless forcing, since the daemon would refuse the rest along with them. */
+async function accept({ daemon, marks: all }: Hunks, force = false): Promise<void> {
+  const marks = all.filter(({ conflict }) => force || !conflict);
+  // To name no hunks is to name them all.
+  if (marks.length > 0) {
+    showNotes(await daemon.request("jarvis/draft/accept", { ...selectionOf({ daemon, marks }), force }));
+  }
+  if (marks.length < all.length) notify("warning", conflictsLeft(all.length - marks.length));
 }
 
 async function reject(hunks: Hunks): Promise<void> {

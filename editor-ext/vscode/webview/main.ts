@@ -1,7 +1,7 @@
 // The chat's page: a Host that posts everything to the extension.
 
 import { mount } from "../chat";
-import type { ChatState, Host, Notice } from "../chat/host";
+import type { Host, Notice } from "../chat/host";
 import type { FromPage, ToPage } from "./messages";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
@@ -11,7 +11,7 @@ const listeners: ((notice: Notice) => void)[] = [];
 const replies = new Map<number, (reply: ToPage & { kind: "reply" }) => void>();
 let lastID = 0;
 
-function hostWith(state: ChatState): Host {
+function hostWith({ state, unsent }: ToPage & { kind: "mount" }): Host {
   return {
     get state() {
       return state;
@@ -19,6 +19,13 @@ function hostWith(state: ChatState): Host {
     save(next) {
       state = next;
       extension.postMessage({ kind: "save", state });
+    },
+    get unsent() {
+      return unsent;
+    },
+    set unsent(text) {
+      if (text !== unsent) extension.postMessage({ kind: "unsent", text });
+      unsent = text;
     },
     request: (method, params, signal) =>
       new Promise((resolve, reject) => {
@@ -43,7 +50,7 @@ function hostWith(state: ChatState): Host {
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
-  if (data.kind === "mount") mount(document.body.appendChild(document.createElement("div")), hostWith(data.state));
+  if (data.kind === "mount") mount(document.body.appendChild(document.createElement("div")), hostWith(data));
   else if (data.kind === "reply") replies.get(data.id)?.(data);
   else for (const listener of listeners) listener(data.notice);
 });

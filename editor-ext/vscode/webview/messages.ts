@@ -8,10 +8,11 @@ export type FromPage =
   | { kind: "request"; id: number; method: ChatMethod; params: Methods[ChatMethod]["params"] }
   | { kind: "cancel"; id: number }
   | { kind: "save"; state: ChatState }
+  | { kind: "unsent"; text: string }
   | { kind: "wish"; wish: Wish };
 
 export type ToPage =
   /** Answers `loaded`, and comes before any notice. */
-  | { kind: "mount"; state: ChatState }
+  | { kind: "mount"; state: ChatState; unsent: string }
   | { kind: "notice"; notice: Notice }
   | { kind: "reply"; id: number; result?: unknown; error?: string };

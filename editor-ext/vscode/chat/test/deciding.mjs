@@ -1,6 +1,8 @@
 // Approvals, questions, drafts, offers and rewinding.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { cart, open } from "./chat.mjs";
 import { call, gate, say } from "./model.mjs";
@@ -55,6 +57,24 @@ test("a draft is checked, rejected, accepted and rewound", async (t) => {
   assert.equal(await chat.prompt.inputValue(), "Do it after all");
   assert.deepEqual(await chat.log.locator(".said").allTextContents(), ["Start at zero"]);
   assert.equal(chat.daemon.read("cart.py"), cart);
+});
+
+test("accepting all leaves a conflict out", async (t) => {
+  const chat = await open(t, { settings: `verify.commands = ["true"]` });
+  chat.model.script(
+    call("fs_read", { path: "cart.py" }),
+    [edit(), call("fs_write", { path: "notes.md", content: "From zero.\n" })],
+    say("Done."),
+  );
+  await chat.send("Start at zero");
+  await chat.ended();
+  const mine = cart.replace("sum(items)", "sum(items, 1)");
+  writeFileSync(join(chat.daemon.options.cwd, "cart.py"), mine);
+  await chat.region("Draft").getByText("1 conflict").waitFor();
+  await chat.button("Accept all").click();
+  await chat.see("1 conflict remains");
+  assert.equal(chat.daemon.read("notes.md"), "From zero.\n");
+  assert.equal(chat.daemon.read("cart.py"), mine);
 });
 
 test("approvals and questions wait, leave the focus alone, and withdraw", async (t) => {

@@ -39,6 +39,8 @@ export async function openDiff({ marks }: Hunks): Promise<void> {
 
 export function serveDiffs(folders: Folders): vscode.Disposable[] {
   const changed = new vscode.EventEmitter<vscode.Uri>();
+  /** For each side of a diff, its file's marks when it was last told to load. */
+  const loaded = new WeakMap<vscode.TextDocument, string>();
 
   function pending(uri: vscode.Uri) {
     const { file, conversation } = fileOf(uri);
@@ -53,7 +55,12 @@ export function serveDiffs(folders: Folders): vscode.Disposable[] {
   }
 
   function refresh(): void {
-    for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === scheme) changed.fire(uri);
+    for (const document of vscode.workspace.textDocuments) {
+      if (document.uri.scheme !== scheme) continue;
+      const state = JSON.stringify(folders.marks(fileOf(document.uri).file).map(({ mark }) => mark));
+      if (loaded.get(document) !== state) changed.fire(document.uri);
+      loaded.set(document, state);
+    }
     const decided = vscode.window.tabGroups.all
       .flatMap((group) => group.tabs)
       .filter(

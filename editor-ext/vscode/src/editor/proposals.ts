@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Folders } from "../folders";
 import type { Mark } from "../protocol";
 import { count } from "../words";
-import { isCurrent, linesOf } from "./places";
+import { isCurrent, linesOf, onReveal } from "./places";
 import { insertions, textOf } from "./runs";
 
 /** Shows a hunk's new lines below its old ones. Only a comment thread can make room between an editor's lines. */
@@ -17,7 +17,14 @@ export function drawProposals(folders: Folders): vscode.Disposable[] {
       for (const placed of folders.marks(document.uri)) {
         const { mark } = placed;
         if (mark.kind !== "edit" || mark.added === 0 || insertions(mark)) continue;
-        const key = [mark.uri, mark.conversation, mark.id, mark.removed, !anchorOf(mark, document)].join();
+        const key = [
+          nameOf(mark),
+          mark.removed,
+          mark.added,
+          mark.cut,
+          !anchorOf(mark, document),
+          textOf(mark.new),
+        ].join();
         const thread = before.get(key) ?? create(mark, document);
         if (isCurrent(placed, document)) thread.range = anchorOf(mark, document);
         threads.set(key, thread);
@@ -42,7 +49,21 @@ export function drawProposals(folders: Folders): vscode.Disposable[] {
     });
   }
 
-  return [controller, folders.onChange(draw)];
+  /** Draws a hunk's thread anew, since the user may have collapsed it. */
+  function expand(mark: Mark): void {
+    for (const [key, thread] of threads) {
+      if (!key.startsWith(`${nameOf(mark)},`)) continue;
+      thread.dispose();
+      threads.delete(key);
+    }
+    draw();
+  }
+
+  return [controller, folders.onChange(draw), onReveal(expand)];
+}
+
+function nameOf({ uri, conversation, id }: Mark): string {
+  return [uri, conversation, id].join();
 }
 
 /** The end of the line that the new text follows. A thread with no range goes above the first. */

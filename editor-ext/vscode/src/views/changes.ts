@@ -13,8 +13,16 @@ type Change = Row & Hunks;
 /** The Changes view: every folder's drafts, their files and their hunks. */
 export function showChanges(folders: Folders): vscode.Disposable[] {
   const tree = new Tree<Change>("jarvis.changes");
+  let drawn = "";
 
   function draw(): void {
+    // Each keystroke in a file changes its marks' version, which no row shows.
+    const state = JSON.stringify(
+      folders.daemons.map(({ folder, overview }) => [folder.uri.path, overview]),
+      (key, value: unknown) => (key === "version" ? undefined : value),
+    );
+    if (state === drawn) return;
+    drawn = state;
     const drafts = folders.daemons.flatMap((daemon) =>
       daemon.overview.conversations.map((conversation) => draftRow(daemon, conversation)),
     );

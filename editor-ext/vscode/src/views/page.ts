@@ -59,6 +59,10 @@ export class Page {
       case "save":
         if (this.daemon) this.daemon.chat = message.state;
         break;
+      case "unsent":
+        // Until this page has loaded, it is the last folder's that speaks.
+        if (this.daemon && !this.backlog) this.daemon.unsent = message.text;
+        break;
       case "wish":
         await grant(message.wish, this.daemon);
     }
@@ -69,7 +73,7 @@ export class Page {
     const asked = (this.backlog ?? []).filter(({ kind }) => kind === "command");
     this.backlog = undefined;
     this.abandon();
-    this.post({ kind: "mount", state: this.daemon?.chat ?? {} });
+    this.post({ kind: "mount", state: this.daemon?.chat ?? {}, unsent: this.daemon?.unsent ?? "" });
     this.loaded();
     for (const notice of asked) this.tell(notice);
   }

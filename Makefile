@@ -20,8 +20,9 @@ build:
 demo: build
 	bin/jarvis demo
 
+# `make lint` runs vet. SQLite is C turned into Go: watching it for races finds none of ours, and is slow.
 test:
-	go test -race ./...
+	go test -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' ./...
 
 lint:
 	golangci-lint run --build-tags e2e,editors,locate,model
@@ -41,7 +42,7 @@ vsix: build
 
 e2e: vsix
 	$(MAKE) -C editor-ext/vscode test
-	go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./cmd/jarvis ./daemon/store ./index
+	go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./agent/shadow ./cmd/jarvis ./daemon/store ./index
 
 # Not in CI: the stock story in Helix and in Emacs, which is 1 GB. Needs tmux.
 EDITOR_DIR ?= $(CURDIR)/.tools/editors

@@ -80,8 +80,8 @@ client:request_sync("jarvis/index/status", vim.empty_dict(), 30000) -- sends the
 io.stdout:write("TYPED\n")
 io.stdout:flush()
 
-await("the end of the turn", function()
-  return progress[#progress] == "end"
+await("the end of the turn, with its usage", function()
+  return progress[#progress] == "300 tokens in, 30 out"
 end)
 await_marks(0, { 1, 4, 9 })
 await_marks(vim.fn.bufadd("prices.py"), { 1 })

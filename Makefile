@@ -20,9 +20,9 @@ build:
 demo: build
 	bin/jarvis demo
 
-# `make lint` runs vet. SQLite is C turned into Go: watching it for races finds none of ours, and is slow.
+# `make lint` runs vet.
 test:
-	go test -race -vet=off -gcflags='modernc.org/...=-race=false -d=checkptr=0' ./...
+	go test -race -vet=off ./...
 
 lint:
 	golangci-lint run --build-tags e2e,editors,locate,model

@@ -8,7 +8,7 @@ import (
 )
 
 var kinds = []Data{
-	UserMessage{}, Context{}, Delta{}, ReasoningDelta{}, AssistantMessage{}, Usage{},
+	Opened{}, UserMessage{}, Context{}, Delta{}, ReasoningDelta{}, AssistantMessage{}, Usage{},
 	ToolStart{}, ToolProgress{}, ToolEnd{}, PlanUpdate{},
 	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
 	GuardDecision{}, CheckStart{}, CheckResult{},

@@ -14,6 +14,7 @@ type UserMessage struct {
 	Origin   Place   `json:"origin,omitzero"`   // where in an editor the user asked
 	Queued   int64   `json:"queued,omitempty"`  // the number of the event that queued it
 	Resumes  bool    `json:"resumes,omitempty"` // it takes the last turn's offer, so the task is still that turn's
+	Given    bool    `json:"given,omitempty"`   // it and its replies came with the conversation, and did not run here
 }
 
 // Choices are what a prompt's own flags said of where its text may go. A turn that goes on from it keeps them.

@@ -28,6 +28,8 @@ type Options struct {
 	// Version is Program's. If it is newer than an idle daemon's, that daemon is replaced.
 	Version string
 	Notice  func(message string) // hears of a busy daemon that could not be replaced
+	// Restricted says that the client speaks for others, who may tighten its settings and never loosen them.
+	Restricted bool
 }
 
 // ErrLost is returned when the daemon goes away during a request.
@@ -74,7 +76,7 @@ func (o Options) dialer() (dial.Dialer, error) {
 	if o.Environ == nil {
 		o.Environ = os.Environ()
 	}
-	hello := wire.Hello{Version: o.Version, Environ: o.Environ, ConfigFile: o.ConfigFile}
+	hello := wire.Hello{Version: o.Version, Environ: o.Environ, ConfigFile: o.ConfigFile, Restricted: o.Restricted}
 	return dial.Dialer{Root: root, Hello: hello, Program: cmp.Or(o.Program, "jarvis"), Notice: o.Notice}, err
 }
 

@@ -111,12 +111,13 @@ type Decision struct {
 	ID           string `json:"id,omitzero"`
 	Approve      bool   `json:"approve"`
 	Reason       string `json:"reason,omitzero"`
-	Scope        string `json:"scope,omitzero"` // of an approval: once (the default), conversation or workspace
+	Scope        string `json:"scope,omitzero"` // how long it holds: once (the default), conversation or workspace
 }
 
-// Grants are the approvals that hold for the workspace.
+// Grants are the answers that hold for the workspace.
 type Grants struct {
-	Grants []string `json:"grants"`
+	Grants  []string `json:"grants"`  // what is approved
+	Denials []string `json:"denials"` // what is denied
 }
 
 // A Job is a command that runs in the background.

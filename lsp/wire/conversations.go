@@ -26,6 +26,35 @@ type Listed struct {
 	Excerpt  string      `json:"excerpt,omitzero"` // a line that the query found
 }
 
+// CreateParams make a conversation before its first turn.
+type CreateParams struct {
+	ID       string    `json:"id,omitzero"`       // up to 64 of a-z, 0-9, - and _; by default one is made
+	System   string    `json:"system,omitzero"`   // follows Jarvis's own system message in each turn
+	Messages []Message `json:"messages,omitzero"` // what was said before, elsewhere
+}
+
+// A Message is one of a conversation's prompts, replies or results.
+type Message = event.Message
+
+// Messages are those of a conversation, less what was rewound. They can begin another.
+type Messages struct {
+	Conversation string    `json:"conversation"`
+	Messages     []Message `json:"messages"`
+}
+
+// CompactParams ask for the model's memory of a conversation to be shortened now.
+type CompactParams struct {
+	Conversation string    `json:"conversation,omitzero"`
+	Overrides    Overrides `json:"overrides,omitzero"`
+}
+
+// A Compaction says how far it was.
+type Compaction struct {
+	TokensBefore int    `json:"tokens_before"`
+	TokensAfter  int    `json:"tokens_after"`
+	Note         string `json:"note,omitzero"`
+}
+
 // DeleteParams name a conversation to delete.
 type DeleteParams struct {
 	Conversation string `json:"conversation"`

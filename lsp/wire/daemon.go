@@ -5,6 +5,8 @@ type Hello struct {
 	Version    string   `json:"version"`
 	Environ    []string `json:"environ"` // NAME=value
 	ConfigFile string   `json:"config_file,omitzero"`
+	// Restricted says that the client speaks for others, who may tighten its settings and never loosen them.
+	Restricted bool `json:"restricted,omitzero"`
 }
 
 // Welcome answers Hello.

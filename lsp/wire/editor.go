@@ -10,8 +10,15 @@ type EditorOptions struct {
 
 // An Overview is all that is running or waits for the user, laid out for one editor.
 type Overview struct {
-	Conversations []Conversation `json:"conversations"` // the one prompted last first
-	Marks         []Mark         `json:"marks"`         // by conversation, path and line
+	Conversations []Conversation `json:"conversations"`     // the one prompted last first
+	Marks         []Mark         `json:"marks"`             // by conversation, path and line
+	Revision      string         `json:"revision,omitzero"` // from OverviewRead
+}
+
+// OverviewQuery asks for the overview.
+type OverviewQuery struct {
+	// After is a revision. The answer waits until the overview differs from it, or a conversation has been prompted, made or deleted.
+	After string `json:"after,omitzero"`
 }
 
 // A Mark is a hunk, at its place in the editor's own text.

@@ -106,3 +106,32 @@ type Map struct {
 	Files   []Located `json:"files"`
 	Omitted int       `json:"omitted"` // source files that did not fit
 }
+
+// ModuleParams ask for a picture of the workspace, or of one folder.
+type ModuleParams struct {
+	Within string   `json:"within,omitzero"`
+	Limit  int      `json:"limit,omitzero"` // on modules; default 24
+	Focus  []string `json:"focus,omitzero"` // files, whose folders are opened first
+}
+
+// Modules are folders of source files, grouped to fit a limit, and how they depend on each other. Tests' dependencies are left out.
+type Modules struct {
+	Modules      []Module     `json:"modules"` // in path order
+	Dependencies []Dependency `json:"dependencies"`
+	Omitted      int          `json:"omitted"` // source files in the smallest modules, which did not fit
+}
+
+// A Module is the source files in and under a folder, less those of the modules inside it. Where a folder has no others, each file is one.
+type Module struct {
+	Path    string `json:"path"` // "." for the root
+	Files   int    `json:"files"`
+	Touched int    `json:"touched"` // how many files of the focus it holds
+	Opens   bool   `json:"opens"`   // asking within it shows more
+}
+
+// A Dependency says that one module uses another.
+type Dependency struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Files int    `json:"files"` // of From, that do
+}

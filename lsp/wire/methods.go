@@ -32,6 +32,10 @@ const (
 	IndexLocate      Method[LocateParams, []Located]   = "jarvis/index/locate"
 	IndexComplete    Method[CompleteParams, []Mention] = "jarvis/index/complete"
 	IndexMap         Method[MapParams, Map]            = "jarvis/index/map"
+	IndexModules     Method[ModuleParams, Modules]     = "jarvis/index/modules"
+
+	OverviewRead  Method[OverviewQuery, Overview]  = "jarvis/overview/read"
+	MarkdownParse Method[MarkdownParams, []Markup] = "jarvis/markdown/parse"
 
 	TurnStart      Method[TurnParams, Turn]                       = "jarvis/turn/start"
 	TurnAwait      Method[Turn, Turn]                             = "jarvis/turn/await"
@@ -53,11 +57,14 @@ const (
 	TodoUpdate Method[TodoParams, Todo] = "jarvis/todo/update"
 	TodoDelete Method[TodoIDs, TodoIDs] = "jarvis/todo/delete"
 
-	ConversationList    Method[ListParams, []Listed]        = "jarvis/conversation/list"
-	ConversationGet     Method[ConversationParams, Listed]  = "jarvis/conversation/get"
-	ConversationDelete  Method[DeleteParams, Listed]        = "jarvis/conversation/delete"
-	ConversationPrompts Method[ConversationParams, Prompts] = "jarvis/conversation/prompts"
-	ConversationRewind  Method[RewindParams, Rewound]       = "jarvis/conversation/rewind"
+	ConversationList     Method[ListParams, []Listed]         = "jarvis/conversation/list"
+	ConversationCreate   Method[CreateParams, Listed]         = "jarvis/conversation/create"
+	ConversationMessages Method[ConversationParams, Messages] = "jarvis/conversation/messages"
+	ConversationCompact  Method[CompactParams, Compaction]    = "jarvis/conversation/compact"
+	ConversationGet      Method[ConversationParams, Listed]   = "jarvis/conversation/get"
+	ConversationDelete   Method[DeleteParams, Listed]         = "jarvis/conversation/delete"
+	ConversationPrompts  Method[ConversationParams, Prompts]  = "jarvis/conversation/prompts"
+	ConversationRewind   Method[RewindParams, Rewound]        = "jarvis/conversation/rewind"
 
 	DraftGet    Method[Selection, Draft]       = "jarvis/draft/get"
 	DraftFile   Method[FileParams, FileTexts]  = "jarvis/draft/file"

@@ -203,6 +203,22 @@ export interface Layout {
   voids?: boolean;
 }
 
+/** A Message is a prompt, a reply or a result, as chat APIs write them. */
+export interface Message {
+  /** one of the roles below */
+  role: string;
+  content: string;
+  /** of a reply */
+  tool_calls?: Call[];
+  /** of a result */
+  tool_call_id?: string;
+}
+
+/** Opened begins a conversation that was made before its first turn. */
+export interface Opened {
+  system?: string;
+}
+
 /** A Part is the next Text bytes of the content, or the next call, or with neither a seal alone. */
 export interface Part {
   text?: number;
@@ -348,6 +364,8 @@ export interface UserMessage {
   queued?: number;
   /** it takes the last turn's offer, so the task is still that turn's */
   resumes?: boolean;
+  /** it and its replies came with the conversation, and did not run here */
+  given?: boolean;
 }
 
 /** One entry of a conversation's log. A later version may add types. */
@@ -366,6 +384,7 @@ export type Event = { seq: number; time: string } & (
   | ({ type: "draft_update" } & DraftUpdate)
   | ({ type: "error" } & ErrorEvent)
   | ({ type: "guard_decision" } & GuardDecision)
+  | ({ type: "opened" } & Opened)
   | ({ type: "plan_update" } & PlanUpdate)
   | ({ type: "question" } & Question)
   | ({ type: "queued" } & Queued)
@@ -421,6 +440,19 @@ export interface Buffer {
   uri: string;
 }
 
+/** CompactParams ask for the model's memory of a conversation to be shortened now. */
+export interface CompactParams {
+  conversation?: string;
+  overrides?: Overrides;
+}
+
+/** A Compaction says how far it was. */
+export interface Compaction {
+  tokens_before: number;
+  tokens_after: number;
+  note?: string;
+}
+
 /** CompleteParams are what the user has typed after an @. */
 export interface CompleteParams {
   query: string;
@@ -450,6 +482,16 @@ export interface ConversationParams {
   conversation?: string;
 }
 
+/** CreateParams make a conversation before its first turn. */
+export interface CreateParams {
+  /** up to 64 of a-z, 0-9, - and _; by default one is made */
+  id?: string;
+  /** follows Jarvis's own system message in each turn */
+  system?: string;
+  /** what was said before, elsewhere */
+  messages?: Message[];
+}
+
 /** Daemon is the process that serves a workspace. */
 export interface Daemon {
   pid: number;
@@ -463,7 +505,7 @@ export interface Decision {
   id?: string;
   approve: boolean;
   reason?: string;
-  /** of an approval: once (the default), conversation or workspace */
+  /** how long it holds: once (the default), conversation or workspace */
   scope?: string;
 }
 
@@ -472,6 +514,14 @@ export interface DeleteParams {
   conversation: string;
   /** even if it has pending hunks */
   force?: boolean;
+}
+
+/** A Dependency says that one module uses another. */
+export interface Dependency {
+  from: string;
+  to: string;
+  /** of From, that do */
+  files: number;
 }
 
 /** A Diagnostic is one of those. */
@@ -564,9 +614,12 @@ export interface Focus {
   last_line: number;
 }
 
-/** Grants are the approvals that hold for the workspace. */
+/** Grants are the answers that hold for the workspace. */
 export interface Grants {
+  /** what is approved */
   grants: string[];
+  /** what is denied */
+  denials: string[];
 }
 
 /** GrepParams asks for the lines that match an RE2 pattern. */
@@ -583,6 +636,8 @@ export interface Hello {
   /** NAME=value */
   environ: string[];
   config_file?: string;
+  /** Restricted says that the client speaks for others, who may tighten its settings and never loosen them. */
+  restricted?: boolean;
 }
 
 /** A Hunk is one difference between the user's text and the proposed one. */
@@ -727,6 +782,29 @@ export interface Mark {
   cut: boolean;
 }
 
+/** MarkdownParams are texts to lay out, for a client that has no parser. Each gives one Markup of the kind document. */
+export interface MarkdownParams {
+  texts: string[];
+}
+
+/** Markup is a node of a parsed text. All that it holds is text to show: raw HTML comes as it was typed, and an image as its description. Blocks: document, paragraph, heading, quote, list, item, code_block, rule, table, row, header, cell. Within a line: text, break, strong, emphasis, strike, code, link. Within a code_block: text, keyword, string, number, comment, type, function. Of a kind that it does not know, a client shows the text and the children. */
+export interface Markup {
+  kind: string;
+  /** of a node with no children */
+  text?: string;
+  children?: Markup[];
+  /** of a heading */
+  level?: number;
+  /** of a list, if it is numbered */
+  start?: number;
+  /** of a header or a cell: left, center or right */
+  align?: string;
+  /** of a code_block */
+  language?: string;
+  /** of a link: always http or https */
+  url?: string;
+}
+
 /** A Match is a line that a search found. */
 export interface Match {
   path: string;
@@ -749,6 +827,41 @@ export interface Mention {
   /** "file", or a symbol's */
   kind: string;
   path: string;
+}
+
+/** Messages are those of a conversation, less what was rewound. They can begin another. */
+export interface Messages {
+  conversation: string;
+  messages: Message[];
+}
+
+/** A Module is the source files in and under a folder, less those of the modules inside it. Where a folder has no others, each file is one. */
+export interface Module {
+  /** "." for the root */
+  path: string;
+  files: number;
+  /** how many files of the focus it holds */
+  touched: number;
+  /** asking within it shows more */
+  opens: boolean;
+}
+
+/** ModuleParams ask for a picture of the workspace, or of one folder. */
+export interface ModuleParams {
+  within?: string;
+  /** on modules; default 24 */
+  limit?: number;
+  /** files, whose folders are opened first */
+  focus?: string[];
+}
+
+/** Modules are folders of source files, grouped to fit a limit, and how they depend on each other. Tests' dependencies are left out. */
+export interface Modules {
+  /** in path order */
+  modules: Module[];
+  dependencies: Dependency[];
+  /** source files in the smallest modules, which did not fit */
+  omitted: number;
 }
 
 /** NameParams names a symbol, plainly or as Server.Close. */
@@ -778,6 +891,14 @@ export interface Overview {
   conversations: Conversation[];
   /** by conversation, path and line */
   marks: Mark[];
+  /** from OverviewRead */
+  revision?: string;
+}
+
+/** OverviewQuery asks for the overview. */
+export interface OverviewQuery {
+  /** After is a revision. The answer waits until the overview differs from it, or a conversation has been prompted, made or deleted. */
+  after?: string;
 }
 
 /** PathParams names a file, relative to the workspace or absolutely. */
@@ -837,6 +958,12 @@ export interface Reference {
   /** false if it may mean another thing of the same name */
   certain: boolean;
   text: string;
+}
+
+/** A Refusal is the data of such an error. */
+export interface Refusal {
+  /** one of those below, if any fits */
+  kind?: string;
 }
 
 /** RetryParams begin a turn that works the selected conflicts out afresh. */
@@ -1046,9 +1173,12 @@ export interface Workspace {
 
 export interface Methods {
   "jarvis/approval/decide": { params: Decision; result: Approval };
+  "jarvis/conversation/compact": { params: CompactParams; result: Compaction };
+  "jarvis/conversation/create": { params: CreateParams; result: Listed };
   "jarvis/conversation/delete": { params: DeleteParams; result: Listed };
   "jarvis/conversation/get": { params: ConversationParams; result: Listed };
   "jarvis/conversation/list": { params: ListParams; result: Listed[] };
+  "jarvis/conversation/messages": { params: ConversationParams; result: Messages };
   "jarvis/conversation/prompts": { params: ConversationParams; result: Prompts };
   "jarvis/conversation/rewind": { params: RewindParams; result: Rewound };
   "jarvis/daemon/hello": { params: Hello; result: Welcome };
@@ -1071,6 +1201,7 @@ export interface Methods {
   "jarvis/index/impact": { params: ImpactParams; result: Impact };
   "jarvis/index/locate": { params: LocateParams; result: Located[] };
   "jarvis/index/map": { params: MapParams; result: Map };
+  "jarvis/index/modules": { params: ModuleParams; result: Modules };
   "jarvis/index/outline": { params: PathParams; result: Symbol[] };
   "jarvis/index/references": { params: NameParams; result: Reference[] };
   "jarvis/index/status": { params: None; result: IndexProgress };
@@ -1078,6 +1209,8 @@ export interface Methods {
   "jarvis/job/stop": { params: JobParams; result: Job };
   "jarvis/landing/redo": { params: UndoParams; result: Draft };
   "jarvis/landing/undo": { params: UndoParams; result: Draft };
+  "jarvis/markdown/parse": { params: MarkdownParams; result: Markup[] };
+  "jarvis/overview/read": { params: OverviewQuery; result: Overview };
   "jarvis/project/check": { params: None; result: CheckResult };
   "jarvis/project/fix": { params: FixParams; result: Turn };
   "jarvis/provider/list": { params: None; result: Provider[] };

@@ -3,6 +3,7 @@ package syntax
 import (
 	"context"
 	"slices"
+	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
@@ -14,22 +15,28 @@ type Fault struct {
 }
 
 // Faults returns a source's syntax errors, in order. Valid code that is newer than the grammar has some too.
-func (l *Language) Faults(source []byte) []Fault {
+func (l *Language) Faults(source []byte) (faults []Fault) {
 	short, done := l.ready(source)
 	defer done()
+	l.walk(short.source, parseTimeout, func(cursor *sitter.TreeCursor) { faults = faultsAt(cursor, nil) })
+	return faults
+}
+
+// walk calls visit with a cursor at the root of a source's tree, unless parsing takes too long.
+func (l *Language) walk(source []byte, patience time.Duration, visit func(*sitter.TreeCursor)) {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(l.grammar())
-	parser.SetOperationLimit(int(parseTimeout.Microseconds()))
+	parser.SetOperationLimit(int(patience.Microseconds()))
 	// Some grammars need the last line ended.
-	tree, err := parser.ParseCtx(context.Background(), nil, append(slices.Clip(short.source), '\n'))
+	tree, err := parser.ParseCtx(context.Background(), nil, append(slices.Clip(source), '\n'))
 	if err != nil {
-		return nil
+		return
 	}
 	defer tree.Close()
 	cursor := sitter.NewTreeCursor(tree.RootNode())
 	defer cursor.Close()
-	return faultsAt(cursor, nil)
+	visit(cursor)
 }
 
 // faultsAt adds the faults under the cursor. The outermost error is taken: what is inside it was misread.

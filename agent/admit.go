@@ -87,6 +87,14 @@ func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command
 	if t.Plan && choice.Kind == shadow.None {
 		return j, guard.Refusal{Layer: guard.Boundary, Reason: "this turn only plans, and there is no sandbox here to keep a command from changing things"}
 	}
+	var rules []string
+	for _, rule := range j.Rules {
+		rules = append(rules, ruleGrant+rule)
+	}
+	// Asking for the network, or another mode, is no way round a denial.
+	if reason, ruled := ruledOut(granted, append(rules, exactGrant+c.Text)...); ruled {
+		return j, guard.Refusal{Layer: guard.Settings, Reason: reason}
+	}
 	grants := []string{exactGrant + c.Text}
 	leaves := func(reason, grant string) {
 		j.Verdict, j.Layer, j.Reason, grants = guard.NeedsConsent, guard.Boundary, reason, []string{grant + c.Text}
@@ -103,10 +111,7 @@ func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command
 	case mode == guard.Ask:
 		j.Verdict, j.Layer, j.Reason = guard.NeedsConsent, guard.Settings, "the approval mode is ask"
 	case len(j.Rules) > 0:
-		grants = nil
-		for _, rule := range j.Rules {
-			grants = append(grants, ruleGrant+rule)
-		}
+		grants = rules
 	}
 	if err := t.audit(call, j.Layer, decisions[j.Verdict], j.Reason); err != nil {
 		return j, err

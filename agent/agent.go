@@ -8,8 +8,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -159,7 +157,7 @@ func (a *Agent) find(id string) (*conversation, error) {
 	if c := a.conversations[id]; c != nil {
 		return c, nil
 	}
-	return nil, fmt.Errorf("this workspace has no conversation %q; `jarvis conversations` lists them", id)
+	return nil, NotFound.Errorf("this workspace has no conversation %q; `jarvis conversations` lists them", id)
 }
 
 func (a *Agent) lookUp(id string) (*conversation, error) {
@@ -179,7 +177,7 @@ func (a *Agent) named(id string) (*conversation, error) {
 	if all := a.all(); len(all) > 0 {
 		return all[0], nil
 	}
-	return nil, errors.New("this workspace has no conversation yet; begin one with `jarvis run`")
+	return nil, NotFound.Errorf("this workspace has no conversation yet; begin one with `jarvis run`")
 }
 
 func (a *Agent) all() []*conversation {

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +39,9 @@ func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event
 	}
 	request.Preview = t.redact(request.Preview)
 	decision := event.ApprovalDecision{ID: request.ID, Decision: event.Approve, Reason: "the approval mode is auto"}
-	switch {
+	switch denied, ruled := ruledOut(granted, request.Grants...); {
+	case ruled:
+		decision.Decision, decision.Reason, err = event.Deny, denied, t.conversation.append(request)
 	case verdict == guard.PreApproved:
 		err = t.conversation.append(request)
 	case len(request.Grants) > 0 && !slices.ContainsFunc(request.Grants, func(grant string) bool { return !slices.Contains(granted, grant) }):
@@ -52,7 +53,7 @@ func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event
 	}
 	u := updateOf(decision)
 	if decision.Scope == event.Workspace {
-		u.Grants = decision.Grants
+		u.Grants = lasting(decision)
 	}
 	if err == nil {
 		err = t.conversation.commit(u)
@@ -103,7 +104,7 @@ type Decision struct {
 	ID           string
 	Approve      bool
 	Reason       string
-	Scope        string // how long an approval holds; "" is once
+	Scope        string // how long it holds; "" is once
 }
 
 // Decide answers an approval, and returns what it asked. The first answer wins.
@@ -119,16 +120,16 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 	})
 	switch {
 	case len(waiting) == 0 && d.ID != "":
-		return event.ApprovalRequest{}, fmt.Errorf("approval %s is not waiting, and may have been answered elsewhere; `jarvis status` lists those that are", d.ID)
+		return event.ApprovalRequest{}, Conflict.Errorf("approval %s is not waiting, and may have been answered elsewhere; `jarvis status` lists those that are", d.ID)
 	case len(waiting) == 0:
-		return event.ApprovalRequest{}, errors.New("no approval is waiting")
+		return event.ApprovalRequest{}, Conflict.Errorf("no approval is waiting")
 	case len(waiting) > 1:
 		var choices strings.Builder
 		for _, c := range waiting {
 			request := c.turn.approval.request
 			fmt.Fprintf(&choices, "\n  %s --conversation %s  %s %s", request.ID, c.id, request.Name, text.Abridge(event.Call{Arguments: request.Arguments}.Subject(), maxTitle))
 		}
-		return event.ApprovalRequest{}, fmt.Errorf("%d approvals are waiting; name one:%s", len(waiting), &choices)
+		return event.ApprovalRequest{}, Conflict.Errorf("%d approvals are waiting; name one:%s", len(waiting), &choices)
 	}
 	t := waiting[0].turn
 	asked := t.approval
@@ -136,7 +137,8 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 	decision := event.ApprovalDecision{ID: asked.request.ID, Decision: event.Approve}
 	if !d.Approve {
 		decision.Decision, decision.Reason = event.Deny, cmp.Or(d.Reason, "the user said no")
-	} else if d.Scope == event.Conversation || d.Scope == event.Workspace {
+	}
+	if d.Scope == event.Conversation || d.Scope == event.Workspace {
 		decision.Scope, decision.Grants = d.Scope, asked.request.Grants
 	}
 	asked.answer <- decision

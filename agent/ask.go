@@ -31,7 +31,14 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 		return nil, err
 	}
 	c := t.conversation
+	log, err := c.read()
+	if err != nil {
+		return nil, err
+	}
 	request := model.Request{System: t.Settings.System, CacheKey: c.id}
+	if log.system != "" {
+		request.System += "\n\n" + log.system
+	}
 	for _, offered := range t.tools() {
 		request.Tools = append(request.Tools, model.Tool{Name: model.WireName(offered.Name), Description: offered.Description, Schema: offered.Schema()})
 	}

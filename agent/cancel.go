@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -22,9 +21,9 @@ func (a *Agent) Cancel(ctx context.Context, id string) (string, error) {
 	a.mu.Unlock()
 	switch {
 	case len(running) == 0:
-		return "", errors.New("no turn is running")
+		return "", Conflict.Errorf("no turn is running")
 	case t == nil:
-		return "", fmt.Errorf("%s are running; name one with --conversation:%s", text.Count(len(running), "turn"), choices)
+		return "", Conflict.Errorf("%s are running; name one with --conversation:%s", text.Count(len(running), "turn"), choices)
 	}
 	t.cancel(nil)
 	select {

@@ -50,8 +50,8 @@ type conversation struct {
 	waiting  map[int64]Request // what this daemon knows of the queued prompts
 }
 
-func (a *Agent) newConversation() *conversation {
-	id := strings.ToLower(rand.Text()[:10])
+func (a *Agent) newConversation(id string) *conversation {
+	id = cmp.Or(id, strings.ToLower(rand.Text()[:10]))
 	return &conversation{agent: a, id: id, record: Record{ID: id}, log: newLedger(nil)}
 }
 

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -94,7 +93,7 @@ func (a *Agent) Delete(ctx context.Context, id string, force bool) (deleted List
 	}
 	deleted = Listed{Record: c.summary(), Hunks: len(pending.IDs())}
 	if deleted.Hunks > 0 && !force {
-		return deleted, fmt.Errorf("conversation %s has %s; accept or reject first, or pass --force to lose that", id, text.Count(deleted.Hunks, "pending hunk"))
+		return deleted, Conflict.Errorf("conversation %s has %s; accept or reject first, or pass --force to lose that", id, text.Count(deleted.Hunks, "pending hunk"))
 	}
 	err = c.writing(func() error {
 		a.mu.Lock()

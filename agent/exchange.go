@@ -73,7 +73,7 @@ func (a *Agent) Import(ctx context.Context, name string, document []byte, by Cal
 	if err != nil {
 		return Review{}, nil, fmt.Errorf("nothing was imported from %s: %w", name, err)
 	}
-	c := a.newConversation()
+	c := a.newConversation("")
 	c.record.Title = text.Abridge("Imported from "+name, maxTitle)
 	if err := c.commit(c.update(event.DraftUpdate{Cause: event.Imported}, pending, files, by)); err != nil {
 		return Review{}, nil, err

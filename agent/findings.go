@@ -165,9 +165,9 @@ func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn,
 	switch {
 	case task.Len() > 0:
 	case found.result.Status == event.Failed:
-		return Turn{}, errors.New("nothing fails there; `jarvis check` lists the failures")
+		return Turn{}, Conflict.Errorf("nothing fails there; `jarvis check` lists the failures")
 	default:
-		return Turn{}, errors.New("there is nothing to fix: " + found.result.Summary())
+		return Turn{}, Conflict.Errorf("there is nothing to fix: %s", found.result.Summary())
 	}
 	request.Prompt = prompt.Mend + "\n" + task.String()
 	return a.Start(ctx, request)

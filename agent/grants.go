@@ -3,6 +3,9 @@ package agent
 import (
 	"context"
 	"slices"
+	"strings"
+
+	"jarvis/agent/event"
 )
 
 // A grant is an approval that outlasts its call. It is stored, and shown to users, as one of these and what it covers.
@@ -14,17 +17,51 @@ const (
 	editsGrant   = "edits"
 )
 
+// A denial that outlasts its call is stored as this, and the grant that it rules out.
+const never = "never "
+
+// ruledOut reports whether the user has given such a denial for any of some grants.
+func ruledOut(granted []string, grants ...string) (reason string, ruled bool) {
+	for _, grant := range grants {
+		if slices.Contains(granted, never+grant) {
+			return "the user has ruled out " + grant + "; go on without it", true
+		}
+	}
+	return "", false
+}
+
+// lasting returns what a decision adds to the grants of its scope.
+func lasting(d event.ApprovalDecision) []string {
+	if d.Decision == event.Approve {
+		return d.Grants
+	}
+	var denials []string
+	for _, grant := range d.Grants {
+		denials = append(denials, never+grant)
+	}
+	return denials
+}
+
 // granted returns the grants of the workspace and of the turn's conversation.
 func (t *turn) granted() ([]string, error) {
 	log, err := t.conversation.read()
-	return append(t.agent.Grants(), log.grants...), err
+	t.agent.mu.Lock()
+	defer t.agent.mu.Unlock()
+	return slices.Concat(t.agent.grants, log.grants), err
 }
 
-// Grants returns the approvals that hold for the whole workspace.
-func (a *Agent) Grants() []string {
+// Grants returns what is approved for the whole workspace, and what is denied.
+func (a *Agent) Grants() (approved, denied []string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return slices.Clone(a.grants)
+	for _, grant := range a.grants {
+		if covered, is := strings.CutPrefix(grant, never); is {
+			denied = append(denied, covered)
+		} else {
+			approved = append(approved, grant)
+		}
+	}
+	return approved, denied
 }
 
 // ForgetGrants takes them all back.

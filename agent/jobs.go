@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -125,7 +124,7 @@ func (a *Agent) StopJob(id int) (*shadow.Job, error) {
 			return job, nil
 		}
 	}
-	return nil, fmt.Errorf("job %d is not running; `jarvis status` lists those that are", id)
+	return nil, NotFound.Errorf("job %d is not running; `jarvis status` lists those that are", id)
 }
 
 // Sandbox returns the kind of shadow that commands get under some settings.

@@ -15,6 +15,7 @@ type ledger struct {
 	live   []event.Event // those that were not rewound
 	calls  map[string]bool
 	grants []string // the approvals that hold for the conversation
+	system string   // what it adds to the system message
 }
 
 func newLedger(events []event.Event) *ledger {
@@ -28,6 +29,8 @@ func newLedger(events []event.Event) *ledger {
 func (l *ledger) add(e event.Event) {
 	l.stored = append(l.stored, e)
 	switch data := e.Data.(type) {
+	case event.Opened:
+		l.system = data.System
 	case event.Rewind:
 		l.live = slices.Clip(l.live[:len(l.live)-len(after(l.live, data.To-1))])
 		return
@@ -39,7 +42,7 @@ func (l *ledger) add(e event.Event) {
 		l.calls[data.ID] = true
 	case event.ApprovalDecision:
 		if data.Scope == event.Conversation {
-			l.grants = append(l.grants, data.Grants...)
+			l.grants = append(l.grants, lasting(data)...)
 		}
 	}
 	l.live = append(l.live, e)

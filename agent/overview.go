@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"jarvis/agent/draft"
@@ -29,6 +30,7 @@ func (s Summary) isSettled() bool {
 type Overview struct {
 	Conversations []Summary // the one prompted last first
 	Findings      []Finding
+	Listing       string // differs once a conversation is made, prompted or deleted
 	// The overview is out of date once either of these is closed.
 	AgentChanged, FilesChanged <-chan struct{}
 }
@@ -41,7 +43,9 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 	var anchors []string
 	for i, c := range a.where(func(*conversation) bool { return true }) {
 		summary := Summary{Record: c.record, Running: isRunning(c), Draft: c.draft}
-		if i > 0 { // the user has moved on
+		if i == 0 {
+			overview.Listing = fmt.Sprint(len(a.conversations), c.id, c.record.Prompted.UnixNano())
+		} else { // the user has moved on
 			summary.Offer = ""
 		}
 		if summary.isSettled() {

@@ -124,7 +124,7 @@ func (c *conversation) accept(ctx context.Context, a acceptance) (Landing, error
 		rebased := stored.Rebase(at.read)
 		landing := rebased.Only(chosen)
 		if conflicts := landing.Conflicts().Only(draft.NotAmong(a.forced)); len(conflicts) > 0 {
-			return plan{}, fmt.Errorf("your own changes conflict with %s\nKeep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`", places(conflicts))
+			return plan{}, Conflict.Errorf("your own changes conflict with %s\nKeep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`", places(conflicts))
 		}
 		remaining := make([]draft.File, len(stored))
 		for i, f := range stored {

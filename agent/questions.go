@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,9 +56,9 @@ func (a *Agent) Answer(conversationID, id, content string) (event.Question, stri
 		return c.turn != nil && c.turn.question != nil && (conversationID == "" || conversationID == c.id) && (id == "" || id == c.turn.question.ID)
 	})
 	if len(waiting) == 0 {
-		return event.Question{}, "", errors.New("no such question is waiting, and it may have been answered elsewhere; `jarvis status` lists those that are")
+		return event.Question{}, "", Conflict.Errorf("no such question is waiting, and it may have been answered elsewhere; `jarvis status` lists those that are")
 	} else if len(waiting) > 1 {
-		return event.Question{}, "", fmt.Errorf("%d questions are waiting; name one with --conversation:%s", len(waiting), describe(waiting))
+		return event.Question{}, "", Conflict.Errorf("%d questions are waiting; name one with --conversation:%s", len(waiting), describe(waiting))
 	}
 	asked := waiting[0].turn.question
 	if n, err := strconv.Atoi(content); err == nil && n >= 1 && n <= len(asked.Options) && !slices.Contains(asked.Options, content) {

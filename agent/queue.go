@@ -30,10 +30,13 @@ func (c *conversation) enqueue(r Request) (queued Turn, err error) {
 		if running == nil {
 			return errIdle
 		} else if full {
-			return fmt.Errorf("%d prompts are queued already; wait, or drop them with `jarvis cancel --queued`", maxQueued)
+			return Conflict.Errorf("%d prompts are queued already; wait, or drop them with `jarvis cancel --queued`", maxQueued)
 		}
 		// A prompt that must change nothing cannot join a turn that may. One that misses its turn gets no more rights than it would have had there.
 		steers := r.Steer && (!r.Plan || running.Plan) && r.Settings.Mode != guard.Deny
+		if r.Settings.Restricted && running.Settings.Mode.AtMost(r.Settings.Mode) != running.Settings.Mode {
+			steers = false
+		}
 		if steers {
 			r.Plan, r.Settings.Mode = running.Plan, r.Settings.Mode.AtMost(running.Settings.Mode)
 		}
@@ -101,7 +104,7 @@ func (a *Agent) Unqueue(id string, seqs []int64) (dropped []Waiting, err error) 
 			}
 		}
 		if len(dropped) == 0 {
-			return fmt.Errorf("that is not queued in conversation %s; `jarvis status` lists what is", c.id)
+			return NotFound.Errorf("that is not queued in conversation %s; `jarvis status` lists what is", c.id)
 		}
 		return c.store(updateOf(gone))
 	})

@@ -65,9 +65,14 @@ const maxTitle, maxChecksKept = 72, 8
 func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 	r.Seq = e.Seq
 	switch data := e.Data.(type) {
+	case event.Opened:
+		r.Prompted = e.Time
 	case event.UserMessage:
 		if r.Prompted, r.Origin = e.Time, data.Origin; r.Title == "" {
 			r.Title = text.Abridge(data.Content, maxTitle)
+		}
+		if data.Given {
+			break
 		}
 		r.Turns, r.Model, r.Mode, r.Plan = r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
 		if data.Resumes || slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == data.Queued && w.Held }) {

@@ -93,7 +93,7 @@ func (t *turn) traits(refused *model.Fault) model.Traits {
 	return traits
 }
 
-// recap writes what stands in for the dropped events: the instruction files that went with them, a summary, and the plan.
+// recap summarises the dropped events if it can, and writes what stands in for them.
 func (t *turn) recap(ctx context.Context, was memory.Memory, fitted *memory.Memory, spare int) error {
 	const leastShare = 400
 	share := max(memory.Bytes(spare/2), leastShare)
@@ -110,6 +110,11 @@ func (t *turn) recap(ctx context.Context, was memory.Memory, fitted *memory.Memo
 			fitted.Summary = t.redact(summary)
 		}
 	}
+	return t.restate(ctx, fitted, share)
+}
+
+// restate writes a memory's Content: the instruction files that were dropped, its summary, and the plan. The first two get a share of bytes each.
+func (t *turn) restate(ctx context.Context, fitted *memory.Memory, share int) error {
 	env, err := t.env(ctx)
 	if err != nil {
 		return err

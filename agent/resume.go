@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
@@ -46,7 +45,7 @@ func (a *Agent) resume(ctx context.Context, r Request) (Turn, error) {
 	default:
 		next, queued, err := c.firstOf(record.Queue, r)
 		if !queued {
-			return Turn{}, cmp.Or(err, fmt.Errorf("conversation %s has nothing to go on with; give a prompt", c.id))
+			return Turn{}, cmp.Or(err, Conflict.Errorf("conversation %s has nothing to go on with; give a prompt", c.id))
 		}
 		return a.Start(ctx, next)
 	}

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -17,7 +16,7 @@ func (a *Agent) Retry(ctx context.Context, selection Selection, request Request)
 	}
 	conflicts := review.Draft.Conflicts()
 	if len(conflicts) == 0 {
-		return Turn{}, errors.New("there is no conflict to redo; to have a hunk changed, say how with `jarvis run --continue`")
+		return Turn{}, Conflict.Errorf("there is no conflict to redo; to have a hunk changed, say how with `jarvis run --continue`")
 	}
 	request.Conversation, request.Prompt, request.retried = review.Conversation, prompt.Retry+"\n\n"+conflicts.Show(), conflicts.IDs()
 	return a.Start(ctx, request)

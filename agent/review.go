@@ -2,8 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -133,9 +131,9 @@ func (a *Agent) nothingPending() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if others := a.where(isPending); len(others) > 0 {
-		return fmt.Errorf("that draft has nothing pending; to review another, name it with --conversation:%s", describe(others))
+		return Conflict.Errorf("that draft has nothing pending; to review another, name it with --conversation:%s", describe(others))
 	}
-	return errors.New("nothing is pending")
+	return Conflict.Errorf("nothing is pending")
 }
 
 // pick refuses an id that is out of date, so that nobody accepts text that they did not see.
@@ -145,9 +143,9 @@ func (s Selection) pick(snapshot *index.Snapshot, pending draft.Draft) (draft.Dr
 	}
 	ids, isPending := slices.Clone(s.Hunks), draft.Among(pending.IDs())
 	if stale := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return isPending(draft.Hunk{ID: id}) }); len(stale) > 0 && len(pending) == 0 {
-		return nil, fmt.Errorf("hunk %s is not pending, and nor is any other", strings.Join(stale, ", "))
+		return nil, Conflict.Errorf("hunk %s is not pending, and nor is any other", strings.Join(stale, ", "))
 	} else if len(stale) > 0 {
-		return nil, fmt.Errorf("hunk %s is not pending: it was decided, or has changed since it was shown. The draft is now:\n%s", strings.Join(stale, ", "), pending.Show())
+		return nil, Conflict.Errorf("hunk %s is not pending: it was decided, or has changed since it was shown. The draft is now:\n%s", strings.Join(stale, ", "), pending.Show())
 	}
 	for _, name := range s.Paths {
 		path, err := snapshot.ResolveName(name)
@@ -159,7 +157,7 @@ func (s Selection) pick(snapshot *index.Snapshot, pending draft.Draft) (draft.Dr
 			found = pending.Under(target)
 		}
 		if len(found) == 0 {
-			return nil, fmt.Errorf("%s is neither a hunk's id nor a path with pending hunks; `jarvis diff` shows both", path)
+			return nil, NotFound.Errorf("%s is neither a hunk's id nor a path with pending hunks; `jarvis diff` shows both", path)
 		}
 		ids = append(ids, found.IDs()...)
 	}

@@ -2,8 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -76,14 +74,14 @@ func (c *conversation) since(number int) (Prompt, steps, error) {
 	case err != nil:
 		return Prompt{}, nil, err
 	case running:
-		return Prompt{}, nil, errors.New("turn in progress; wait for it, or stop it with `jarvis cancel`")
+		return Prompt{}, nil, Conflict.Errorf("turn in progress; wait for it, or stop it with `jarvis cancel`")
 	case number < 1 || number > len(prompts):
-		return Prompt{}, nil, fmt.Errorf("conversation %s has %s; `jarvis rewind` lists them", c.id, text.Count(len(prompts), "prompt"))
+		return Prompt{}, nil, NotFound.Errorf("conversation %s has %s; `jarvis rewind` lists them", c.id, text.Count(len(prompts), "prompt"))
 	}
 	prompt := prompts[number-1]
 	since := c.agent.history().where(func(s Step) bool { return s.Conversation == c.id && s.Seq >= prompt.Seq })
 	if len(since) == 0 || since[0].Seq != prompt.Seq {
-		return Prompt{}, nil, fmt.Errorf("prompt %d is too far back: Jarvis remembers the last %d landings and prompts ([limits].undo_landings); choose a later one", number, c.agent.maxUndos)
+		return Prompt{}, nil, Conflict.Errorf("prompt %d is too far back: Jarvis remembers the last %d landings and prompts ([limits].undo_landings); choose a later one", number, c.agent.maxUndos)
 	}
 	return prompt, since, nil
 }
@@ -91,7 +89,7 @@ func (c *conversation) since(number int) (Prompt, steps, error) {
 func promptsIn(events []event.Event) []Prompt {
 	var prompts []Prompt
 	for _, e := range events {
-		if message, ok := e.Data.(event.UserMessage); ok {
+		if message, ok := e.Data.(event.UserMessage); ok && !message.Given {
 			prompts = append(prompts, Prompt{message.Content, e.Time, e.Seq})
 		}
 	}

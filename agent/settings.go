@@ -17,6 +17,7 @@ type Settings struct {
 	Retries      int    // of one request
 	Memory       Memory
 	Mode         guard.Mode
+	Restricted   bool // the client may never get more rights than these
 	System       string
 	MaxSteps     int
 	Disabled     map[string]string // by tool, the setting that turned it off

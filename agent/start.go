@@ -54,7 +54,7 @@ type Turn struct {
 	Queued       int64 // if it has not begun after all, the number of its queued prompt; see Await
 }
 
-var errInProgress = errors.New("turn in progress")
+var errInProgress = Conflict.Errorf("turn in progress")
 
 // Start begins a turn or queues its prompt, and returns once that is stored.
 func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
@@ -159,7 +159,7 @@ func (a *Agent) choose(r Request) (*conversation, error) {
 		if all := a.where(func(*conversation) bool { return true }); len(all) > 0 {
 			return all[0], nil
 		}
-		return nil, errors.New("this workspace has no conversation to continue; leave out --continue")
+		return nil, NotFound.Errorf("this workspace has no conversation to continue; leave out --continue")
 	case r.comment != "":
 		// A comment in a file with pending hunks is about those hunks.
 		for _, c := range a.where(func(c *conversation) bool { return !isRunning(c) }) {
@@ -168,7 +168,7 @@ func (a *Agent) choose(r Request) (*conversation, error) {
 			}
 		}
 	}
-	return a.newConversation(), nil
+	return a.newConversation(""), nil
 }
 
 // begin stores a registered turn's prompt, and sets it going. The turn holds its conversation until it finishes.
@@ -226,8 +226,8 @@ func (t *turn) storePrompt() (int64, error) {
 }
 
 func isPrompt(e event.Event) bool {
-	_, is := e.Data.(event.UserMessage)
-	return is
+	message, is := e.Data.(event.UserMessage)
+	return is && !message.Given
 }
 
 // promptOf returns what the user said in an event, if anything.

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -47,9 +46,9 @@ type Store interface {
 
 // The refusals of a Store.
 var (
-	ErrClaimed = errors.New("another daemon is working on it")
-	ErrBehind  = errors.New("another daemon has changed it")
-	ErrNoTodo  = errors.New("there is no such todo")
+	ErrClaimed = Conflict.Errorf("another daemon is working on it")
+	ErrBehind  = Conflict.Errorf("another daemon has changed it")
+	ErrNoTodo  = NotFound.Errorf("there is no such todo")
 )
 
 // An Update is an event, and all that changes with it.

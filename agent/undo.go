@@ -2,8 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -55,10 +53,10 @@ func (a *Agent) nothingTo(verb, conversation string) error {
 	if _, err := a.named(conversation); conversation != "" && err != nil {
 		return err
 	}
-	return fmt.Errorf("there is nothing to %s; Jarvis remembers the last %d landings ([limits].undo_landings)", verb, a.maxUndos)
+	return Conflict.Errorf("there is nothing to %s; Jarvis remembers the last %d landings ([limits].undo_landings)", verb, a.maxUndos)
 }
 
-var errOvertaken = errors.New("another command changed the history at that moment; check your files, then try again")
+var errOvertaken = Conflict.Errorf("another command changed the history at that moment; check your files, then try again")
 
 func (a *Agent) reverseLatest(ctx context.Context, r Reversal, from, to StepKind, cause string) (Landing, error) {
 	group := a.history().latest(from, r.Conversation)
@@ -103,7 +101,7 @@ func (c *conversation) reverse(ctx context.Context, r Reversal, taken steps, rec
 		reversed, conflicts := draft.ReverseAll(landings, at.read)
 		if kept = conflicts; len(conflicts) > 0 && !r.Partial {
 			shown := strings.ReplaceAll(conflicts.Show(), draft.ConflictSides, "- as it is, + as it would become")
-			return plan{}, fmt.Errorf("these lines have changed since:\n%sTo leave them as they are and change the rest, run that `jarvis` command with --partial", shown)
+			return plan{}, Conflict.Errorf("these lines have changed since:\n%sTo leave them as they are and change the rest, run that `jarvis` command with --partial", shown)
 		}
 		p := plan{record(reversed), reversed, folders}
 		if p.StepFiles = reversed; len(reversed)+len(conflicts) == 0 { // the user has done it by hand, and may still want it back

@@ -122,7 +122,7 @@ func (a *Agent) Verify(ctx context.Context, selection Selection, settings Settin
 	case len(chosen) == 0:
 		return event.CheckResult{}, a.nothingPending()
 	case len(chosen.Clean()) == 0:
-		return event.CheckResult{}, fmt.Errorf("a conflict cannot be checked, and your own changes conflict with %s", places(chosen))
+		return event.CheckResult{}, Conflict.Errorf("a conflict cannot be checked, and your own changes conflict with %s", places(chosen))
 	}
 	after := shadow.View{Snapshot: whole.Snapshot, Draft: chosen.Clean()}
 	k := checker{agent: a, settings: settings, owner: c.id, need: shadow.Clean}

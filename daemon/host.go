@@ -20,6 +20,9 @@ import (
 // Settings implements lsp.Host. It reads the files afresh, so an edit needs no restart.
 func (d *daemon) Settings(client wire.Hello, overrides wire.Overrides) (agent.Settings, error) {
 	c, err := d.load(client)
+	if err == nil && client.Restricted {
+		err = c.CheckTightens(overrides)
+	}
 	if err == nil {
 		err = c.Override(overrides)
 	}
@@ -27,6 +30,7 @@ func (d *daemon) Settings(client wire.Hello, overrides wire.Overrides) (agent.Se
 		return agent.Settings{}, err
 	}
 	settings, err := c.Turn()
+	settings.Restricted = client.Restricted
 	return settings, cmp.Or(err, d.checkStore(c))
 }
 

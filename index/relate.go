@@ -27,6 +27,19 @@ func (s *Snapshot) Impact(ctx context.Context, subject string) (graph.Impact, er
 	return graph.New(from).ImpactOfSymbol(targets[0].Name, targets), ctx.Err()
 }
 
+// Picture returns the modules within a folder, and how they depend on each other. See graph.Graph.Picture.
+func (s *Snapshot) Picture(ctx context.Context, within string, limit int, focus []string) (graph.Picture, error) {
+	dir, err := s.Resolve(cmp.Or(within, "."))
+	if err != nil {
+		return graph.Picture{}, err
+	}
+	picture := graph.New(source{s, ctx}).Picture(dir, limit, focus)
+	if _, exists := s.folder(dir); !exists && len(picture.Modules) == 0 {
+		return picture, fmt.Errorf("%s is not a folder of the workspace; give a path from the root", within)
+	}
+	return picture, ctx.Err()
+}
+
 // Locate returns at most limit files that a task likely needs, best first.
 func (s *Snapshot) Locate(ctx context.Context, task string, limit int) ([]rank.Hit, error) {
 	gather(ctx, s, s.where(func(f *file) bool { return f.digest.Load() == nil }), func(f *file) []struct{} {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 
 	"go.lsp.dev/protocol"
@@ -18,7 +19,7 @@ func (s *session) checkSettings() (agent.Settings, error) {
 
 func (s *session) verify(ctx context.Context, selection wire.Selection) (wire.CheckResult, error) {
 	settings, err := s.checkSettings()
-	if err != nil {
+	if err := cmp.Or(err, s.mayChange()); err != nil {
 		return wire.CheckResult{}, err
 	}
 	return s.Agent.Verify(ctx, selectionOf(selection), settings)
@@ -26,7 +27,7 @@ func (s *session) verify(ctx context.Context, selection wire.Selection) (wire.Ch
 
 func (s *session) check(ctx context.Context, _ wire.None) (wire.CheckResult, error) {
 	settings, err := s.checkSettings()
-	if err != nil {
+	if err := cmp.Or(err, s.mayChange()); err != nil {
 		return wire.CheckResult{}, err
 	}
 	return s.Agent.Check(ctx, settings)
@@ -34,7 +35,7 @@ func (s *session) check(ctx context.Context, _ wire.None) (wire.CheckResult, err
 
 func (s *session) fix(ctx context.Context, params wire.FixParams) (wire.Turn, error) {
 	request, err := s.turnRequest(wire.TurnParams{Attended: params.Attended})
-	if err != nil {
+	if err := cmp.Or(err, s.mayChange()); err != nil {
 		return wire.Turn{}, err
 	}
 	turn, err := s.Agent.Fix(ctx, event.Place{Path: params.Path, Line: params.Line}, request)

@@ -34,3 +34,26 @@ func wireListed(c agent.Listed) wire.Listed {
 		Running: c.Open, Hunks: c.Hunks, Usage: c.Usage, Seq: c.Seq, Excerpt: c.Excerpt,
 	}
 }
+
+func (s *session) createConversation(ctx context.Context, params wire.CreateParams) (wire.Listed, error) {
+	settings, err := s.checkSettings()
+	if err != nil {
+		return wire.Listed{}, err
+	}
+	c, err := s.Agent.Create(ctx, agent.Opening{ID: params.ID, System: params.System, Messages: params.Messages, Environ: settings.Environ})
+	return wireListed(c), err
+}
+
+func (s *session) messages(_ context.Context, params wire.ConversationParams) (all wire.Messages, err error) {
+	all.Conversation, all.Messages, err = s.Agent.Messages(params.Conversation)
+	return all, err
+}
+
+func (s *session) compact(ctx context.Context, params wire.CompactParams) (wire.Compaction, error) {
+	request, err := s.turnRequest(wire.TurnParams{Conversation: params.Conversation, Overrides: params.Overrides})
+	if err != nil {
+		return wire.Compaction{}, err
+	}
+	made, err := s.Agent.Compact(ctx, request)
+	return wire.Compaction{TokensBefore: made.TokensBefore, TokensAfter: made.TokensAfter, Note: made.Note}, err
+}

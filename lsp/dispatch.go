@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"jarvis/agent"
 	"jarvis/lsp/wire"
 )
 
@@ -52,6 +53,9 @@ var handlers = table(
 	notification(string(wire.DiagnosticsReport), (*session).noteDiagnostics),
 	notification(string(wire.BufferDirty), (*session).noteDirty),
 	method(wire.IndexMap, (*session).outlineAll),
+	method(wire.IndexModules, (*session).modules),
+	method(wire.OverviewRead, (*session).readOverview),
+	method(wire.MarkdownParse, (*session).parseMarkdown),
 	method(wire.TurnStart, (*session).startTurn),
 	method(wire.TurnAwait, (*session).awaitTurn),
 	method(wire.QueueDrop, (*session).dropQueued),
@@ -77,6 +81,9 @@ var handlers = table(
 	method(wire.TodoUpdate, (*session).updateTodo),
 	method(wire.TodoDelete, (*session).deleteTodos),
 	method(wire.ConversationList, (*session).listConversations),
+	method(wire.ConversationCreate, (*session).createConversation),
+	method(wire.ConversationMessages, (*session).messages),
+	method(wire.ConversationCompact, (*session).compact),
 	method(wire.ConversationGet, (*session).getConversation),
 	method(wire.ConversationDelete, (*session).deleteConversation),
 	method(wire.ConversationPrompts, (*session).prompts),
@@ -116,8 +123,6 @@ func notification[P any](name string, handle func(*session, P)) route {
 	})
 }
 
-const codeRequestFailed jsonrpc2.Code = -32803
-
 // dispatch runs notifications on the reading goroutine, in order, and requests
 // on their own, where they may call the client back.
 func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (any, error) {
@@ -135,7 +140,8 @@ func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (any,
 	if ctx.Err() != nil {
 		return nil, protocol.ErrRequestCancelled
 	}
-	return nil, jsonrpc2.NewError(codeRequestFailed, err.Error())
+	data, _ := protocol.Marshal(wire.Refusal{Kind: string(agent.KindOf(err))}) // plain values always encode
+	return nil, &jsonrpc2.Error{Code: wire.CodeRefused, Message: err.Error(), Data: data}
 }
 
 // contain keeps the connection open after a panic or a notification's error. The library would close it.

@@ -47,6 +47,9 @@ func shownText(content string) string {
 }
 
 func (s *session) accept(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
+	if err := s.mayChange(); err != nil {
+		return wire.Draft{}, err
+	}
 	forced := draft.Among(selection.Forced)
 	if selection.Force {
 		forced = draft.All
@@ -64,10 +67,16 @@ func (s *session) reversal(params wire.UndoParams) agent.Reversal {
 }
 
 func (s *session) undo(ctx context.Context, params wire.UndoParams) (wire.Draft, error) {
+	if err := s.mayChange(); err != nil {
+		return wire.Draft{}, err
+	}
 	return wireLanding(s.Agent.Undo(ctx, s.reversal(params)))
 }
 
 func (s *session) redo(ctx context.Context, params wire.UndoParams) (wire.Draft, error) {
+	if err := s.mayChange(); err != nil {
+		return wire.Draft{}, err
+	}
 	return wireLanding(s.Agent.Redo(ctx, s.reversal(params)))
 }
 
@@ -81,6 +90,9 @@ func (s *session) prompts(_ context.Context, params wire.ConversationParams) (wi
 }
 
 func (s *session) rewind(ctx context.Context, params wire.RewindParams) (wire.Rewound, error) {
+	if err := s.mayChange(); err != nil {
+		return wire.Rewound{}, err
+	}
 	landing, prompt, err := s.Agent.Rewind(ctx, params.Prompt, s.reversal(params.UndoParams))
 	taken, err := wireLanding(landing, err)
 	return wire.Rewound{Draft: taken, Prompt: prompt.Content}, err

@@ -2,8 +2,12 @@ package lsp
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"strings"
+	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"go.lsp.dev/protocol"
 
 	"jarvis/agent"
@@ -38,6 +42,27 @@ func (p *painter) paint(overview agent.Overview) {
 	if encoded, _ := protocol.Marshal(laidOut); !bytes.Equal(encoded, p.sent) { // plain values always encode
 		p.sent = encoded
 		tell(p.session, wire.OverviewChanged, laidOut)
+	}
+}
+
+func (s *session) readOverview(ctx context.Context, query wire.OverviewQuery) (wire.Overview, error) {
+	for {
+		overview, err := s.Agent.Overview(ctx)
+		if err != nil {
+			return wire.Overview{}, err
+		}
+		laidOut := s.layOut(overview)
+		encoded, _ := protocol.Marshal(laidOut) // plain values always encode
+		if laidOut.Revision = fmt.Sprintf("%x", xxhash.Sum64(append(encoded, overview.Listing...))); laidOut.Revision != query.After {
+			return laidOut, nil
+		}
+		select {
+		case <-overview.AgentChanged:
+		case <-overview.FilesChanged:
+		case <-ctx.Done():
+			return wire.Overview{}, ctx.Err()
+		}
+		time.Sleep(redrawPause)
 	}
 }
 

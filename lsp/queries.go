@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/prompt"
 	"jarvis/index"
+	"jarvis/index/graph"
 	"jarvis/index/rank"
 	"jarvis/lsp/wire"
 )
@@ -102,6 +103,20 @@ func (s *session) outlineAll(ctx context.Context, params wire.MapParams) (result
 		}
 		return located
 	})
+	return result, err
+}
+
+func (s *session) modules(ctx context.Context, params wire.ModuleParams) (result wire.Modules, err error) {
+	const usualLimit, highestLimit = 24, 500
+	ask := func(snapshot *index.Snapshot) ([]graph.Module, error) {
+		picture, err := snapshot.Picture(ctx, params.Within, min(cmp.Or(max(params.Limit, 0), usualLimit), highestLimit), params.Focus)
+		for _, d := range picture.Dependencies {
+			result.Dependencies = append(result.Dependencies, wire.Dependency(d))
+		}
+		result.Omitted = picture.Omitted
+		return picture.Modules, err
+	}
+	result.Modules, err = query(ctx, s, ask, func(m graph.Module) wire.Module { return wire.Module(m) })
 	return result, err
 }
 

@@ -108,6 +108,9 @@ func (s *session) answer(_ context.Context, answer wire.Answer) (wire.Answered, 
 }
 
 func (s *session) decide(_ context.Context, decision wire.Decision) (wire.Approval, error) {
+	if err := s.mayChange(); err != nil && decision.Approve {
+		return wire.Approval{}, err
+	}
 	request, err := s.Agent.Decide(agent.Decision(decision))
 	return wireApproval(request), err
 }
@@ -116,12 +119,13 @@ func wireApproval(request event.ApprovalRequest) wire.Approval {
 	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview, Reason: request.Reason, Grants: request.Grants}
 }
 
-func (s *session) listGrants(context.Context, wire.None) (wire.Grants, error) {
-	return wire.Grants{Grants: s.Agent.Grants()}, nil
+func (s *session) listGrants(context.Context, wire.None) (all wire.Grants, _ error) {
+	all.Grants, all.Denials = s.Agent.Grants()
+	return all, nil
 }
 
-func (s *session) forgetGrants(ctx context.Context, _ wire.None) (wire.Grants, error) {
-	forgotten := wire.Grants{Grants: s.Agent.Grants()}
+func (s *session) forgetGrants(ctx context.Context, _ wire.None) (forgotten wire.Grants, _ error) {
+	forgotten.Grants, forgotten.Denials = s.Agent.Grants()
 	return forgotten, s.Agent.ForgetGrants(ctx)
 }
 

@@ -88,7 +88,7 @@ type ApprovalDecision struct {
 	Decision string   `json:"decision"` // Approve or Deny
 	Reason   string   `json:"reason,omitempty"`
 	Scope    string   `json:"scope,omitempty"`  // if it holds for more than this call
-	Grants   []string `json:"grants,omitempty"` // that then hold
+	Grants   []string `json:"grants,omitempty"` // that then hold, or are ruled out
 }
 
 // The decisions on an approval, and with Allow and Ask those of the guard.

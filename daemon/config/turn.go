@@ -29,6 +29,19 @@ func (c *Config) Override(o wire.Overrides) error {
 	return c.check()
 }
 
+// CheckTightens refuses flags that would give a turn more than the settings do.
+func (c Config) CheckTightens(o wire.Overrides) error {
+	switch mode, invalid := guard.ParseMode(o.Approval); {
+	case invalid == nil && mode.AtMost(guard.Mode(c.Approval.Mode)) != mode:
+		return agent.Forbidden.Errorf("the server's approval mode is %s, and a client cannot loosen it to %s; its owner sets [approval].mode", c.Approval.Mode, mode)
+	case o.MaxIterations > c.Agent.MaxIterations:
+		return agent.Forbidden.Errorf("the server's [agent].max_iterations is %d, and a client cannot raise it", c.Agent.MaxIterations)
+	case o.AllowShell && !c.Tools.EnableShellExec, o.AllowFSWrite && !c.Tools.EnableFSWrite:
+		return agent.Forbidden.Errorf("the server's [tools] turn that tool off, and a client cannot turn it on")
+	}
+	return nil
+}
+
 // Turn returns the settings of a turn. The names in them are filled in even if it fails.
 func (c Config) Turn() (agent.Settings, error) {
 	milliseconds := func(n int) time.Duration { return time.Duration(n) * time.Millisecond }

@@ -117,6 +117,16 @@ func (m Memory) Fit(budget int) (fitted Memory, spare int, compacted bool) {
 	return fitted, min(room/2, room-(fitted.Tokens()-prompts)), fitted.Tokens() < before
 }
 
+// Emptied returns the memory with all dropped, but for a task that is unfinished. Its Content is for the caller to write.
+func (m Memory) Emptied(unfinished bool) Memory {
+	emptied := Memory{Compaction: event.Compaction{TokensBefore: m.Tokens(), Dropped: m.Dropped, Summary: m.Summary}, made: math.MaxInt64, live: m.live}
+	if unfinished {
+		emptied.Kept, emptied.ContextClip = m.task(), max(m.ContextClip, maxSummary)
+	}
+	emptied.Dropped = emptied.end()
+	return emptied
+}
+
 // gaps returns the numbers after which a log can be parted: where it is now, and before
 // each prompt or reply that has more than the task in front of it. Every earlier call has its result there.
 func (m Memory) gaps() []int64 {

@@ -64,10 +64,15 @@ func (c *conversation) storeOpening(ctx context.Context, events []event.Data) er
 		return ErrBehind
 	}
 	for i, data := range events {
-		if err := cmp.Or(ctx.Err(), c.store(updateOf(data))); err != nil && i == 0 && c.summary().Seq == 0 {
+		err := ctx.Err()
+		if err == nil {
+			err = c.store(updateOf(data))
+		}
+		if err != nil && i > 0 {
+			err = errors.Join(err, c.agent.store.Delete(context.WithoutCancel(ctx), c.id))
+		}
+		if err != nil {
 			return err
-		} else if err != nil {
-			return errors.Join(err, c.agent.store.Delete(context.WithoutCancel(ctx), c.id))
 		}
 	}
 	return nil

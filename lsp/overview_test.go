@@ -111,3 +111,21 @@ func TestAnEditorCanSayThatADocumentCameDirty(t *testing.T) {
 	e.Notify(string(wire.BufferDirty), wire.Buffer{URI: string(e.URI("cart.py"))})
 	Equal(t, unsaved(), []string{"cart.py"})
 }
+
+func TestTheOverviewIsPolledWithoutMissingATurn(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "-- a.txt --\none\n", Say("nothing to do"), Use("fs.edit", Args{"path": "a.txt", "old_string": "one", "new_string": "two"}), Say("done"))
+	c := w.Connect()
+	next := func(last wire.Overview) wire.Overview {
+		return Must(c, wire.OverviewRead, wire.OverviewQuery{After: last.Revision})
+	}
+	overview := next(wire.Overview{})
+	c.Run(wire.TurnParams{})
+	overview = next(overview)
+	Equal(t, len(overview.Conversations), 0)
+	c.Run(wire.TurnParams{})
+	overview = next(overview)
+	Equal(t, overview.Marks[0].Line, 1)
+	Write(t, w.Root, "a.txt", "zero\n\none\n")
+	Equal(t, next(overview).Marks[0].Line, 3)
+}

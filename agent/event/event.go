@@ -64,8 +64,8 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		return body, err
 	}
 	head, err := json.Marshal(header{e.Data.Type(), e.Seq, e.Time})
-	if err != nil {
-		return nil, err
+	if err != nil || string(body) == "{}" {
+		return head, err
 	}
 	head[len(head)-1] = ','
 	return append(head, body[1:]...), nil

@@ -85,7 +85,19 @@ type Client struct {
 // Connect connects with the world's environment and some more variables.
 func (w *World) Connect(env ...string) Client {
 	w.T.Helper()
-	c, err := client.Connect(w.T.Context(), client.Options{Workspace: w.Root, Environ: slices.Concat(w.Env, env), Program: "/nonexistent"})
+	return w.connect(client.Options{Environ: slices.Concat(w.Env, env)})
+}
+
+// ConnectRestricted is Connect for a client that speaks for others.
+func (w *World) ConnectRestricted(env ...string) Client {
+	w.T.Helper()
+	return w.connect(client.Options{Environ: slices.Concat(w.Env, env), Restricted: true})
+}
+
+func (w *World) connect(options client.Options) Client {
+	w.T.Helper()
+	options.Workspace, options.Program = w.Root, "/nonexistent"
+	c, err := client.Connect(w.T.Context(), options)
 	testkit.Check(w.T, err)
 	w.T.Cleanup(c.Close)
 	return Client{c, w.T}
@@ -99,11 +111,12 @@ func Must[P, R any](c Client, method wire.Method[P, R], params P) R {
 	return result
 }
 
-// Refused makes a request that has to fail, saying all of the parts.
-func Refused[P, R any](c Client, method wire.Method[P, R], params P, parts ...string) {
+// Refused makes a request that has to fail, saying all of the parts. It returns the refusal's kind.
+func Refused[P, R any](c Client, method wire.Method[P, R], params P, parts ...string) string {
 	c.t.Helper()
 	_, err := client.Call(c.t.Context(), c.Client, method, params)
 	testkit.Fails(c.t, err, parts...)
+	return wire.KindOf(err)
 }
 
 // A Log is the data of a turn's events.

@@ -12,7 +12,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Warnings are the bundled grammars'; `make lint` checks our own C.
 export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
 
-.PHONY: build demo test lint e2e e2e-editors e2e-model vsix bench install clean
+.PHONY: build demo test race lint e2e e2e-editors e2e-model vsix bench install clean
 
 build:
 	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
@@ -22,6 +22,10 @@ demo: build
 
 # `make lint` runs vet.
 test:
+	go test -vet=off ./...
+
+# The same tests. Building SQLite for the race detector alone takes a minute.
+race:
 	go test -race -vet=off ./...
 
 lint:

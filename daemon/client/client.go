@@ -86,6 +86,9 @@ func (c *Client) Close() {
 	<-c.conn.Done()
 }
 
+// Done is closed once the connection has ended, from either side.
+func (c *Client) Done() <-chan struct{} { return c.conn.Done() }
+
 // Call makes one request, as in Call(ctx, c, wire.IndexGrep, wire.GrepParams{Pattern: "x"}).
 func Call[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], params P) (R, error) {
 	result, err := method.Call(ctx, c.conn, params)

@@ -58,6 +58,8 @@ type Config struct {
 		Workspace string `toml:"workspace" env:"JARVIS_DB_WORKSPACE"`
 	} `toml:"persistence"`
 
+	Server Server `toml:"server"`
+
 	Limits struct {
 		ReadChars         int `toml:"read_chars"`
 		WriteBytes        int `toml:"write_bytes"`
@@ -100,6 +102,7 @@ func defaults() Config {
 	c.Agent.MaxIterations = 30
 
 	c.Memory.Mode = summaryMode
+	c.Server = defaultServer()
 
 	c.Limits.ReadChars = 200_000
 	c.Limits.WriteBytes = 1 << 20

@@ -129,6 +129,9 @@ func (c *Config) remedyFor(unknown string) string {
 		s, _ := FindService(name)
 		return "keys never go in this file, so run `jarvis login`, or set " + cmp.Or(s.KeyVariable, "the provider's variable")
 	}
+	if leaf(unknown) == "token" {
+		return "the token never goes in this file, so set " + TokenVariable
+	}
 	var known []string
 	for _, s := range c.settings() {
 		known = append(known, s.key, strings.TrimSuffix(s.key, "."+leaf(s.key)))

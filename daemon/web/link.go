@@ -1,0 +1,83 @@
+package web
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.lsp.dev/protocol"
+
+	"jarvis/daemon/client"
+	"jarvis/daemon/config"
+	"jarvis/lsp/wire"
+)
+
+// A link is the one connection to the daemon that all requests share.
+// Turns are attended through it, so an approval outlasts the browser tab that began its turn.
+type link struct {
+	options client.Options
+
+	mu      sync.Mutex
+	current *client.Client
+}
+
+func newLink(options client.Options, token string) *link {
+	options.Restricted = true
+	options.Environ = slices.Concat(options.Environ, []string{config.TokenVariable + "=" + token}) // there it is hidden as keys are
+	return &link{options: options}
+}
+
+// connect returns the connection, or a new one if the daemon has gone since.
+func (l *link) connect(ctx context.Context) (*client.Client, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current != nil {
+		select {
+		case <-l.current.Done():
+			l.current.Close()
+		default:
+			return l.current, nil
+		}
+	}
+	var err error
+	if l.current, err = client.Connect(ctx, l.options); err != nil {
+		return nil, unavailable.because("%v", err).passesIn(time.Second)
+	}
+	return l.current, nil
+}
+
+func (l *link) close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current != nil {
+		l.current.Close()
+	}
+}
+
+// The daemon hangs up on a frame of over 64 MiB, and that would end everybody's requests.
+const maxParamsBytes = 64<<20 - 1<<10
+
+// call makes one request of the daemon. If that begins a turn, it counts against the limit.
+func call[P, R any](ctx context.Context, s *server, method wire.Method[P, R], params P) (result R, err error) {
+	encoded, err := protocol.Marshal(params)
+	if err != nil {
+		return result, err
+	} else if len(encoded) > maxParamsBytes {
+		return result, tooLarge.because("the request is over 64 MiB, which is the most for [server].body_bytes; send less")
+	}
+	daemon, err := s.daemon.connect(ctx)
+	if err != nil {
+		return result, err
+	}
+	if turn, begins := any(&result).(*wire.Turn); begins && string(method) != string(wire.TurnAwait) {
+		joined, _ := any(params).(wire.TurnParams)
+		if err := s.turns.admit(ctx, daemon, joined.Conversation, s.ConcurrentTurns); err != nil {
+			return result, err
+		}
+		defer func() { s.turns.settle(turn.Conversation) }()
+		ctx = context.WithoutCancel(ctx) // or a client that hangs up could leave a turn uncounted
+	}
+	return client.Call(ctx, daemon, wire.Method[jsontext.Value, R](method), encoded)
+}

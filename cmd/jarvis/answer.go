@@ -20,6 +20,7 @@ func (a *app) approveCommand() *cobra.Command {
 func (a *app) denyCommand() *cobra.Command {
 	var decision wire.Decision
 	cmd := a.decideCommand("deny [ID]", "Refuse a waiting call", "Denied", &decision)
+	cmd.Flags().StringVar(&decision.Scope, "for", "", "deny its like too, for this `SCOPE`: conversation or workspace")
 	cmd.Flags().StringVar(&decision.Reason, "reason", "", "tell the model why, in `TEXT`")
 	return cmd
 }
@@ -35,7 +36,7 @@ func (a *app) decideCommand(use, short, done string, decision *wire.Decision) *c
 				a.out.printf("%s %s:\n", done, clean(approval.Name))
 				a.out.diff(approval.Preview)
 				if decision.Scope == event.Conversation || decision.Scope == event.Workspace {
-					a.out.printf("Approved for this %s:\n", decision.Scope)
+					a.out.printf("%s for this %s:\n", done, decision.Scope)
 					a.out.indented(fmt.Sprint, strings.Join(approval.Grants, "\n"))
 				}
 			})
@@ -93,18 +94,24 @@ func (a *app) cancelCommand() *cobra.Command {
 func (a *app) policyCommand() *cobra.Command {
 	var forget bool
 	cmd := &cobra.Command{
-		Use: "policy", Short: "List what you have approved for the whole workspace", Args: cobra.NoArgs,
+		Use: "policy", Short: "List what you have approved or denied for the whole workspace", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			method, heading := wire.GrantsList, "Approved for this workspace:"
+			method, approved, denied := wire.GrantsList, "Approved for this workspace:", "Denied for this workspace:"
 			if forget {
-				method, heading = wire.GrantsForget, "No longer approved:"
+				method, approved, denied = wire.GrantsForget, "No longer approved:", "No longer denied:"
+			}
+			list := func(heading string, grants []string) {
+				if len(grants) > 0 {
+					a.out.printf("%s\n", heading)
+					a.out.indented(fmt.Sprint, strings.Join(grants, "\n"))
+				}
 			}
 			return request(cmd.Context(), a, method, wire.None{}, func(g wire.Grants) {
-				if len(g.Grants) == 0 {
-					heading = "Nothing is approved for the whole workspace."
+				list(approved, g.Grants)
+				list(denied, g.Denials)
+				if len(g.Grants)+len(g.Denials) == 0 {
+					a.out.printf("Nothing is approved or denied for the whole workspace.\n")
 				}
-				a.out.printf("%s\n", heading)
-				a.out.indented(fmt.Sprint, strings.Join(g.Grants, "\n"))
 			})
 		},
 	}

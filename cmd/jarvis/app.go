@@ -19,8 +19,17 @@ type app struct {
 	workspace  string
 	configFile string
 	json       bool
+	answerOnly bool // of all that the model says in a turn, only its last reply is a result
 	environ    []string
 	out, err   *terminal
+	host       host // nil, unless the command runs within the chat
+}
+
+// A host has the keyboard, and draws turns itself.
+type host interface {
+	// ask returns a line that is valid, or else false.
+	ask(ctx context.Context, question string, valid func(line string) bool) (string, bool)
+	retry(ctx context.Context, selection wire.Selection) error
 }
 
 func newApp() *app {

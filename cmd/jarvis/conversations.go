@@ -84,7 +84,7 @@ func (t *transcript) recall(data event.Data) {
 	t.draw(data)
 	switch data := data.(type) {
 	case event.UserMessage:
-		t.out.printf("\n%s\n", t.out.strong("> "+strings.ReplaceAll(clean(data.Content), "\n", "\n> ")))
+		t.out.prompt(data.Content)
 		if len(data.Images) > 0 {
 			t.out.indented(t.out.faint, "with "+text.Count(len(data.Images), "image"))
 		}
@@ -97,6 +97,10 @@ func (t *transcript) recall(data event.Data) {
 			t.out.indented(t.out.warn, event.Words(data.Outcome))
 		}
 	}
+}
+
+func (t *terminal) prompt(content string) {
+	t.printf("\n%s\n", t.strong("> "+strings.ReplaceAll(clean(content), "\n", "\n> ")))
 }
 
 func (a *app) deleteConversationCommand() *cobra.Command {

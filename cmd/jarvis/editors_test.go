@@ -3,11 +3,8 @@
 package main
 
 import (
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
 	. "jarvis/agent/model/modeltest"
 	. "jarvis/index/testkit"
@@ -43,30 +40,13 @@ args = ["lsp"]
 name = "python"
 language-servers = ["jarvis"]
 `)
-	socket := filepath.Join(s.Home, "tmux")
-	tmux := func(args ...string) string {
-		out, err := s.command("tmux", append([]string{"-u", "-S", socket}, args...)...).CombinedOutput()
-		Check(t, err)
-		return string(out)
-	}
-	// A terminal sends no events, so its screen is polled.
-	await := func(what string, test func(screen string) bool) {
-		t.Helper()
-		for began := time.Now(); !test(tmux("capture-pane", "-p")); time.Sleep(20 * time.Millisecond) {
-			if time.Since(began) > 30*time.Second {
-				t.Fatalf("gave up waiting for %s:\n%s", what, tmux("capture-pane", "-p"))
-			}
-		}
-	}
+	helix := s.tmux(120, 30, "hx cart.py")
+	helix.await("the connection", func() bool { return len(s.status().Editors) == 1 })
 	press := func(shows string, keys ...string) {
 		t.Helper()
-		tmux(append([]string{"send-keys"}, keys...)...)
-		await(shows, func(screen string) bool { return strings.Contains(screen, shows) })
+		helix.press(keys...)
+		helix.shows(shows)
 	}
-	tmux("new-session", "-d", "-x", "120", "-y", "30", "hx cart.py")
-	t.Cleanup(func() { _ = exec.Command("tmux", "-S", socket, "kill-server").Run() })
-	await("the connection", func(string) bool { return len(s.status().Editors) == 1 })
-
 	press("add the prices up", "O", "# jarvis: add the prices up")
 	press("NOR", "Escape")
 	press("Run this instruction", "Space", "a")

@@ -31,10 +31,14 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 	})()
 
 	shown := newTranscript(a)
+	draw := shown.draw
+	if a.answerOnly {
+		draw = shown.holdingBack()
+	}
 	var last event.Data
 	for e, err := range c.Follow(lasting, turn) {
 		if err == nil {
-			err = a.result(e, func() { shown.draw(e.Data) })
+			err = a.result(e, func() { draw(e.Data) })
 		}
 		if err != nil {
 			shown.endLine()

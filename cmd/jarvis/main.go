@@ -60,6 +60,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "jarvis",
 		Short:         "A coding agent that is also a language server",
+		Long:          "A coding agent that is also a language server.\nWith no command, it opens the chat.",
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -77,7 +78,8 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Work", a.runCommand(), a.checkCommand(), a.fixCommand(), a.approveCommand(), a.denyCommand(), a.answerCommand(), a.cancelCommand(),
+	a.addChat(root)
+	group("Work", a.chatCommand(), a.runCommand(), a.checkCommand(), a.fixCommand(), a.approveCommand(), a.denyCommand(), a.answerCommand(), a.cancelCommand(),
 		a.conversationsCommand(), a.todoCommand())
 	group("Review", a.diffCommand(), a.verifyCommand(), a.acceptCommand(), a.rejectCommand(), a.retryCommand(), a.undoCommand(), a.redoCommand(), a.rewindCommand(),
 		a.exportCommand(), a.importCommand())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -38,7 +39,7 @@ func (a *app) locateCommand() *cobra.Command {
 			if params.Limit < 1 {
 				return usage("--limit takes a whole number above 0")
 			}
-			if params.Task, err = readPrompt(args); err != nil {
+			if params.Task, err = a.readTask(cmd.Context(), args); err != nil {
 				return err
 			}
 			return request(cmd.Context(), a, wire.IndexLocate, params, func(files []wire.Located) {
@@ -97,3 +98,14 @@ func signatureInPlace(s wire.Symbol) string {
 }
 
 func qualified(s wire.Symbol) string { return strings.TrimPrefix(s.Container+"."+s.Name, ".") }
+
+// readTask takes the arguments, or else standard input.
+func (a *app) readTask(ctx context.Context, args []string) (task string, err error) {
+	if task = strings.TrimSpace(strings.Join(args, " ")); len(args) == 0 {
+		task, err = a.readPrompt(ctx, "")
+	}
+	if task == "" && err == nil {
+		return "", errNoPrompt
+	}
+	return task, err
+}

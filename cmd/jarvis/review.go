@@ -140,6 +140,9 @@ func (a *app) retryCommand() *cobra.Command {
 }
 
 func (a *app) retry(ctx context.Context, c *client.Client, selection wire.Selection) error {
+	if a.host != nil {
+		return a.host.retry(ctx, selection)
+	}
 	return a.remindOfReview(runTurn(ctx, a, c, wire.DraftRetry, wire.RetryParams{Selection: selection}))
 }
 

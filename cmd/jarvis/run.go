@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"jarvis/agent/guard"
 	"jarvis/daemon/client"
@@ -23,40 +23,60 @@ const maxPromptBytes, maxImageBytes = 16 << 20, 32 << 20
 var errNoPrompt = usage("there is no prompt; give one as an argument or on standard input")
 
 func (a *app) runCommand() *cobra.Command {
-	params := wire.TurnParams{Queue: true}
-	var images []string
+	var turn turnFlags
 	cmd := &cobra.Command{
 		Use: "run [PROMPT]", Short: "Run one turn, asking nobody",
-		Long: "Run one turn, asking nobody: a call that needs approval is denied.\nWith no PROMPT, it is read from standard input.\n" +
+		Long: "Run one turn, asking nobody: a call that needs approval is denied.\nWhat is piped in follows PROMPT, or stands in for it.\n" +
 			"With --continue and no prompt at all, it goes on with a turn that stopped short, carries out a plan, or runs the queue.",
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if mode := params.Overrides.Approval; mode != "" {
-				if _, err := guard.ParseMode(mode); err != nil {
-					return usageError{err}
-				}
-			}
-			if cmd.Flags().Changed("max-iterations") && params.Overrides.MaxIterations < 1 {
-				return usage("--max-iterations takes a whole number above 0")
-			}
-			continues := params.Continue || params.Conversation != ""
-			if params.Prompt, err = readPrompt(args); err != nil && (!continues || !errors.Is(err, errNoPrompt)) {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			params, err := turn.parse(cmd)
+			if err != nil {
 				return err
 			}
-			if params.Images, err = readImages(images); err != nil {
-				return err
-			}
-			params.Continue = params.Continue || params.Steer && !continues
-			return a.connected(cmd.Context(), func(c *client.Client) error {
-				return a.remindOfReview(runTurn(cmd.Context(), a, c, wire.TurnStart, params))
-			})
+			return a.run(cmd.Context(), params, strings.Join(args, " "))
 		},
 	}
-	flags, overrides := cmd.Flags(), &params.Overrides
+	turn.addTo(cmd)
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, params wire.TurnParams, prompt string) (err error) {
+	if params.Prompt, err = a.readPrompt(ctx, prompt); err != nil {
+		return err
+	} else if params.Prompt == "" && (params.Steer || !params.Continue && params.Conversation == "") {
+		return errNoPrompt
+	}
+	return a.connected(ctx, func(c *client.Client) error { return a.remindOfReview(runTurn(ctx, a, c, wire.TurnStart, params)) })
+}
+
+// turnFlags are those that run and chat share.
+type turnFlags struct {
+	params wire.TurnParams
+	images []string
+}
+
+func (f *turnFlags) parse(cmd *cobra.Command) (params wire.TurnParams, err error) {
+	params = f.params
+	if mode := params.Overrides.Approval; mode != "" {
+		if _, err := guard.ParseMode(mode); err != nil {
+			return params, usageError{err}
+		}
+	}
+	if cmd.Flags().Changed("max-iterations") && params.Overrides.MaxIterations < 1 {
+		return params, usage("--max-iterations takes a whole number above 0")
+	}
+	params.Queue, params.Continue = true, params.Continue || params.Steer && params.Conversation == ""
+	params.Images, err = readImages(f.images)
+	return params, err
+}
+
+func (f *turnFlags) addTo(cmd *cobra.Command) {
+	flags, params, overrides := cmd.Flags(), &f.params, &f.params.Overrides
 	flags.BoolVar(&params.Continue, "continue", false, "go on with the latest conversation")
 	flags.StringVar(&params.Conversation, "conversation", "", "go on with conversation `ID`")
 	flags.BoolVar(&params.Steer, "steer", false, "give the prompt to the running turn at its next step, instead of queuing it")
 	flags.BoolVar(&params.Plan, "plan", false, "only plan, and change nothing")
-	flags.StringArrayVar(&images, "image", nil, "show the model the image in `FILE`; may be repeated")
+	flags.StringArrayVar(&f.images, "image", nil, "show the model the image in `FILE`; may be repeated")
 	flags.StringVar(&overrides.Approval, "approval", "", "the approval `MODE`: review, ask, auto or deny")
 	flags.StringVar(&overrides.Provider, "provider", "", "the provider's `NAME`")
 	flags.StringVar(&overrides.Model, "model", "", "the model's `NAME`")
@@ -67,7 +87,6 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&overrides.AllowShell, "allow-shell", false, "offer shell.exec even if the settings turn it off")
 	flags.BoolVar(&overrides.AllowFSWrite, "allow-fs-write", false, "offer fs.write even if the settings turn it off")
 	cmd.MarkFlagsMutuallyExclusive("continue", "conversation")
-	return cmd
 }
 
 func (a *app) remindOfReview(pending int, err error) error {
@@ -75,24 +94,6 @@ func (a *app) remindOfReview(pending int, err error) error {
 		a.err.printf("%s Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n", a.err.strong(text.Count(pending, "hunk")+" pending."))
 	}
 	return err
-}
-
-func readPrompt(args []string) (string, error) {
-	prompt := strings.Join(args, " ")
-	if len(args) == 0 && !term.IsTerminal(int(os.Stdin.Fd())) {
-		piped, err := io.ReadAll(io.LimitReader(os.Stdin, maxPromptBytes+1))
-		if err != nil {
-			return "", err
-		}
-		if len(piped) > maxPromptBytes {
-			return "", errors.New("the prompt is over 16 MiB; save it in the workspace, and name the file instead")
-		}
-		prompt = strings.TrimSpace(strings.ReplaceAll(string(text.Decode(piped)), "\r\n", "\n"))
-	}
-	if strings.TrimSpace(prompt) == "" {
-		return "", errNoPrompt
-	}
-	return prompt, nil
 }
 
 // readImages stops at what no frame could hold. The daemon applies the user's own limit, and checks the formats.

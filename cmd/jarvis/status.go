@@ -62,11 +62,7 @@ func (a *app) drawStatus(s wire.Status, allSettings bool) {
 		index += fmt.Sprintf(", %d to go (answers are complete meanwhile)", s.Index.Pending)
 	}
 	a.row("Index", index)
-	if s.Provider == "demo" {
-		a.row("Model", "demo, which is not a model; connect one with `jarvis init`")
-	} else {
-		a.row("Model", s.Model+" from "+s.Provider)
-	}
+	a.drawModel(s.Provider, s.Model)
 	if s.Notice != "" {
 		a.row("", s.Notice)
 	}
@@ -98,6 +94,14 @@ func (a *app) drawStatus(s wire.Status, allSettings bool) {
 	}
 	for _, c := range s.Conversations {
 		a.drawConversation(c)
+	}
+}
+
+func (a *app) drawModel(provider, model string) {
+	if provider == "demo" {
+		a.row("Model", "demo, which is not a model; connect one with `jarvis init`")
+	} else {
+		a.row("Model", model+" from "+provider)
 	}
 }
 

@@ -15,17 +15,26 @@ import (
 
 // A terminal is one output stream. It has colour if it is a screen and NO_COLOR is unset.
 type terminal struct {
-	to       io.Writer
-	isScreen bool
+	to        io.Writer
+	isScreen  bool
+	hasColour bool
 
 	strong, faint, good, bad, warn, accent, goodWord, badWord func(...any) string
+	slanted, struck, keyword, name                            func(...any) string
 }
 
 func newTerminal(file *os.File) *terminal {
-	t := &terminal{to: file, isScreen: term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
+	isScreen := isTerminal(file) && os.Getenv("TERM") != "dumb"
+	return styledTerminal(file, isScreen, isScreen && os.Getenv("NO_COLOR") == "")
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func styledTerminal(to io.Writer, isScreen, hasColour bool) *terminal {
+	t := &terminal{to: to, isScreen: isScreen, hasColour: hasColour}
 	style := func(attributes ...color.Attribute) func(...any) string {
 		c := color.New(attributes...)
-		if c.DisableColor(); t.isScreen && os.Getenv("NO_COLOR") == "" {
+		if c.DisableColor(); hasColour {
 			c.EnableColor()
 		}
 		return c.Sprint
@@ -33,6 +42,7 @@ func newTerminal(file *os.File) *terminal {
 	t.strong, t.faint, t.accent = style(color.Bold), style(color.Faint), style(color.FgCyan)
 	t.good, t.bad, t.warn = style(color.FgGreen), style(color.FgRed), style(color.FgYellow)
 	t.goodWord, t.badWord = style(color.FgGreen, color.ReverseVideo), style(color.FgRed, color.ReverseVideo)
+	t.slanted, t.struck, t.keyword, t.name = style(color.Italic), style(color.CrossedOut), style(color.FgMagenta), style(color.FgBlue)
 	return t
 }
 

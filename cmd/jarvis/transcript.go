@@ -94,6 +94,25 @@ func (t *transcript) draw(data event.Data) {
 	}
 }
 
+// holdingBack returns a draw that keeps the model's words until the turn completes, and then says only the last reply.
+func (t *transcript) holdingBack() func(event.Data) {
+	var answer string
+	return func(data event.Data) {
+		switch data := data.(type) {
+		case event.Delta:
+			return
+		case event.AssistantMessage:
+			answer = data.Content
+			return
+		case event.Done:
+			if data.Outcome == event.Completed {
+				t.say(answer)
+			}
+		}
+		t.draw(data)
+	}
+}
+
 func (t *transcript) step(name, subject string) {
 	t.err.printf("%s %s\n", t.err.accent("• "+clean(name)), clean(subject))
 }

@@ -46,15 +46,17 @@ func (a *app) rewindCommand() *cobra.Command {
 			if params.Prompt, err = strconv.Atoi(args[0]); err != nil {
 				return usage("N is a prompt's number; `jarvis rewind` lists them")
 			}
-			return request(cmd.Context(), a, wire.ConversationRewind, params, func(rewound wire.Rewound) {
-				a.out.printf("%s to before: %s\n", a.out.strong("Rewound"), clean(text.Abridge(rewound.Prompt, maxPreview)))
-				a.drawing("Undid")(rewound.Draft)
-			})
+			return request(cmd.Context(), a, wire.ConversationRewind, params, a.drawRewound)
 		},
 	}
 	cmd.Flags().StringVar(&params.Conversation, "conversation", "", "rewind conversation `ID`, and not the one prompted last")
 	addPartialFlag(cmd, &params.UndoParams)
 	return cmd
+}
+
+func (a *app) drawRewound(rewound wire.Rewound) {
+	a.out.printf("%s to before: %s\n", a.out.strong("Rewound"), clean(text.Abridge(rewound.Prompt, maxPreview)))
+	a.drawing("Undid")(rewound.Draft)
 }
 
 func (a *app) drawPrompts(found wire.Prompts) {

@@ -58,15 +58,15 @@ func (a *app) walk(ctx context.Context, c *client.Client, selection wire.Selecti
 		return a.listOtherDrafts(ctx, c)
 	}
 	a.noteDraft(pending)
-	verdicts, err := interruptible(ctx, func() ([]verdict, error) { return a.interview(pending.Hunks, bufio.NewScanner(os.Stdin)), nil })
-	if err != nil {
-		a.err.printf("\nNothing was decided.\n")
-		return err
+	verdicts := a.interview(ctx, pending.Hunks, bufio.NewScanner(os.Stdin))
+	if ctx.Err() != nil {
+		a.err.printf("Nothing was decided.\n")
+		return ctx.Err()
 	}
 	return a.carryOut(ctx, c, pending, verdicts)
 }
 
-func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {
+func (a *app) interview(ctx context.Context, hunks []wire.Hunk, input *bufio.Scanner) []verdict {
 	verdicts := make([]verdict, len(hunks))
 	settled := "" // the file whose other hunks need no question, conflicts aside
 	var rest verdict
@@ -78,7 +78,7 @@ func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {
 		}
 		a.out.printf("\n")
 		a.out.hunks([]wire.Hunk{h})
-		key, reason := a.ask(h, at, len(hunks), input)
+		key, reason := a.ask(ctx, h, at, len(hunks), input)
 		switch {
 		case key == "q":
 			return verdicts
@@ -96,29 +96,57 @@ func (a *app) interview(hunks []wire.Hunk, input *bufio.Scanner) []verdict {
 }
 
 // ask repeats its question until the answer is a key that it offers. The end of input quits.
-func (a *app) ask(h wire.Hunk, at, total int, input *bufio.Scanner) (key, reason string) {
-	question, keys, help := "Accept this hunk", "y,n,r,a,d,k,q", hunkHelp
+func (a *app) ask(ctx context.Context, h wire.Hunk, at, total int, input *bufio.Scanner) (key, reason string) {
+	question, keys, help := "Accept this hunk", choices{"y,n,r,a,d,k,q", "r"}, hunkHelp
 	if h.Conflict {
-		question, keys, help = "Keep mine, take Jarvis's or redo it", "m,t,r,n,k,q", conflictHelp
+		question, keys, help = "Keep mine, take Jarvis's or redo it", choices{"m,t,r,n,k,q", "m"}, conflictHelp
 	}
+	question = fmt.Sprintf("(%d/%d) %s [%s,?]?", at+1, total, question, keys.all)
 	for {
-		a.err.printf("%s ", a.err.accent(fmt.Sprintf("(%d/%d) %s [%s,?]?", at+1, total, question, keys)))
-		if !input.Scan() {
-			a.err.printf("\n")
+		line, answered := a.readAnswer(ctx, question, keys, input)
+		if !answered {
 			return "q", ""
-		}
-		key, reason, _ = strings.Cut(strings.TrimSpace(input.Text()), " ")
-		if key = strings.ToLower(key); key == "yes" || key == "no" {
-			key = key[:1]
-		}
-		if slices.Contains(strings.Split(keys, ","), key) {
-			if rejects := key == "m" || key == "r" && !h.Conflict; !rejects {
-				reason = ""
-			}
+		} else if key, reason = keys.parse(line); key != "" {
 			return key, reason
 		}
 		a.err.printf("%s", help)
 	}
+}
+
+func (a *app) readAnswer(ctx context.Context, question string, keys choices, input *bufio.Scanner) (string, bool) {
+	if a.host != nil {
+		return a.host.ask(ctx, question, keys.valid)
+	}
+	a.err.printf("%s ", a.err.accent(question))
+	if more, _ := interruptible(ctx, func() (bool, error) { return input.Scan(), nil }); !more {
+		a.err.printf("\n")
+		return "", false
+	}
+	return input.Text(), true
+}
+
+// choices are the letters that answer a question, and those of them that take a reason, with commas between.
+type choices struct{ all, reasoned string }
+
+// parse returns no key for a line that is no answer. A sentence that begins with "a" must not pass for one.
+func (c choices) parse(line string) (key, reason string) {
+	key, reason, _ = strings.Cut(strings.TrimSpace(line), " ")
+	if key = strings.ToLower(key); key == "yes" || key == "no" {
+		key = key[:1]
+	}
+	offered := c.all
+	if reason != "" {
+		offered = c.reasoned
+	}
+	if !slices.Contains(strings.Split(offered, ","), key) {
+		return "", ""
+	}
+	return key, strings.TrimSpace(reason)
+}
+
+func (c choices) valid(line string) bool {
+	key, _ := c.parse(line)
+	return key != ""
 }
 
 func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft, verdicts []verdict) error {

@@ -1,0 +1,228 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"jarvis/agent/event"
+	"jarvis/daemon/client"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+// Of a command's output and of reasoning, so many of the last lines are shown.
+const tailLines, maxTailBytes = 8, 8 << 10
+
+// followed is the conversation that the chat shows. All of it is derived from the log, so a turn looks the same wherever it began.
+type followed struct {
+	id    string // "" until the first prompt
+	after int64  // the last stored event that was drawn
+	past  int64  // events up to this one happened before the chat came
+	stop  context.CancelFunc
+
+	running      bool
+	since        time.Time
+	begun, ended int64 // where the chat last began a turn, and where the last run of turns ended
+	proposed     bool  // this turn has added to the draft
+	cancelling   bool  // the user has cancelled it here
+	offer        string
+	doing        string
+
+	transcript *transcript
+	reply      reply
+	streamed   int  // bytes of this reply so far
+	spoke      bool // a reply was the last thing drawn
+	musing     tail
+	output     tail
+
+	request  event.Data // an approval or a question that has no answer yet
+	question *question  // which puts it to the user
+}
+
+func (f *followed) begunHere() bool { return f.begun >= f.ended }
+
+// A tail is the end of a stream of text.
+type tail struct {
+	text    string
+	dropped int // lines
+}
+
+func (t *tail) add(piece string) {
+	lines := text.Lines(t.text + piece)
+	over := max(len(lines)-tailLines, 0)
+	t.text, t.dropped = strings.Join(lines[over:], ""), t.dropped+over
+	t.text = strings.ToValidUTF8(t.text[max(len(t.text)-maxTailBytes, 0):], "")
+}
+
+// lines gives each as a terminal would leave it: a progress bar shows its last state.
+func (t *tail) lines() (lines []string) {
+	for line := range strings.Lines(text.WithoutColour(t.text)) {
+		line = strings.TrimRight(line, "\r\n")
+		lines = append(lines, clean(line[strings.LastIndexByte(line, '\r')+1:]))
+	}
+	return lines
+}
+
+// follow shows a conversation's events above a number, in place of the last one's.
+func (c *chat) follow(id string, after, past int64) {
+	if old := c.followed; old != nil {
+		old.stop()
+		c.endReply()
+		c.settle()
+	}
+	c.followed = &followed{id: id, after: after, past: past, stop: func() {}, begun: -1, transcript: newTranscript(c.app), reply: reply{out: c.out}}
+	c.subscribe()
+}
+
+func (c *chat) subscribe() {
+	f, conn := c.followed, c.link.current()
+	if f.id == "" || conn == nil {
+		return
+	}
+	ctx, stop := context.WithCancel(c.life)
+	f.stop = stop
+	from := wire.Turn{Conversation: f.id, After: f.after}
+	c.spawn(func() {
+		for ctx.Err() == nil {
+			events, err := client.Call(ctx, conn, wire.EventsRead, from)
+			c.post(func() {
+				if ctx.Err() != nil {
+					return
+				}
+				for _, e := range events {
+					c.see(e)
+					from.After = e.Seq
+				}
+				if c.raise(); err != nil && !errors.Is(err, client.ErrLost) { // watch reports that
+					c.fail(err)
+					c.follow("", 0, 0)
+				}
+			})
+			if err != nil {
+				return
+			}
+		}
+	})
+}
+
+func (c *chat) see(e wire.Event) {
+	f := c.followed
+	if !e.IsPiece() {
+		f.after = e.Seq
+	}
+	switch data := e.Data.(type) {
+	case event.ReasoningDelta:
+		f.musing.add(data.Content)
+	case event.Delta:
+		f.reply.source, f.streamed, f.musing = f.reply.source+data.Content, f.streamed+len(data.Content), tail{}
+	case event.AssistantMessage:
+		f.reply.source += data.Content[min(f.streamed, len(data.Content)):]
+		c.endReply()
+	case event.ToolProgress:
+		f.output.add(data.Content)
+		f.transcript.progressed = data.ID
+	case event.ApprovalRequest, event.Question:
+		c.settle()
+		f.request = data
+	case event.ApprovalDecision:
+		c.drawDecision(data)
+		c.settle()
+	case event.Answer:
+		c.out.indented(c.out.faint, "Answered: "+data.Content)
+		c.settle()
+	case event.Steer:
+		c.out.prompt(data.Content)
+	case event.Usage, event.Context, event.GuardDecision, event.Queued, event.Unqueued:
+		f.transcript.draw(data) // these come in mid-reply, and print nothing
+	case event.DraftUpdate:
+		f.transcript.draw(data)
+		if f.proposed = f.proposed || data.Cause == event.Proposed; data.Pending == 0 {
+			c.abandonReview()
+		}
+	case event.CheckResult, event.Compaction, event.CompactionStart, event.Rewind:
+		if f.running || e.Seq <= f.past { // between turns, the command that caused it has said so
+			c.step(e)
+		}
+	default:
+		c.step(e)
+	}
+}
+
+// step draws an event as `jarvis run` would, and keeps track of the turn.
+func (c *chat) step(e wire.Event) {
+	f := c.followed
+	c.endReply()
+	c.endOutput()
+	if _, prompts := e.Data.(event.UserMessage); f.spoke && !prompts {
+		c.out.printf("\n")
+	}
+	f.spoke, f.doing = false, "Thinking"
+	f.transcript.recall(e.Data)
+	switch data := e.Data.(type) {
+	case event.UserMessage:
+		c.abandonReview()
+		f.running, f.since, f.offer, f.proposed, f.cancelling = true, e.Time, "", false, false
+	case event.ToolStart:
+		f.doing = "Running " + clean(data.Name)
+	case event.CheckStart:
+		f.doing = "Verifying"
+	case event.CompactionStart:
+		f.doing = "Summarising"
+	case event.ToolEnd:
+		c.settle()
+	case event.Error:
+		if c.endTurn(e.Seq); !data.Unfit {
+			f.offer = event.GoOn
+		}
+	case event.Done:
+		if data.Queued > 0 {
+			return
+		}
+		c.endTurn(e.Seq)
+		if f.offer = data.Offer; f.proposed && f.transcript.pending > 0 && data.Outcome == event.Completed && e.Seq > f.past {
+			c.inOrder("", func() { c.review("") })
+		}
+	}
+}
+
+func (c *chat) endTurn(seq int64) {
+	c.settle()
+	c.followed.running, c.followed.ended = false, seq
+}
+
+func (c *chat) endReply() {
+	f := c.followed
+	if f.reply.source != "" {
+		f.reply.finish(c.width())
+		f.spoke = true
+	}
+	f.streamed, f.musing = 0, tail{}
+}
+
+func (c *chat) endOutput() {
+	f := c.followed
+	if f.output.dropped > 0 {
+		c.out.indented(c.out.faint, fmt.Sprint("… ", text.Count(f.output.dropped, "earlier line")))
+	}
+	c.out.indented(c.out.faint, strings.Join(f.output.lines(), "\n"))
+	f.output = tail{}
+}
+
+// standing returns what the overview says of the conversation.
+func (c *chat) standing() wire.Conversation {
+	if at := slices.IndexFunc(c.overview, func(other wire.Conversation) bool { return other.ID == c.followed.id }); at >= 0 {
+		return c.overview[at]
+	}
+	return wire.Conversation{}
+}
+
+// waitingElsewhere returns the other conversations that wait for an answer.
+func (c *chat) waitingElsewhere() []wire.Conversation {
+	return slices.DeleteFunc(slices.Clone(c.overview), func(other wire.Conversation) bool {
+		return other.ID == c.followed.id || other.Approval == nil && other.Question == nil
+	})
+}

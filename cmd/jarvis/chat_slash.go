@@ -1,0 +1,241 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"jarvis/agent/event"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+// A path such as /etc/hosts begins a prompt, and is no command.
+var slashCommand, argument = regexp.MustCompile(`^/[a-z]+(\s|$)`), regexp.MustCompile(`"[^"]*"|\S+`)
+
+// A slash is one of the chat's commands.
+type slash struct {
+	name, usage, short string
+	run                func(c *chat, rest string)
+	offers             func(*chat, context.Context) []offer
+}
+
+func slashCommands() []slash {
+	quit := func(c *chat, _ string) { c.quit = true }
+	return []slash{
+		{"/review", "[ID|PATH…]", "Decide on each pending hunk", (*chat).review, nil},
+		{"/diff", "[ID|PATH…]", "Show the pending hunks", borrowed((*app).diffCommand), nil},
+		{"/accept", "[ID|PATH…]", "Land them in your files", borrowed((*app).acceptCommand), nil},
+		{"/reject", "[ID|PATH…]", "Drop them; --reason \"WHY\" tells the model", borrowed((*app).rejectCommand), nil},
+		{"/verify", "[ID|PATH…]", "Run the checks on them", borrowed((*app).verifyCommand), nil},
+		{"/undo", "", "Take back the last landing", borrowed((*app).undoCommand), nil},
+		{"/redo", "", "Bring it back", borrowed((*app).redoCommand), nil},
+		{"/rewind", "[N]", "List the prompts; go back to before one", (*chat).rewind, nil},
+		{"/plan", "[PROMPT]", "Only plan from now on, or stop that", (*chat).plan, nil},
+		{"/continue", "", "Carry a plan out, or go on after a stop", (*chat).goOn, nil},
+		{"/model", "[[PROVIDER:]NAME]", "Show or change the model", (*chat).setModel, (*chat).models},
+		{"/mode", "[MODE]", "Show or change the approval mode", (*chat).setMode, func(*chat, context.Context) []offer { return slices.Clone(modes) }},
+		{"/policy", "[clear]", "List or forget what is always approved or denied", (*chat).policy, nil},
+		{"/resume", "[ID]", "Follow another conversation", (*chat).resume, (*chat).conversations},
+		{"/reset", "", "Begin a new conversation", (*chat).reset, nil},
+		{"/compact", "", "Shorten the model's memory of this one", (*chat).compact, nil},
+		{"/todo", "[add|done|…]", "List and change the backlog", borrowed((*app).todoCommand), nil},
+		{"/help", "", "List the commands and keys", (*chat).help, nil},
+		{"/quit", "", "Leave", quit, nil},
+		{"/exit", "", "Leave", quit, nil},
+	}
+}
+
+func findCommand(name string) (slash, bool) {
+	all := slashCommands()
+	if at := slices.IndexFunc(all, func(s slash) bool { return s.name == name }); at >= 0 {
+		return all[at], true
+	}
+	return slash{}, false
+}
+
+func (c *chat) command(line string) {
+	name := strings.Fields(line)[0]
+	command, known := findCommand(name)
+	rest := strings.TrimSpace(line[len(name):])
+	switch {
+	case !known:
+		c.hint = name + " is not a command; /help lists them."
+		c.keep(line)
+	case rest != "" && command.usage == "" && !strings.HasPrefix(rest, "--"):
+		c.hint = name + " takes no argument."
+		c.keep(line)
+	default:
+		c.out.printf("\n%s\n", c.out.faint("> "+clean(line)))
+		command.run(c, rest)
+	}
+}
+
+// borrowed runs a command of the command line, on the chat's conversation if it takes one.
+func borrowed(build func(*app) *cobra.Command) func(*chat, string) {
+	return func(c *chat, rest string) {
+		args := []string{} // with nil, cobra would take the process's
+		for _, arg := range argument.FindAllString(rest, -1) {
+			args = append(args, strings.Trim(arg, `"`))
+		}
+		if build(c.app).Flags().Lookup("conversation") != nil {
+			if !c.hasConversation() {
+				return
+			}
+			args = append([]string{"--conversation", c.followed.id}, args...)
+		}
+		c.do("Working", func(ctx context.Context, a *app) error {
+			if _, err := c.connect(ctx); err != nil {
+				return err
+			}
+			cmd := build(a)
+			cmd.SilenceErrors, cmd.SilenceUsage, cmd.CompletionOptions.DisableDefaultCmd = true, true, true
+			cmd.SetOut(a.out.to)
+			cmd.SetErr(a.out.to)
+			cmd.SetArgs(args)
+			return cmd.ExecuteContext(ctx)
+		})
+	}
+}
+
+// hasConversation says so if there is none. A command would otherwise fall on some other conversation's draft.
+func (c *chat) hasConversation() bool {
+	if c.followed.id == "" {
+		c.fail(errors.New("this chat has no conversation yet; send a prompt, or /resume one"))
+	}
+	return c.followed.id != ""
+}
+
+func (c *chat) review(rest string) { borrowed((*app).acceptCommand)(c, "--patch "+rest) }
+
+func (c *chat) policy(rest string) {
+	if rest == "clear" {
+		rest = "--clear"
+	}
+	borrowed((*app).policyCommand)(c, rest)
+}
+
+// rewind puts the prompt that it takes back in the editor.
+func (c *chat) rewind(rest string) {
+	number, err := strconv.Atoi(rest)
+	if err != nil {
+		borrowed((*app).rewindCommand)(c, rest)
+		return
+	}
+	if !c.hasConversation() {
+		return
+	}
+	params := wire.RewindParams{Prompt: number, UndoParams: wire.UndoParams{Conversation: c.followed.id}}
+	c.do("Rewinding", func(ctx context.Context, a *app) error {
+		rewound, err := call(ctx, c, wire.ConversationRewind, params)
+		if err == nil {
+			a.drawRewound(rewound)
+			c.post(func() { c.followed.offer = ""; c.keep(rewound.Prompt) })
+		}
+		return err
+	})
+}
+
+func (c *chat) plan(prompt string) {
+	if c.next.Plan = prompt != "" || !c.next.Plan; prompt != "" {
+		c.send(prompt, false)
+	} else if c.next.Plan {
+		c.out.printf("Jarvis will only plan, until /continue carries the plan out or /plan ends this.\n")
+	} else {
+		c.out.printf("Jarvis may make changes again.\n")
+	}
+}
+
+func (c *chat) goOn(string) {
+	if c.hasConversation() {
+		c.send("", false)
+	}
+}
+
+// resume follows the named conversation, or else one that waits for an answer, or else lists them.
+func (c *chat) resume(id string) {
+	const recalled = 5 // prompts
+	if waiting := c.waitingElsewhere(); id == "" && len(waiting) > 0 {
+		id = waiting[0].ID
+	} else if id == "" {
+		borrowed((*app).conversationsCommand)(c, "")
+		c.prompt.Set("/resume ")
+		c.complete()
+		return
+	}
+	c.do("Resuming", func(ctx context.Context, a *app) error {
+		listed, err := call(ctx, c, wire.ConversationGet, wire.ConversationParams{Conversation: id})
+		if err != nil {
+			return err
+		}
+		found, err := call(ctx, c, wire.ConversationPrompts, wire.ConversationParams{Conversation: listed.ID})
+		if err != nil {
+			return err
+		}
+		a.out.printf("\n")
+		a.drawListed(listed)
+		var after int64
+		if earlier := len(found.Prompts) - recalled; earlier > 0 {
+			after = found.Prompts[earlier].Seq - 1
+			a.out.indented(a.out.faint, fmt.Sprintf("`jarvis conversations show %s` has its %s.", listed.ID, text.Count(earlier, "earlier prompt")))
+		}
+		c.post(func() { c.switchTo(listed.ID, after, listed.Seq) })
+		return nil
+	})
+}
+
+func (c *chat) reset(string) {
+	c.switchTo("", 0, 0)
+	c.out.printf("The next prompt begins a new conversation. What you always approve or deny still holds.\n")
+}
+
+// switchTo says what is left behind in the last conversation.
+func (c *chat) switchTo(id string, after, past int64) {
+	if old := c.standing(); old.ID != id && old.Running {
+		c.note("the turn of conversation " + old.ID + " goes on; /resume " + old.ID + " returns to it")
+	} else if old.ID != id && old.Hunks > 0 {
+		c.note("conversation " + old.ID + " keeps its " + text.Count(old.Hunks, "pending hunk"))
+	}
+	c.follow(id, after, past)
+}
+
+func (c *chat) compact(string) {
+	if !c.hasConversation() {
+		return
+	}
+	params := wire.CompactParams{Conversation: c.followed.id, Overrides: c.next.Overrides}
+	c.do("Summarising", func(ctx context.Context, a *app) error {
+		done, err := call(ctx, c, wire.ConversationCompact, params)
+		if err == nil {
+			newTranscript(a).draw(event.Compaction{TokensBefore: done.TokensBefore, TokensAfter: done.TokensAfter, Note: done.Note})
+		}
+		return err
+	})
+}
+
+func (c *chat) help(string) {
+	entry := func(name, meaning string) {
+		const column = 26
+		lines := append([]string{c.out.accent(name)}, hang("  ", "  ", wrap(meaning, c.width()-2))...)
+		if c.width() > 2*column {
+			lines = hang(align(c.out.accent(name), column, ""), strings.Repeat(" ", column), wrap(meaning, c.width()-column))
+		}
+		c.out.printf("%s\n", strings.Join(lines, "\n"))
+	}
+	for _, s := range slashCommands() {
+		entry(s.name+" "+s.usage, s.short)
+	}
+	c.out.printf("\n")
+	entry("@NAME", "Show the model a file or a symbol; Tab completes")
+	entry("Enter, Tab", "During a turn: steer it; queue for after it")
+	entry("Alt-Enter, Ctrl-J", "Begin a new line")
+	entry("Up, Down, Ctrl-R", "Recall or search earlier prompts")
+	entry("Ctrl-C, Esc", "Cancel the turn, and keep its draft")
+	entry("Ctrl-D", "Leave")
+}

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/console"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+// Longer lines of prose are hard to read.
+const maxColumns = 120
+
+func (c *chat) width() int {
+	width, _ := c.screen.Size()
+	return min(width-1, maxColumns)
+}
+
+func (c *chat) banner(s wire.Status) {
+	c.out.printf("%s %s\n", c.out.strong("Jarvis"), c.out.faint(version))
+	c.row("Workspace", strings.TrimSuffix(s.Root+" on "+s.Branch, " on "))
+	c.setModel("")
+	c.drawMode()
+	if s.Sandbox == "none" {
+		c.note("there is no sandbox here, so every command asks: " + s.SandboxReason)
+	}
+	for _, problem := range s.Problems {
+		c.note(problem)
+	}
+}
+
+// frame is what goes below the scrollback: the turn's open end, what waits, the editor, and a menu or the footer.
+func (c *chat) frame() console.Frame {
+	width, height := c.screen.Size()
+	f := console.Frame{Lines: append(c.openEnd(height/2), "")}
+	f.Lines = append(f.Lines, c.waiting()...)
+	marker, below := c.out.accent("› "), c.menu.lines(c.out)
+	if c.activity() == "" {
+		f.Prompt = "> "
+	}
+	if q := c.question(); q != nil && q.editor != nil {
+		f.Prompt, marker = q.label+" ", c.out.warn(q.label)+" "
+		if len(q.label) > width/2 {
+			f.Lines, marker = append(f.Lines, wrap(marker, width-1)...), c.out.warn("› ")
+		}
+		below = c.facts(q.legend)
+	} else if len(below) == 0 {
+		below = c.facts(c.footer())
+	}
+	if c.hint != "" {
+		below, f.Prompt = hang("  ", "  ", wrap(c.out.warn(c.hint), width-3)), c.hint+"\n"+f.Prompt
+	}
+	c.editor().Draw(&f, marker, width, max(height/3, 1))
+	f.Lines = append(f.Lines, below...)
+	return f
+}
+
+// openEnd prints what has settled of the reply, and returns the last lines of what has not.
+func (c *chat) openEnd(rows int) (lines []string) {
+	f := c.followed
+	if f.reply.source != "" {
+		lines = f.reply.advance(c.width())
+	}
+	faint := f.output.lines()
+	if musing := strings.TrimSpace(clean(f.musing.text)); musing != "" {
+		faint = wrap(musing, c.width()-2)
+		faint = faint[max(len(faint)-tailLines/2, 0):]
+	}
+	for _, line := range faint {
+		lines = append(lines, "  "+c.out.faint(line))
+	}
+	return lines[max(len(lines)-rows, 0):]
+}
+
+// activity says what the user is waiting for, if anything.
+func (c *chat) activity() string {
+	switch f := c.followed; {
+	case c.question() != nil:
+		return ""
+	case c.task != nil:
+		return c.task.activity
+	case f.running && f.cancelling:
+		return "Cancelling"
+	case f.running:
+		return fmt.Sprint(f.doing, " ", c.out.faint(max(time.Since(f.since), 0).Truncate(time.Second)))
+	}
+	return ""
+}
+
+func (c *chat) waiting() (lines []string) {
+	if activity := c.activity(); activity != "" {
+		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+		turn := time.Now().UnixMilli() / spinInterval.Milliseconds() % int64(len(spinner))
+		lines = append(lines, c.out.accent(string(spinner[turn]))+" "+activity)
+	}
+	for _, queued := range c.standing().Queue {
+		lines = append(lines, c.out.faint(map[bool]string{true: "  steers next: ", false: "  queued: "}[queued.Steer]+clean(queued.Title)))
+	}
+	for _, unsent := range c.backlog {
+		if unsent.line != "" {
+			lines = append(lines, c.out.faint("  next: "+clean(text.Abridge(unsent.line, maxPreview))))
+		}
+	}
+	for _, other := range c.waitingElsewhere() {
+		lines = append(lines, c.out.warn("Another conversation waits for you; /resume follows it: ")+clean(text.Abridge(other.Title, maxPreview)))
+	}
+	if q := c.question(); q != nil && q.editor == nil && c.prompt.Text() != "" {
+		lines = append(lines, c.out.warn("A question waits until you stop typing."))
+	}
+	return lines
+}
+
+func (c *chat) footer() []string {
+	f, standing := c.followed, c.standing()
+	facts := []string{clean(cmp.Or(c.model, c.provider)), c.mode}
+	if c.next.Plan {
+		facts = append(facts, "planning")
+	}
+	switch {
+	case c.menu.searching:
+		facts = []string{"No earlier prompt has that", "Esc ends the search"}
+	case f.running:
+		facts = append(facts, "Enter steers", "Tab queues", "Ctrl-C cancels")
+	case f.offer == event.CarryOut:
+		facts = append(facts, "/continue carries the plan out")
+	case f.offer == event.GoOn || len(standing.Queue) > 0:
+		facts = append(facts, "/continue goes on")
+	default:
+		facts = append(facts, "/help")
+	}
+	for i, fact := range facts {
+		facts[i] = c.out.faint(fact)
+	}
+	if standing.Hunks > 0 && !f.running {
+		facts = append(facts, c.out.warn(text.Count(standing.Hunks, "hunk")+" to /review"))
+	}
+	return facts
+}
+
+// facts fills lines with them, and breaks only between two.
+func (c *chat) facts(facts []string) (lines []string) {
+	for _, fact := range facts {
+		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" · "+fact) <= c.width() {
+			lines[last] += c.out.faint(" · ") + fact
+		} else {
+			lines = append(lines, "  "+fact)
+		}
+	}
+	return lines
+}

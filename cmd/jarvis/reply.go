@@ -1,0 +1,103 @@
+package main
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"jarvis/lsp/markup"
+	"jarvis/lsp/wire"
+)
+
+// A reply lays Markdown out as it arrives. It prints a line only once no later text can change it.
+type reply struct {
+	out     *terminal
+	source  string // from the start of some block on
+	blocks  int    // of those in source, how many are printed whole
+	lines   int    // of the next, how many are printed
+	width   int    // which that block keeps, or its lines could not be counted
+	settled int    // the length of source when that was worked out
+}
+
+// advance prints what has settled, and returns the lines that may yet change.
+func (r *reply) advance(width int) (open []string) {
+	// Half a line can look like another kind of block than it will be.
+	if whole := strings.LastIndexByte(r.source, '\n') + 1; whole > r.settled {
+		blocks := markup.Parse(r.source[:whole]).Children
+		r.settled = whole
+		r.print(blocks, width, false)
+		r.forget(blocks)
+	}
+	blocks := markup.Parse(r.source).Children
+	for i, m := range blocks[min(r.blocks, len(blocks)):] {
+		if i == 0 && r.lines > 0 {
+			lines := r.layout(m, r.width)
+			open = lines[min(r.lines, len(lines)):]
+		} else {
+			open = append(open, r.layout(m, width)...)
+		}
+	}
+	return open
+}
+
+// finish prints the rest, and is ready for another reply.
+func (r *reply) finish(width int) {
+	r.print(markup.Parse(r.source).Children, width, true)
+	*r = reply{out: r.out}
+}
+
+func (r *reply) layout(m wire.Markup, width int) []string {
+	return append([]string{""}, r.out.block(m, width)...)
+}
+
+func (r *reply) print(blocks []wire.Markup, width int, ended bool) {
+	for ; r.blocks < len(blocks); r.blocks, r.lines = r.blocks+1, 0 {
+		m, open := blocks[r.blocks], !ended && r.blocks == len(blocks)-1
+		if r.lines == 0 {
+			r.width = width
+		}
+		if open {
+			var some bool
+			if m, some = settledPart(m); !some {
+				return
+			}
+		}
+		for lines := r.layout(m, r.width); r.lines < len(lines); r.lines++ {
+			r.out.printf("%s\n", lines[r.lines])
+		}
+		if open {
+			return
+		}
+	}
+}
+
+// forget drops the source of the printed blocks, so that a long reply is not parsed again for each word.
+func (r *reply) forget(blocks []wire.Markup) {
+	if r.blocks == 0 || r.blocks > len(blocks) {
+		return
+	}
+	cut := strings.LastIndex(strings.TrimRight(r.source[:r.settled], "\n"), "\n\n")
+	if cut > 0 && reflect.DeepEqual(markup.Parse(r.source[cut:r.settled]).Children, blocks[r.blocks:]) {
+		r.source, r.settled, r.blocks = r.source[cut:], r.settled-cut, 0
+	}
+}
+
+// settledPart returns a block without its open end. A paragraph may yet become a table, and a table grow wider.
+func settledPart(m wire.Markup) (wire.Markup, bool) {
+	switch last := len(m.Children) - 1; m.Kind {
+	case "heading", "rule":
+		return m, true
+	case "code_block":
+		return m, last >= 0 || m.Text != ""
+	case "list", "item", "quote":
+		if last < 0 {
+			return m, false
+		}
+		end, settled := settledPart(m.Children[last])
+		if m.Children = slices.Clone(m.Children[:last]); settled {
+			m.Children = append(m.Children, end)
+		}
+		return m, len(m.Children) > 0
+	}
+	return m, false
+}

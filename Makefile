@@ -12,7 +12,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Warnings are the bundled grammars'; `make lint` checks our own C.
 export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
 
-.PHONY: build demo test race lint e2e e2e-editors e2e-model vsix bench install clean
+.PHONY: build demo test race lint e2e e2e-editors e2e-model page vsix bench install clean
 
 build:
 	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
@@ -40,6 +40,10 @@ lint:
 	ruff format --no-cache --line-length 120 --check agent/shadow
 	mypy --strict --cache-dir /dev/null agent/shadow/sitecustomize.py
 	CGO_ENABLED=0 GOOS=darwin go vet ./agent/shadow/internal/confine
+
+# The web page is bundled into daemon/web/ui and committed, so that building needs no Node.
+page:
+	$(MAKE) -C editor-ext/vscode page
 
 vsix: build
 	$(MAKE) -C editor-ext/vscode vsix

@@ -1,10 +1,13 @@
 JARVIS ?= ../../bin/jarvis
 TARGET := $(shell node -p 'process.platform + "-" + process.arch')
 
-.PHONY: lint test vsix
+.PHONY: lint page test vsix
 
 lint: node_modules/.package-lock.json
 	npm run lint
+
+page: node_modules/.package-lock.json
+	npm run page
 
 test: node_modules/.package-lock.json
 	npm test

@@ -1,8 +1,9 @@
 // Cards for the approvals and questions that wait, in any conversation. They come and go with the overview, and take no focus.
 
 import type { Approval, Decision, Question } from "../src/protocol";
-import { diff } from "./code";
-import { button, type Child, field, fold, h, onKey, reconcile } from "./dom";
+import { revealed } from "./code";
+import { diff } from "./diff";
+import { button, type Child, field, fold, h, ignoreDoubleClicks, onKey, reconcile } from "./dom";
 import type { Part, Session } from "./session";
 
 const titles: Record<string, string> = {
@@ -13,8 +14,7 @@ const titles: Record<string, string> = {
 
 export function asks(session: Session): Part {
   const element = h("div", { class: "asks", "aria-live": "polite" });
-  // A card may take the place of the one just answered, and a double click must not answer both.
-  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  ignoreDoubleClicks(element);
   const update = () => {
     const waiting = session.overview.conversations.filter(({ approval, question }) => approval ?? question);
     const cards = waiting.map(({ id, approval, question }) => ({ id, approval, question }));
@@ -49,23 +49,23 @@ function approving(
 ): Child[] {
   const decide = (decision: Decision) =>
     session.attempt(() => session.host.request("jarvis/approval/decide", { conversation, id, ...decision }));
-  const why = field("Reason for denying", "Reason, if you deny");
+  const why = session.keep(`${conversation}/${id}`, field("Reason for denying", "Reason, if you deny"));
   const deny = () => decide({ approve: false, reason: why.value });
   onKey(why, "Enter", deny);
-  const always = () => [
+  const always = (decision: () => Decision) => [
     h("ul", "grants", ...grants.map((grant) => h("li", "", h("code", "", revealed(grant))))),
     h(
       "div",
       "actions",
       ...["conversation", "workspace"].map((scope) =>
-        button(`In this ${scope}`, () => decide({ approve: true, scope })),
+        button(`In this ${scope}`, () => decide({ ...decision(), scope })),
       ),
     ),
   ];
   const isDiff = name !== "shell.exec" && /^(@@ |diff --git )/m.test(preview);
   return [
     h("strong", "", titles[name] ?? (isDiff ? "Make this change?" : `Allow ${name}?`)),
-    isDiff ? diff(revealed(preview)) : h("pre", "output", revealed(preview)),
+    isDiff ? diff(revealed(preview), session.parser) : h("pre", "output", revealed(preview)),
     reason && h("p", "faint", revealed(reason)),
     h(
       "div",
@@ -74,22 +74,15 @@ function approving(
       button("Deny", deny),
       why,
     ),
-    grants.length > 0 && fold("", ["Always allow"], always),
+    grants.length > 0 && fold("", ["Always allow"], () => always(() => ({ approve: true }))),
+    grants.length > 0 && fold("", ["Always deny"], () => always(() => ({ approve: false, reason: why.value }))),
   ];
-}
-
-/** Spells out characters that hide or reorder text, so that what is approved is what was read. */
-function revealed(text: string): string {
-  return text.replace(
-    /(?![\t\n]|\r\n)[\p{Cc}\p{Cf}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16) ?? ""}}`,
-  );
 }
 
 function answering(session: Session, conversation: string, { id, question, options }: Question): Child[] {
   const answer = (content: string) =>
     session.attempt(() => session.host.request("jarvis/question/answer", { conversation, id, content }));
-  const own = field("Your answer");
+  const own = session.keep(`${conversation}/${id}`, field("Your answer"));
   const send = () => answer(own.value);
   onKey(own, "Enter", send);
 

@@ -47,10 +47,14 @@ export class Attachments {
   }
 }
 
-export function readImage(file: File): Promise<Image> {
+export async function readImage(file: File): Promise<Image> {
+  return { media_type: file.type, data: await base64Of(file) };
+}
+
+export function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve({ media_type: file.type, data: (reader.result as string).replace(/^[^,]*,/, "") });
+    reader.onload = () => resolve((reader.result as string).replace(/^[^,]*,?/, ""));
     reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
     reader.readAsDataURL(file);
   });

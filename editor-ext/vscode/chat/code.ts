@@ -1,80 +1,50 @@
-// Code and diffs, coloured.
+// Code and a program's output.
 
-import hljs from "highlight.js/lib/core";
-import bash from "highlight.js/lib/languages/bash";
-import c from "highlight.js/lib/languages/c";
-import cpp from "highlight.js/lib/languages/cpp";
-import csharp from "highlight.js/lib/languages/csharp";
-import css from "highlight.js/lib/languages/css";
-import go from "highlight.js/lib/languages/go";
-import ini from "highlight.js/lib/languages/ini";
-import java from "highlight.js/lib/languages/java";
-import javascript from "highlight.js/lib/languages/javascript";
-import json from "highlight.js/lib/languages/json";
-import python from "highlight.js/lib/languages/python";
-import ruby from "highlight.js/lib/languages/ruby";
-import rust from "highlight.js/lib/languages/rust";
-import sql from "highlight.js/lib/languages/sql";
-import typescript from "highlight.js/lib/languages/typescript";
-import xml from "highlight.js/lib/languages/xml";
-import yaml from "highlight.js/lib/languages/yaml";
-import { h } from "./dom";
+import type { Markup } from "../src/protocol";
+import { type Child, fill, h } from "./dom";
 import { icon, iconButton } from "./icons";
+import type { Parser } from "./parser";
 
-const languages = {
-  bash,
-  c,
-  cpp,
-  csharp,
-  css,
-  go,
-  ini,
-  java,
-  javascript,
-  json,
-  python,
-  ruby,
-  rust,
-  sql,
-  typescript,
-  xml,
-  yaml,
-};
-for (const [name, language] of Object.entries(languages)) hljs.registerLanguage(name, language);
+/** Past this many characters, colours cost more elements than they are worth. */
+export const maxColoured = 50_000;
 
-// A block that streams is coloured anew in each frame, which past this size would stall typing.
-const maxColoured = 20_000;
+export function token({ kind, text }: Markup): Child {
+  return kind === "text" ? text : h("span", `token-${kind}`, text);
+}
 
-export function codeBlock(text: string, language: string): HTMLElement {
+export function languageOf(path: string): string {
+  return /\.([\w+]+)$/.exec(path)?.[1] ?? "";
+}
+
+/** Frames code, with a button that copies this text. */
+export function copyable(code: HTMLElement, text: string): HTMLElement {
   const copy = iconButton("copy", "Copy", async () => {
     await navigator.clipboard.writeText(text);
     copy.replaceChildren(icon("tick"));
   });
   copy.addEventListener("blur", () => copy.replaceChildren(icon("copy")));
-  return h("div", "code", language === "diff" || language === "patch" ? diff(text) : coloured(text, language), copy);
+  return h("div", "code", code, isSecureContext && copy); // elsewhere there is no clipboard
 }
 
-function coloured(text: string, language: string): HTMLElement {
+/** Shows code at once. Its colours follow, and move nothing. */
+export function codeBlock(text: string, language: string, parser: Parser): HTMLElement {
   const code = h("code", "", text);
-  if (text.length <= maxColoured && hljs.getLanguage(language)) {
-    // The chat's only markup from a string: highlight.js escapes the text, and adds nothing but spans.
-    code.innerHTML = hljs.highlight(text, { language, ignoreIllegals: true }).value;
+  if (language && text.length <= maxColoured) {
+    void parser.tokens(text, language).then((tokens) => fill(code, ...tokens.map(token)));
   }
-  return h("pre", "", code);
-}
-
-export function diff(text: string): HTMLElement {
-  const lines = text.replace(/\n$/, "").split("\n");
-  return h("pre", "diff", ...lines.map((line) => h("span", kindOf(line), `${line}\n`)));
-}
-
-function kindOf(line: string): string {
-  if (/^(@@|diff --git |(---|\+\+\+) ("?[ab]\/|\/dev\/null)|\*\*\* )/.test(line)) return "faint";
-  return line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "";
+  return copyable(h("pre", "", code), text);
 }
 
 /** What a program printed, without its terminal colours. */
 export function output(text: string): HTMLElement {
   // eslint-disable-next-line no-control-regex -- it is the escape character that is sought
   return h("pre", "output", text.replace(/\x1b\[[\d;?]*[A-Za-z]/g, "").trimEnd());
+}
+
+/** Spells out characters that hide or reorder text, so that what is approved is what was read. */
+export function revealed(text: string): string {
+  return text.replace(
+    /(?![\t\n]|\r\n)[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16) ?? ""}}`,
+  );
 }

@@ -21,6 +21,20 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
+/** The same, for a drawing. */
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string | number | undefined>,
+  ...children: Child[]
+): SVGElementTagNameMap[Tag] {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
 export function button(label: Child, act: () => unknown, attributes: string | Attributes = ""): HTMLButtonElement {
   const element = h("button", attributes, label);
   element.type = "button";
@@ -79,6 +93,21 @@ export function reconcile<Item>(
     if (child === next) next = child.nextElementSibling;
     else parent.insertBefore(child, next);
   }
+}
+
+/** Redraws inside an element. The focus returns to the control that had it, or to the one that now has its `data-key`. */
+export function keepingFocus(parent: Element, redraw: () => void): void {
+  const focused = document.activeElement;
+  const inside = parent.contains(focused) && (focused instanceof HTMLElement || focused instanceof SVGElement);
+  redraw();
+  if (!inside || document.activeElement === focused) return;
+  const heir = `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`;
+  (focused.isConnected ? focused : parent.querySelector<HTMLElement>(heir))?.focus();
+}
+
+/** For cards that take each other's place once they are answered: a double click must not answer two. */
+export function ignoreDoubleClicks(parent: HTMLElement): void {
+  parent.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 }
 
 /** Asks under an element before an act that cannot be taken back. */

@@ -9,6 +9,8 @@ export interface Reader {
   readonly conversation: string;
   /** Of the last event that it has drawn. */
   readonly seq: number;
+  /** Fetches what drawing these events takes, so that they appear whole. */
+  prepare(events: Event[]): Promise<void>;
   draw(events: Event[]): void;
 }
 
@@ -19,6 +21,7 @@ export async function follow(session: Session, reader: Reader, signal: AbortSign
     const events = await session.host
       .request("jarvis/events/read", { conversation, after: reader.seq }, signal)
       .catch((error: unknown) => recover(session, conversation, error, signal));
+    await reader.prepare(events);
     if (signal.aborted) return;
     reader.draw(events);
   }

@@ -15,6 +15,7 @@ export const chatMethods = [
   "jarvis/draft/reject",
   "jarvis/events/read",
   "jarvis/index/complete",
+  "jarvis/markdown/parse",
   "jarvis/provider/list",
   "jarvis/question/answer",
   "jarvis/queue/drop",
@@ -57,6 +58,8 @@ export interface Host {
   save(state: ChatState): void;
   /** The prompt being written. A host may keep it for the next time that it mounts the chat. */
   unsent?: string;
+  /** Where other half-written text, such as a reason for denying, outlives a reload. */
+  readonly typed?: Pick<Storage, "getItem" | "setItem">;
   /** Rejects with an Error whose message is for the user. */
   request<M extends ChatMethod>(
     method: M,

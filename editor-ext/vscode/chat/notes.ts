@@ -16,7 +16,7 @@ const marks: Record<string, Icon> = {
   pending: "ring",
 };
 
-function mark(status: string): SVGElement {
+export function mark(status: string): SVGElement {
   return icon(marks[status] ?? "bar", spaced(status));
 }
 

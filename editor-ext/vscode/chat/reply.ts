@@ -1,40 +1,43 @@
 // One reply of the model, as it streams.
 
+import type { Markup } from "../src/protocol";
 import { fold, h } from "./dom";
-import type { Host } from "./host";
-import { drawMarkdown } from "./markdown";
+import { Markdown } from "./markdown";
+import type { Session } from "./session";
 
 export class Reply {
-  private readonly words = h("div", "markdown");
-  private readonly thoughts = h("div", "markdown");
-  private readonly folded = fold("reasoning", ["Reasoning"], () => [this.thoughts]);
-  readonly element = h("div", "reply", this.words);
+  readonly element: HTMLElement;
+  private readonly words: Markdown;
+  private readonly thoughts: Markdown;
+  private readonly folded = fold("reasoning", ["Reasoning"], () => [this.thoughts.element]);
   private content = "";
   private reasoning = "";
-  private frame = 0;
 
-  constructor(private readonly host: Host) {
-    this.folded.addEventListener("toggle", () => this.draw());
+  constructor(session: Session) {
+    this.words = new Markdown(session);
+    this.thoughts = new Markdown(session);
+    this.element = h("div", "reply", this.words.element);
+    this.folded.addEventListener("toggle", () => this.drawReasoning());
   }
 
-  /** Adds a piece. However many come, it is drawn once a frame. */
-  add(content: string, reasoning: string): void {
-    this.content += content;
-    this.reasoning += reasoning;
-    this.frame ||= requestAnimationFrame(() => this.draw());
+  say(piece: string): void {
+    this.content += piece;
+    this.words.write(this.content);
   }
 
-  finish(content: string, reasoning: string): void {
-    this.content = content;
+  think(piece: string): void {
+    this.reasoning += piece;
+    this.drawReasoning();
+  }
+
+  finish(content: Markup | undefined, reasoning: string): void {
+    this.words.show(content ?? { kind: "document" });
     this.reasoning = reasoning;
-    this.draw();
+    this.drawReasoning();
   }
 
-  private draw(): void {
-    cancelAnimationFrame(this.frame);
-    this.frame = 0;
+  private drawReasoning(): void {
     if (this.reasoning && !this.folded.parentNode) this.element.prepend(this.folded);
-    if (this.folded.open) drawMarkdown(this.thoughts, this.reasoning, this.host);
-    drawMarkdown(this.words, this.content, this.host);
+    if (this.folded.open) this.thoughts.write(this.reasoning);
   }
 }

@@ -1,15 +1,19 @@
 // What all parts of the chat share: the daemon's latest word, and the user's choices.
 
 import type { Conversation, Overview, Provider, Status, TurnParams } from "../src/protocol";
-import type { ChatState, Host } from "./host";
+import type { ChatState, Host, Notice } from "./host";
+import { Parser } from "./parser";
 
 /** A piece of the view that is brought up to date whenever the session changes. */
 export interface Part {
   element: HTMLElement;
   update(): void;
+  /** Comes before the update that a notice causes. */
+  hear?(notice: Notice): void;
 }
 
 export class Session {
+  readonly parser: Parser;
   state: ChatState;
   overview: Overview = { conversations: [], marks: [] };
   status: Status | undefined;
@@ -23,6 +27,7 @@ export class Session {
     readonly host: Host,
     readonly changed: () => void,
   ) {
+    this.parser = new Parser(host);
     this.state = host.state;
   }
 
@@ -44,6 +49,14 @@ export class Session {
   say(text: string, failed = false): void {
     this.remark = text ? { text, failed } : undefined;
     this.changed();
+  }
+
+  /** Has the host keep what is typed in a box, and puts back what it has kept. */
+  keep<Box extends HTMLInputElement | HTMLTextAreaElement>(key: string, box: Box): Box {
+    const { typed } = this.host;
+    box.value = typed?.getItem(key) ?? box.value;
+    box.addEventListener("input", () => typed?.setItem(key, box.value));
+    return box;
   }
 
   /** Does what the user asked for, and shows a refusal. */

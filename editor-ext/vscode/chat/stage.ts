@@ -1,5 +1,6 @@
 // The scrolling middle of the chat: the conversation that is shown, or a welcome.
 
+import type { PlanItem } from "../src/protocol";
 import type { Composer } from "./composer";
 import { h } from "./dom";
 import { follow } from "./follow";
@@ -31,6 +32,11 @@ export class Stage implements Part {
     });
     resized.observe(this.page);
     resized.observe(this.scroller);
+  }
+
+  /** The latest plan of the conversation that is shown. */
+  get plan(): PlanItem[] | undefined {
+    return this.transcript?.plan;
   }
 
   update(): void {

@@ -1,10 +1,12 @@
 // A tool call: one line, which unfolds to what went in and what came out.
 
 import type { Call, ToolEnd } from "../src/protocol";
-import { codeBlock, diff, output } from "./code";
+import { codeBlock, languageOf, output } from "./code";
+import { diff } from "./diff";
 import { button, type Child, fill, h } from "./dom";
 import type { Host } from "./host";
 import { icon } from "./icons";
+import type { Session } from "./session";
 import { seconds } from "./words";
 
 // Of live output only the end is kept. The result, which takes its place, has the start too.
@@ -43,7 +45,7 @@ export class ToolCard {
 
   constructor(
     private readonly call: Call,
-    host: Host,
+    private readonly session: Session,
   ) {
     this.values = { ...(typeof call.arguments === "object" ? call.arguments : { arguments: call.arguments }) };
     const summary = h(
@@ -51,7 +53,7 @@ export class ToolCard {
       "",
       this.mark,
       h("span", "verb", verbs.get(call.name) ?? call.name),
-      h("span", "subject", this.subject(host)),
+      h("span", "subject", this.subject(session.host)),
       this.duration,
     );
     this.element = h("details", "tool", summary, this.body);
@@ -110,17 +112,18 @@ export class ToolCard {
   }
 
   private input(): Child {
+    const { parser } = this.session;
     const signed = (sign: string, key: string) =>
       this.text(key).replace(/.*\n|.+/g, (line) => `${sign}${line.replace(/\n$/, "")}\n`);
     switch (this.call.name) {
       case "fs.edit":
-        return diff(signed("-", "old_string") + signed("+", "new_string"));
+        return diff(signed("-", "old_string") + signed("+", "new_string"), parser, { path: this.text("path") });
       case "fs.patch":
-        return diff(this.text("diff"));
+        return diff(this.text("diff"), parser);
       case "fs.write":
-        return codeBlock(this.text("content"), this.text("path").split(".").at(-1) ?? "");
+        return codeBlock(this.text("content"), languageOf(this.text("path")), parser);
       case "shell.exec":
-        return codeBlock(this.text("command"), "bash");
+        return codeBlock(this.text("command"), "bash", parser);
       default: // a single argument is the subject
         return Object.keys(this.values).length > 1 && h("pre", "output faint", JSON.stringify(this.values));
     }

@@ -1,6 +1,6 @@
 // Draws one conversation's events, in order and once each.
 
-import type { Event, Usage } from "../src/protocol";
+import type { Event, Markup, PlanItem, Usage } from "../src/protocol";
 import type { Composer } from "./composer";
 import { button, fill, h } from "./dom";
 import { Entries } from "./entries";
@@ -30,6 +30,9 @@ export class Transcript implements Reader {
   seq = 0;
   private doing = "";
   private readonly calls = new Map<string, ToolCard>();
+  /** The replies that are about to be drawn, parsed. */
+  private readonly trees = new WeakMap<Event, Markup>();
+  private plans: { seq: number; items: PlanItem[] }[] = [];
   private reply: Reply | undefined;
   private turn: { model: string; usage: Usage[]; plan?: HTMLElement } | undefined;
   private offer: HTMLElement | undefined;
@@ -40,13 +43,27 @@ export class Transcript implements Reader {
     private readonly composer: Composer,
   ) {}
 
+  get plan(): PlanItem[] | undefined {
+    return this.plans.at(-1)?.items;
+  }
+
+  async prepare(events: Event[]): Promise<void> {
+    const parse = async (event: Event) => {
+      if (event.type !== "assistant_message" || !event.content) return;
+      this.trees.set(event, await this.session.parser.parse(event.content));
+    };
+    await Promise.all(events.map(parse));
+  }
+
   draw(events: Event[]): void {
+    const { plan } = this;
     for (const event of events) {
       this.seq = event.seq;
       this.drawOne(event);
     }
     const last = events.at(-1);
     if (last) this.showActivity(activityAfter(last) ?? (this.turn ? "Working" : ""));
+    if (this.plan !== plan) this.session.changed();
   }
 
   private drawOne(event: Event): void {
@@ -61,13 +78,13 @@ export class Transcript implements Reader {
         this.add(said(event.content, event.images, "Steered"));
         break;
       case "delta":
-        this.replying().add(event.content, "");
+        this.replying().say(event.content);
         break;
       case "reasoning_delta":
-        this.replying().add("", event.content);
+        this.replying().think(event.content);
         break;
       case "assistant_message":
-        if (event.content || event.reasoning) this.replying().finish(event.content, event.reasoning ?? "");
+        if (event.content || event.reasoning) this.replying().finish(this.trees.get(event), event.reasoning ?? "");
         else this.reply?.element.remove();
         this.reply = undefined;
         break;
@@ -79,7 +96,7 @@ export class Transcript implements Reader {
         );
         break;
       case "tool_start": {
-        const card = new ToolCard(event, host);
+        const card = new ToolCard(event, this.session);
         this.calls.set(event.id, card);
         if (!unannounced.has(event.name)) this.add(card.element);
         break;
@@ -101,6 +118,7 @@ export class Transcript implements Reader {
         this.add(said(event.content, [], "Answered"));
         break;
       case "plan_update":
+        this.plans.push(event);
         this.turn?.plan?.remove();
         if (this.turn) this.turn.plan = this.add(plan(event.items));
         break;
@@ -125,6 +143,7 @@ export class Transcript implements Reader {
         break;
       case "rewind":
         this.entries.removeFrom(event.to);
+        this.plans = this.plans.filter(({ seq }) => seq < event.to);
         break;
       default: // the rest is for the model, is shown by the overview, or is of a later version
     }
@@ -137,7 +156,7 @@ export class Transcript implements Reader {
 
   private replying(): Reply {
     if (!this.reply) {
-      this.reply = new Reply(this.session.host);
+      this.reply = new Reply(this.session);
       this.add(this.reply.element);
     }
     return this.reply;

@@ -34,7 +34,7 @@ export function welcome(session: Session, write: (text: string) => void): Part {
     h("p", "faint", "Jarvis reads your code, drafts a change and checks it while you keep typing."),
     unconnected,
     suggestions,
-    h("p", "faint", h("kbd", "", "@"), " names a file or symbol. Select code or paste an image to send it along."),
+    h("p", "faint", h("kbd", "", "@"), " names a file or symbol. Paste an image to send it along."),
   );
   const update = () => {
     suggestions.hidden = session.provider === "demo";

@@ -2,15 +2,14 @@
 /* global window */
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
 import { Daemon } from "./daemon.mjs";
 import { Model } from "./model.mjs";
+import { browser, View } from "./view.mjs";
 
 export const cart = "def total(items):\n    return sum(items)\n";
 
@@ -26,10 +25,6 @@ const { outputFiles } = await build({
   write: false,
 });
 const served = new Map([["/", html], ...outputFiles.map(({ path, text }) => [path, text])]);
-
-export const browser = await chromium.launch({
-  executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-});
 
 /** Opens a chat that lasts as long as the test. Any error on the page, or breach of the CSP, fails it. */
 export async function open(t, { settings = "", connected = true } = {}) {
@@ -67,20 +62,22 @@ export async function open(t, { settings = "", connected = true } = {}) {
   return chat;
 }
 
-class Chat {
+class Chat extends View {
   /** The latest parameters of each method. */
   asked = {};
+  /** Methods that fail, as they would with an older daemon. */
+  failing = new Set();
 
   constructor(page, daemon, model, origin) {
-    Object.assign(this, { page, daemon, model, origin });
-    this.prompt = page.getByRole("textbox", { name: "Prompt" });
-    this.log = page.getByRole("log");
+    super(page);
+    Object.assign(this, { daemon, model, origin });
   }
 
   async start() {
     const { page, daemon } = this;
     await page.exposeFunction("request", async (method, params) => {
       this.asked[method] = params;
+      if (this.failing.has(method)) return { refusal: `${method} is unknown` };
       try {
         return { result: await daemon.rpc.sendRequest(method, params) };
       } catch (error) {
@@ -109,37 +106,11 @@ class Chat {
     return this.page.evaluate((notice) => window.hear?.(notice), notice).catch(() => {});
   }
 
-  button(name) {
-    return this.page.getByRole("button", { name, exact: true });
-  }
-
-  region(name) {
-    return this.page.getByRole("region", { name, exact: true });
-  }
-
-  see(text) {
-    return this.page.getByText(text).first().waitFor();
-  }
-
   /** Clicks, and gives the next wish. */
   async wishOf(control) {
     const wished = new Promise((resolve) => (this.wished = resolve));
     await control.click();
     return wished;
-  }
-
-  async send(text, button = "Send") {
-    await this.prompt.fill(text);
-    await this.button(button).click();
-    await this.page.waitForFunction((box) => box.value === "", await this.prompt.elementHandle());
-  }
-
-  /** Waits for the end of the nth turn that is shown. */
-  ended(n = 1) {
-    return this.log
-      .locator(".ending")
-      .nth(n - 1)
-      .waitFor();
   }
 
   /** With CHAT_SHOTS set to a folder, saves pictures there for a person to look at. */

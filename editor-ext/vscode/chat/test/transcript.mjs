@@ -29,13 +29,23 @@ test("a reply streams, and a retry discards its pieces", async (t) => {
   assert.doesNotMatch(await chat.log.textContent(), /false start|Look at/);
   rest.open();
   await chat.see("1.2K in · 50% cached · 30 out · $0.0150");
-  assert.equal(await chat.log.locator(".hljs-keyword").first().textContent(), "def");
+  assert.equal(await chat.log.locator(".token-keyword").first().textContent(), "def");
   await chat.log.getByText("Reasoning").click();
   await chat.see("Look at the sum.");
   await chat.button("Copy").click();
   await chat.button("Copy").locator(".tick").waitFor();
   assert.equal(await chat.page.evaluate(() => navigator.clipboard.readText()), code);
   await chat.shoot("reply");
+});
+
+test("a reply that cannot be parsed is shown as it was written", async (t) => {
+  const chat = await open(t);
+  const text = "Two **lines**\nof text";
+  chat.failing.add("jarvis/markdown/parse");
+  chat.model.script(say(text));
+  await chat.send("Say it");
+  await chat.ended();
+  assert.equal(await chat.log.locator(".reply").innerText(), text);
 });
 
 test("hostile Markdown stays text", async (t) => {
@@ -57,7 +67,7 @@ test("hostile Markdown stays text", async (t) => {
   assert.equal(await chat.page.locator("body :is(img, script, [href], [src], [style], [onerror])").count(), 0);
   assert.equal(await chat.log.locator(".markdown p").first().textContent(), markup);
   assert.deepEqual(await chat.log.locator("pre code").allTextContents(), [markup, markup]);
-  assert.deepEqual(await chat.log.locator("a").evaluateAll((links) => links.map(({ title }) => title)), [url, url]);
+  assert.deepEqual(await chat.log.locator("a").evaluateAll((links) => links.map(({ title }) => title)), [url]);
   assert.deepEqual(await chat.wishOf(chat.log.getByRole("link", { name: "site" })), { kind: "openLink", url });
 });
 
@@ -127,6 +137,7 @@ test("2,000 events open whole, and the view sticks to the bottom only while the 
   await chat.page.reload();
   await chat.ended();
   assert.deepEqual(await chat.log.locator("strong").allTextContents(), steps.map(String));
+  assert.ok(chat.asked["jarvis/markdown/parse"].texts.length > 1, "replies are parsed in batches");
   assert.equal(await chat.log.locator(".tool .tick").count(), 900);
   assert.equal(await chat.log.locator(".tool pre").count(), 0);
 

@@ -1,0 +1,77 @@
+// Reloads and outages, which lose and repeat nothing.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { call, gate, say } from "../../chat/test/model.mjs";
+import { mending } from "./shop.mjs";
+import { open } from "./site.mjs";
+
+const said = (site) => site.log.locator(".said, .reply").allTextContents();
+
+test("a reload in mid-turn keeps the reply, the approval and what is half typed", async (t) => {
+  const site = await open(t);
+  const rest = gate();
+  const reason = site.page.getByLabel("Reason for denying");
+  site.model.script(
+    [say("one "), rest, say("two"), call("shell_exec", { command: "uname -s", network: true })],
+    say("three"),
+  );
+  await site.send("Count");
+  await site.see("one", site.log);
+  await site.prompt.fill("and then");
+  await site.page.reload();
+  await site.see("one", site.log);
+  rest.open();
+  await reason.fill("I would rath");
+  await site.page.reload();
+  assert.equal(await reason.inputValue(), "I would rath");
+  await site.button("Approve").click();
+  await site.ended();
+  assert.match(site.model.heard, /Linux|Darwin/);
+  assert.deepEqual(await said(site), ["Count", "one two", "three"]);
+  assert.equal(await site.prompt.inputValue(), "and then");
+});
+
+test("the page outlives its daemon, with the draft and the unsent prompt", async (t) => {
+  const site = await open(t);
+  site.outages = true;
+  site.model.script(...mending(), [say("Half a thought"), gate()], say("A whole one."));
+  await site.send("Mend the cart");
+  await site.ended();
+  const before = await said(site);
+  await site.send("Think");
+  await site.see("Half a thought");
+  await site.prompt.fill("Again");
+  await site.workspace.run("stop");
+  await site.ended(2);
+  await site.workspace.run("todo", "add", "Heard after the restart");
+  await site.see("1", site.tab("Todos"));
+  await site.prompt.press("Enter");
+  await site.ended(3);
+  assert.deepEqual(await said(site), [...before, "Think", "Half a thought", "Again", "A whole one."]);
+  await site.button("Accept all").click();
+  await site.see("2 hunks accepted");
+});
+
+test("a server that is gone is told from being signed out, and each is recovered from", async (t) => {
+  const site = await open(t);
+  site.outages = true;
+  site.model.script(say("Hello."), say("Still here."));
+  await site.send("Hello");
+  await site.ended();
+  await site.stopServing();
+  await site.see("The server is gone", site.alert);
+  await site.prompt.fill("Anybody?");
+  await site.prompt.press("Enter");
+  await site.shoot("gone");
+  const link = await site.serve();
+  await site.see("You are signed out", site.alert);
+
+  const other = await site.page.context().newPage();
+  await other.goto(link);
+  await site.alert.waitFor({ state: "detached" });
+  await site.prompt.press("Enter");
+  await site.ended(2);
+  assert.deepEqual(await said(site), ["Hello", "Hello.", "Anybody?", "Still here."]);
+  assert.doesNotMatch(other.url(), /key|token/);
+});

@@ -1,6 +1,7 @@
 // What the chat says for itself: how to begin, and what has gone wrong.
 
 import { button, h, reconcile } from "./dom";
+import type { Notice } from "./host";
 import { iconButton } from "./icons";
 import type { Part, Session } from "./session";
 
@@ -27,6 +28,7 @@ export function welcome(session: Session, write: (text: string) => void): Part {
     "examples",
     ...examples.map((example) => button(example, () => write(example), "option")),
   );
+  const along = h("span", "", "Paste an image to send it along.");
   const element = h(
     "div",
     "welcome",
@@ -34,13 +36,17 @@ export function welcome(session: Session, write: (text: string) => void): Part {
     h("p", "faint", "Jarvis reads your code, drafts a change and checks it while you keep typing."),
     unconnected,
     suggestions,
-    h("p", "faint", h("kbd", "", "@"), " names a file or symbol. Paste an image to send it along."),
+    h("p", "faint", h("kbd", "", "@"), " names a file or symbol. ", along),
   );
   const update = () => {
     suggestions.hidden = session.provider === "demo";
     unconnected.hidden = !suggestions.hidden;
   };
-  return { element, update };
+  // Only a host that has an editor speaks of a selection.
+  const hear = ({ kind }: Notice) => {
+    if (kind === "selection") along.textContent = "Select code or paste an image to send it along.";
+  };
+  return { element, update, hear };
 }
 
 export function banners(session: Session): Part {

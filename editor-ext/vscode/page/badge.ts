@@ -9,6 +9,8 @@ import type { Workspace } from "../src/protocol";
 
 // The daemon announces neither a commit nor a switch of branch, so a page that is in sight asks.
 const refreshMs = 4000;
+// Each answer costs a `git status`, and a busy turn changes the overview many times a second.
+const restMs = 500;
 
 export function nameOf(root: string): string {
   return root.split("/").findLast(Boolean) ?? root;
@@ -45,6 +47,7 @@ export class Badge implements Part {
     const { root, vcs, branch, head, dirty } = await this.session.host.request("jarvis/daemon/status", {});
     this.workspace = { root, vcs, branch, head, dirty };
     this.update();
+    await new Promise((resolve) => setTimeout(resolve, restMs));
   }
 }
 

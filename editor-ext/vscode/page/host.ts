@@ -6,11 +6,20 @@ import { Link } from "./link";
 
 const retryMs = 2000;
 
+/** A text too long for the tab's storage stays in its box, and only a reload would lose it. */
+function remember(key: string, text: string): void {
+  try {
+    sessionStorage.setItem(key, text);
+  } catch {
+    sessionStorage.removeItem(key);
+  }
+}
+
 export class PageHost implements Host {
   private readonly link = new Link();
   private connection = AbortSignal.abort();
   readonly request = this.link.request.bind(this.link);
-  readonly typed = sessionStorage;
+  readonly typed = { getItem: (key: string) => sessionStorage.getItem(key), setItem: remember };
 
   constructor(
     /** Grants the wishes that depend on what the page shows. */
@@ -24,7 +33,7 @@ export class PageHost implements Host {
   }
 
   save({ conversation, ...choices }: ChatState): void {
-    sessionStorage.setItem("choices", JSON.stringify(choices));
+    remember("choices", JSON.stringify(choices));
     history.replaceState(null, "", conversation ? `#${conversation}` : location.pathname);
   }
 
@@ -33,7 +42,7 @@ export class PageHost implements Host {
   }
 
   set unsent(text: string) {
-    sessionStorage.setItem("unsent", text);
+    remember("unsent", text);
   }
 
   listen(listener: (notice: Notice) => void): void {

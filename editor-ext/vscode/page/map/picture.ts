@@ -10,6 +10,8 @@ import { type Box, boxHeight, layOut } from "./layout";
 const charWidth = 7.25;
 const padding = 22;
 const maxLabel = 26;
+// A tall picture shrinks this far to fit, and then scrolls.
+const leastScale = 0.88;
 
 export interface Viewer {
   labelOf(path: string): string;
@@ -48,9 +50,15 @@ export class Picture {
       if (module) this.nodes.set(path, this.node(module, box, affected.has(path)));
     }
     this.resting = routes.size;
+    const scale = Math.max(leastScale, Math.min(1, room.height / height));
+    const size = {
+      width: Math.floor(width * scale),
+      height: Math.floor(height * scale),
+      viewBox: `0 0 ${width} ${height}`,
+    };
     this.element = svg(
       "svg",
-      { class: "picture", width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Modules" },
+      { class: "picture", role: "group", "aria-label": "Modules", ...size },
       svg("defs", {}, arrowhead()),
       ...this.edges.values(),
       looseTop !== undefined &&
@@ -65,7 +73,10 @@ export class Picture {
 
   private caption({ path, opens }: Module): string {
     const label = this.viewer.labelOf(path);
-    return (label.length > maxLabel ? `…${label.slice(1 - maxLabel)}` : label) + (opens ? " ›" : "");
+    return (
+      (label.length > maxLabel ? `…${label.slice(1 - maxLabel).replace(/^[^/]*(?=\/)/, "")}` : label) +
+      (opens ? " ›" : "")
+    );
   }
 
   private node(module: Module, { x, y, width }: Box, affected: boolean): SVGElement {

@@ -1,4 +1,5 @@
 // What the workspace keeps: conversations, todos, and documents that go out and come in.
+/* global getComputedStyle */
 
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
@@ -28,6 +29,17 @@ test("conversations from any door are listed, searched, resumed by address and d
   await site.see("No conversation has these words.");
   await site.see("What shall we work on?");
   assert.equal(new URL(page.url()).hash, "");
+});
+
+test("the colours follow the system until they are switched, which outlives a reload", async (t) => {
+  const { page } = await open(t);
+  const background = () => page.locator(".jarvis-page").evaluate((root) => getComputedStyle(root).backgroundColor);
+  const light = await background();
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.notEqual(await background(), light);
+  await page.getByLabel("Switch between light and dark").click();
+  await page.reload();
+  assert.equal(await background(), light);
 });
 
 test("the todo board follows the terminal, and adds, moves, edits and deletes", async (t) => {

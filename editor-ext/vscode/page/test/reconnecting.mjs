@@ -53,6 +53,23 @@ test("the page outlives its daemon, with the draft and the unsent prompt", async
   await site.see("2 hunks accepted");
 });
 
+test("a reason that is half typed outlives the server", async (t) => {
+  const site = await open(t, { variables: { JARVIS_TOKEN: "a-token-that-lasts-over-a-restart" } });
+  const reason = site.page.getByLabel("Reason for rejecting");
+  site.outages = true;
+  site.model.script(...mending());
+  await site.send("Mend the cart");
+  await site.ended();
+  await reason.fill("wrong ");
+  await site.stopServing();
+  await site.see("The server is gone", site.alert);
+  await site.serve();
+  await site.alert.waitFor({ state: "detached" });
+  await site.page.keyboard.type("file");
+  await site.button("Reject all").click();
+  await site.see("wrong file", site.log);
+});
+
 test("a server that is gone is told from being signed out, and each is recovered from", async (t) => {
   const site = await open(t);
   site.outages = true;

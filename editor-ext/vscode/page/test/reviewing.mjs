@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { call, say } from "../../chat/test/model.mjs";
-import { cart, edit, mending } from "./shop.mjs";
+import { cart, checked, edit, mending } from "./shop.mjs";
 import { open } from "./site.mjs";
 
 const multiplied = cart.replace("item.price for", "item.price * item.quantity for");
@@ -59,14 +59,46 @@ test("a conflict is left out of Accept all, and settled by itself", async (t) =>
   await site.button("Take Jarvis’s").click();
   await site.see("No pending changes");
   assert.equal(site.workspace.read("orders/cart.py"), multiplied.replace("} things", "} items"));
+});
 
-  const mine = multiplied.replace("} things", "} wares");
-  site.workspace.write("orders/cart.py", mine);
+test("a conflict is redone, and an undo can leave the lines that were changed since", async (t) => {
+  const site = await open(t);
+  site.model.script(...mending());
+  await site.send("Mend the cart");
+  await site.ended();
+  site.workspace.write("orders/cart.py", cart.replace("} things", "} goods"));
+  site.model.script(call("fs_read", { path: "orders/cart.py" }), edit("} goods", "} fine goods"), say("Redone."));
+  await site.button("Redo", site.hunk("Conflict at line 14")).click();
+  await site.see("fine goods", site.hunk("py: Line 14"));
+  await site.ended(2);
+  await site.button("Accept orders/cart.py").click();
+  await site.see("No pending changes");
+  assert.equal(site.workspace.read("orders/cart.py"), multiplied.replace("} things", "} fine goods"));
+
+  site.workspace.write("orders/cart.py", multiplied.replace("} things", "} wares"));
   await site.button("Undo the last landing").click();
   await site.see("wares", site.page.getByRole("alertdialog"));
-  await site.shoot("undo");
-  await site.button("Cancel").click();
-  assert.equal(site.workspace.read("orders/cart.py"), mine);
+  await site.button("Leave those lines, and do the rest").click();
+  await site.see("were left as they are", site.alert);
+  assert.equal(site.workspace.read("orders/cart.py"), cart.replace("} things", "} wares"));
+});
+
+test("a command's output is live, and a file's name leads to its hunks or to the map", async (t) => {
+  const site = await open(t, { settings: `${checked}\napproval.allow = ["sleep"]` });
+  const [reading, editing] = mending();
+  site.model.script(reading, editing, [
+    call("fs_read", { path: "money/tax.py" }),
+    call("shell_exec", { command: "echo forty-two | tr - ' '; sleep 600" }),
+  ]);
+  await site.send("Mend the cart");
+  await site.see("forty two", site.log);
+  await site.button("Stop").click();
+  await site.see("Stopped");
+  await site.hunk("Line 6").waitFor();
+  await site.button("orders/cart.py", site.log).last().click();
+  await site.hunk("Line 6").and(site.page.locator(":focus")).waitFor();
+  await site.button("money/tax.py", site.log).click();
+  await site.page.locator(".module[data-key='money/tax.py']:focus").waitFor();
 });
 
 test("the model hears why a command was denied, and is not asked about again if that was for good", async (t) => {

@@ -28,7 +28,7 @@ type app struct {
 // A host has the keyboard, and draws turns itself.
 type host interface {
 	// ask returns a line that is valid, or else false.
-	ask(ctx context.Context, question string, valid func(line string) bool) (string, bool)
+	ask(ctx context.Context, question, help string, valid func(line string) bool) (string, bool)
 	retry(ctx context.Context, selection wire.Selection) error
 }
 

@@ -26,6 +26,7 @@ type chat struct {
 	*app                   // prints to the scrollback
 	life   context.Context // ends as the chat does
 	screen *console.Screen
+	dumb   bool
 	link   link
 	posted chan func()
 
@@ -45,6 +46,7 @@ type chat struct {
 	menu      menu
 	questions []*question // the first is on the screen
 	pause     *time.Timer // runs until that one takes the keyboard
+	closed    *question   // the last that had the keyboard
 	hint      string      // shown until the next key
 	quit      bool
 }
@@ -61,7 +63,7 @@ func (a *app) chat(ctx context.Context, first wire.TurnParams) error {
 	life, end := context.WithCancel(context.WithoutCancel(ctx)) // Ctrl-C is the loop's to hear
 	defer end()
 	own := *a
-	c := &chat{app: &own, life: life, posted: make(chan func()), next: first, prompt: console.NewEditor(), pause: time.NewTimer(time.Hour)}
+	c := &chat{app: &own, life: life, dumb: !a.out.isScreen, posted: make(chan func()), next: first, prompt: console.NewEditor(), pause: time.NewTimer(time.Hour)}
 	c.link.conn.Store(conn)
 	c.link.options = options
 	c.link.options.Notice = func(message string) { c.post(func() { c.note(message) }) }
@@ -82,12 +84,12 @@ func (a *app) chat(ctx context.Context, first wire.TurnParams) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGWINCH)
 	defer signal.Stop(signals)
-	if c.screen, err = console.Open(os.Stdin, os.Stdout, !a.out.isScreen); err != nil {
+	if c.screen, err = console.Open(os.Stdin, os.Stdout, c.dumb); err != nil {
 		return fmt.Errorf("cannot take over the terminal (%w); use `jarvis run`", err)
 	}
 	defer c.screen.Close()
 	c.out = styledTerminal(c.screen, true, a.out.hasColour)
-	c.err = c.out
+	c.err, c.out.columns = c.out, c.width
 	c.banner(status)
 	if c.history, err = console.OpenHistory(historyFile(), options.Workspace); err != nil {
 		c.note("cannot read the history of prompts: " + err.Error())

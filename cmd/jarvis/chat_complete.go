@@ -65,9 +65,7 @@ func (c *chat) fetchOffers(word string, fetch func(context.Context) []offer) {
 func (c *chat) mentions(ctx context.Context, word string) (offers []offer) {
 	found, _ := call(ctx, c, wire.IndexComplete, wire.CompleteParams{Query: word[1:]})
 	for _, m := range found {
-		if offers = append(offers, offer{text: m.Text}); m.Kind != "file" {
-			offers[len(offers)-1].note = m.Kind + " in " + m.Path
-		}
+		offers = append(offers, offer{m.Text, m.Kind})
 	}
 	return offers
 }
@@ -75,7 +73,7 @@ func (c *chat) mentions(ctx context.Context, word string) (offers []offer) {
 func (c *chat) conversations(ctx context.Context) (offers []offer) {
 	all, _ := call(ctx, c, wire.ConversationList, wire.ListParams{Limit: 50})
 	for _, listed := range all {
-		offers = append(offers, offer{listed.ID, listed.Title})
+		offers = append(offers, offer{listed.ID, listed.Title + " " + listedFacts(listed)})
 	}
 	return offers
 }
@@ -103,7 +101,7 @@ func (c *chat) pressInMenu(key string) bool {
 	}
 	_, word := c.prompt.Word()
 	// Enter sends a word that is whole already, or that is free text.
-	unfinished := word == m.word && strings.IndexAny(word, "@/") == 0 && !slices.ContainsFunc(m.offers, func(o offer) bool { return o.text == word })
+	unfinished := word == m.word && (word == "" || word[0] == '@' || word[0] == '/') && !slices.ContainsFunc(m.offers, func(o offer) bool { return o.text == word })
 	switch {
 	case key == "down" || key == "ctrl+n" || key == "ctrl+r":
 		m.at, m.moved = (m.at+1)%len(m.offers), true
@@ -133,9 +131,9 @@ func (m menu) lines(t *terminal) (lines []string) {
 	for i, o := range shown {
 		name := align(clean(text.Abridge(o.text, 2*maxPreview)), width, "")
 		if first+i == m.at {
-			name = t.accent("› " + name)
+			name = t.strong(t.accent("  ▸ " + name))
 		} else {
-			name = "  " + name
+			name = "    " + name
 		}
 		lines = append(lines, strings.TrimRight(name+"  "+t.faint(clean(text.Abridge(o.note, maxPreview))), " "))
 	}

@@ -14,9 +14,6 @@ import (
 	"jarvis/lsp/wire"
 )
 
-// Of a command's output and of reasoning, so many of the last lines are shown.
-const tailLines, maxTailBytes = 8, 8 << 10
-
 // followed is the conversation that the chat shows. All of it is derived from the log, so a turn looks the same wherever it began.
 type followed struct {
 	id    string // "" until the first prompt
@@ -44,28 +41,6 @@ type followed struct {
 }
 
 func (f *followed) begunHere() bool { return f.begun >= f.ended }
-
-// A tail is the end of a stream of text.
-type tail struct {
-	text    string
-	dropped int // lines
-}
-
-func (t *tail) add(piece string) {
-	lines := text.Lines(t.text + piece)
-	over := max(len(lines)-tailLines, 0)
-	t.text, t.dropped = strings.Join(lines[over:], ""), t.dropped+over
-	t.text = strings.ToValidUTF8(t.text[max(len(t.text)-maxTailBytes, 0):], "")
-}
-
-// lines gives each as a terminal would leave it: a progress bar shows its last state.
-func (t *tail) lines() (lines []string) {
-	for line := range strings.Lines(text.WithoutColour(t.text)) {
-		line = strings.TrimRight(line, "\r\n")
-		lines = append(lines, clean(line[strings.LastIndexByte(line, '\r')+1:]))
-	}
-	return lines
-}
 
 // follow shows a conversation's events above a number, in place of the last one's.
 func (c *chat) follow(id string, after, past int64) {
@@ -135,7 +110,7 @@ func (c *chat) see(e wire.Event) {
 		c.out.indented(c.out.faint, "Answered: "+data.Content)
 		c.settle()
 	case event.Steer:
-		c.out.prompt(data.Content)
+		c.out.prompt(beginning(data.Content))
 	case event.Usage, event.Context, event.GuardDecision, event.Queued, event.Unqueued:
 		f.transcript.draw(data) // these come in mid-reply, and print nothing
 	case event.DraftUpdate:
@@ -157,7 +132,10 @@ func (c *chat) step(e wire.Event) {
 	f := c.followed
 	c.endReply()
 	c.endOutput()
-	if _, prompts := e.Data.(event.UserMessage); f.spoke && !prompts {
+	if prompt, ok := e.Data.(event.UserMessage); ok {
+		prompt.Content = beginning(prompt.Content)
+		e.Data = prompt
+	} else if f.spoke {
 		c.out.printf("\n")
 	}
 	f.spoke, f.doing = false, "Thinking"
@@ -184,9 +162,19 @@ func (c *chat) step(e wire.Event) {
 		}
 		c.endTurn(e.Seq)
 		if f.offer = data.Offer; f.proposed && f.transcript.pending > 0 && data.Outcome == event.Completed && e.Seq > f.past {
-			c.inOrder("", func() { c.review("") })
+			c.inOrder("", func() { c.out.printf("\n"); c.review("") })
 		}
 	}
+}
+
+// beginning keeps a long paste from burying the conversation.
+func beginning(prompt string) string {
+	const maxLines, maxBytes = 16, 4 << 10
+	lines := text.Lines(text.Prefix(prompt, maxBytes))
+	if shown := strings.Join(lines[:min(len(lines), maxLines)], ""); shown != prompt {
+		return strings.TrimSuffix(shown, "\n") + "\n… " + text.Count(len(text.Lines(prompt)), "line") + " in all"
+	}
+	return prompt
 }
 
 func (c *chat) endTurn(seq int64) {

@@ -50,7 +50,9 @@ func (c *chat) press(key tea.KeyPressMsg) {
 	case name == "enter":
 		c.enter(true)
 	case name == "tab" && atPrompt && c.followed.running:
-		c.enter(false)
+		if _, word := editor.Word(); !strings.HasPrefix(word, "@") { // its offers may be on their way
+			c.enter(false)
+		}
 	case name == "ctrl+c":
 		c.interrupt()
 	case name == "esc":
@@ -82,9 +84,9 @@ func (c *chat) enter(steer bool) {
 	switch {
 	case q != nil && q.editor != nil:
 		c.reply(q, line)
-	case q != nil && len(line) <= len("yes") && q.valid(line):
+	case c.isMistimed(line):
 		c.prompt.Set("")
-		c.hint = "That came before you could have read the question, so it does not count."
+		c.hint = "That answer came too early or too late for its question, so it does not count."
 	case line != "":
 		if c.prompt.Set(""); q != nil && q.leave != nil {
 			q.leave()

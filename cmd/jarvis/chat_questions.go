@@ -16,6 +16,8 @@ import (
 // Until then keys go to the prompt, so that none answers what the user has not seen.
 const readingPause, typingPause = 400 * time.Millisecond, 1500 * time.Millisecond
 
+const maxLetter = len("yes")
+
 // A question is an approval, the model's own, or one about a hunk. It is answered with a line.
 type question struct {
 	label  string
@@ -25,8 +27,22 @@ type question struct {
 	leave  func() // of a review: ends it, with the answers so far
 
 	painted  bool
+	closedAt time.Time
 	editor   *console.Editor // nil until it has the keyboard
 	answered bool            // here, and not at another door
+}
+
+// justClosed returns the last question, for the moment in which an answer may still be meant for it.
+func (c *chat) justClosed() *question {
+	if c.closed == nil || time.Since(c.closed.closedAt) > typingPause {
+		return nil
+	}
+	return c.closed
+}
+
+// isMistimed reports whether a line at the prompt is a letter meant for a question that does not have the keyboard.
+func (c *chat) isMistimed(line string) bool {
+	return len(line) <= maxLetter && slices.ContainsFunc([]*question{c.question(), c.justClosed()}, func(q *question) bool { return q != nil && q.valid(line) })
 }
 
 func (c *chat) question() *question {
@@ -44,7 +60,7 @@ func (c *chat) questionPainted() {
 }
 
 func (c *chat) restartPause() {
-	if c.prompt.Text() == "" {
+	if last := c.justClosed(); c.prompt.Text() == "" && (last == nil || last.answered) {
 		c.pause.Reset(readingPause)
 	} else {
 		c.pause.Reset(typingPause)
@@ -61,7 +77,10 @@ func (c *chat) openQuestion() {
 func (c *chat) withdraw(q *question) {
 	if at := slices.Index(c.questions, q); at >= 0 {
 		c.questions = slices.Delete(c.questions, at, at+1)
-		if q.editor != nil && len(q.editor.Text()) > len("yes") {
+		if q.editor == nil {
+			return
+		}
+		if c.closed, q.closedAt = q, time.Now(); len(q.editor.Text()) > maxLetter {
 			c.keep(q.editor.Text())
 		}
 	}
@@ -123,14 +142,19 @@ func (c *chat) settle() {
 }
 
 func (c *chat) approval(request event.ApprovalRequest) *question {
-	c.out.printf("\n%s %s\n", c.out.warn(clean(request.Name)+" needs your approval"), c.out.faint(clean(request.Reason)))
+	c.out.printf("\n%s %s\n", c.out.strong(c.out.warn(clean(request.Name)+" needs your approval:")), clean(request.Reason))
 	c.drawPreview(request)
 	key := func(letter, meaning string) string { return c.out.strong(letter) + " " + meaning }
 	keys, legend := choices{"y,n", "n"}, []string{key("y", "yes, once"), key("n [WHY]", "no")}
 	if len(request.Grants) > 0 {
 		keys.all, legend = "y,n,a,d", append(legend, key("a", "always"), key("d", "deny always"))
-		c.out.printf("%s\n", c.out.faint("Always, in this workspace, would cover:"))
-		c.out.indented(c.out.faint, strings.Join(request.Grants, "\n"))
+		c.out.indented(c.out.faint, "“Always” would cover, in this workspace:")
+		c.out.indented(fmt.Sprint, strings.Join(request.Grants, "\n"))
+	}
+	// Blank lines must not push the start of a command out of sight unremarked.
+	width, height := c.screen.Size()
+	if shown := request.Preview + "\n" + strings.Join(request.Grants, "\n"); strings.Count(shown, "\n")+len(shown)/width > height-8 {
+		legend = append(legend, c.out.warn("scroll up to see all of it"))
 	}
 	conversation := c.followed.id
 	return &question{label: "Allow it [" + keys.all + "]?", legend: legend, valid: keys.valid, answer: func(line string) {
@@ -145,7 +169,8 @@ func (c *chat) approval(request event.ApprovalRequest) *question {
 
 func (c *chat) drawPreview(request event.ApprovalRequest) {
 	if request.Name == "shell.exec" {
-		c.out.indented(c.out.strong, "$ "+request.Preview)
+		command := strings.NewReplacer("\r", "␍", "\n", "\n    ").Replace(request.Preview) // not wrapped, which would drop spaces
+		c.out.printf("  %s\n", c.out.strong("$ "+clean(command)))
 	} else {
 		c.out.diff(request.Preview)
 	}
@@ -173,10 +198,11 @@ func (c *chat) drawDecision(decision event.ApprovalDecision) {
 }
 
 // ask puts a review's question, for the running task.
-func (c *chat) ask(ctx context.Context, label string, valid func(string) bool) (string, bool) {
+func (c *chat) ask(ctx context.Context, label, help string, valid func(string) bool) (string, bool) {
 	answers := make(chan string, 1)
 	q := &question{label: label, valid: valid}
 	q.leave = func() {
+		q.answered = true
 		c.withdraw(q)
 		close(answers)
 	}
@@ -186,7 +212,12 @@ func (c *chat) ask(ctx context.Context, label string, valid func(string) bool) (
 		answers <- line
 	}
 	c.post(func() {
-		q.legend = []string{fmt.Sprint(c.out.strong("?"), " explains"), "or type your next prompt, and leave the rest pending"}
+		for _, line := range strings.Split(help, "\n")[:3] { // the commonest answers come first
+			keys, meaning, _ := strings.Cut(line, "  ")
+			meaning, _, _ = strings.Cut(strings.TrimSpace(meaning), ",")
+			q.legend = append(q.legend, c.out.strong(keys)+" "+meaning)
+		}
+		q.legend = append(q.legend, c.out.strong("?")+" more", "or a prompt")
 		if c.questions = append(c.questions, q); c.task.answered && len(c.questions) == 1 {
 			q.painted = true
 			c.openQuestion()

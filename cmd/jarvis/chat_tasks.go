@@ -43,9 +43,9 @@ func (c *chat) runBacklog() {
 
 // do begins a task. Its app prints to the scrollback, and asks through the chat.
 func (c *chat) do(activity string, run func(ctx context.Context, a *app) error) {
-	own := *c.app
-	own.out = styledTerminal(scrollback{c}, true, c.out.hasColour)
-	own.err, own.host = own.out, c
+	own, out := *c.app, *c.out
+	out.to = scrollback{c}
+	own.out, own.err, own.host = &out, &out, c
 	ctx, stop := context.WithCancel(c.life)
 	c.task = &task{activity: activity, stop: stop}
 	c.spawn(func() {

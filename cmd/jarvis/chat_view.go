@@ -42,14 +42,15 @@ func (c *chat) frame() console.Frame {
 	f.Lines = append(f.Lines, c.waiting()...)
 	marker, below := c.out.accent("› "), c.menu.lines(c.out)
 	if c.activity() == "" {
-		f.Prompt = "> "
+		f.Prompt = strings.Join(append(c.waiting(), "> "), "\n")
 	}
 	if q := c.question(); q != nil && q.editor != nil {
-		f.Prompt, marker = q.label+" ", c.out.warn(q.label)+" "
+		marker = c.out.warn(q.label) + " "
 		if len(q.label) > width/2 {
 			f.Lines, marker = append(f.Lines, wrap(marker, width-1)...), c.out.warn("› ")
 		}
 		below = c.facts(q.legend)
+		f.Prompt = strings.Join(append(below, q.label+" "), "\n")
 	} else if len(below) == 0 {
 		below = c.facts(c.footer())
 	}

@@ -44,7 +44,7 @@ func (a *app) conversationsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) drawListed(c wire.Listed) {
+func listedFacts(c wire.Listed) string {
 	facts := []string{c.Prompted.Local().Format("2006-01-02 15:04"), text.Count(c.Turns, "turn")}
 	if c.Usage.CostUSD > 0 {
 		facts = append(facts, fmt.Sprintf("$%.2f", c.Usage.CostUSD))
@@ -55,7 +55,11 @@ func (a *app) drawListed(c wire.Listed) {
 	if c.Running {
 		facts = append(facts, "running")
 	}
-	a.out.printf("%s %s %s\n", a.out.accent(clean(c.ID)), clean(c.Title), a.out.faint("("+strings.Join(facts, ", ")+")"))
+	return "(" + strings.Join(facts, ", ") + ")"
+}
+
+func (a *app) drawListed(c wire.Listed) {
+	a.out.printf("%s %s %s\n", a.out.accent(clean(c.ID)), clean(c.Title), a.out.faint(listedFacts(c)))
 	if c.Excerpt != c.Title {
 		a.out.indented(a.out.faint, c.Excerpt)
 	}

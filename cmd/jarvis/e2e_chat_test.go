@@ -19,7 +19,7 @@ const allow, cart = "Allow it [", "-- cart.py --\ndef total(prices):\n    return
 
 func (s shell) chat(flags string) pane {
 	s.T.Helper()
-	p := s.tmux(100, 30, "exec jarvis "+flags)
+	p := s.tmux(100, 30, "jarvis "+flags+"; echo exit code $?")
 	p.shows("Workspace", "›")
 	return p
 }
@@ -47,8 +47,8 @@ func TestE2EChatApprovals(t *testing.T) {
 	p.answer(allow+"y,n,a,d]", "a thought")
 	p.shows("That is none of the answers.")
 	p.press("C-u")
-	p.enter("y")
-	p.shows("$ echo two")
+	p.enter("y\ry") // once too often
+	p.shows("does not count", "$ echo two")
 	p.answer(allow, "n not that one")
 	p.shows("$ echo three", "would cover")
 	p.answer(allow, "a")
@@ -105,10 +105,12 @@ func TestE2EChatSharesTurnsWithOtherDoors(t *testing.T) {
 	p := s.chat("--approval ask")
 	p.enter("go")
 	p.asks(allow)
-	s.jarvis("approve")
+	Contains(t, s.jarvis("deny", "--for", "workspace"), "Denied for this workspace:")
 	p.idle("First done.")
-	Contains(t, p.text(), "Approved elsewhere")
+	Contains(t, p.text(), "Denied for this workspace elsewhere")
 	Lacks(t, p.text(), allow)
+	p.enter("y")
+	p.shows("does not count")
 
 	daemontest.Must(s.Connect(), wire.TurnStart, wire.TurnParams{Prompt: "from an editor", Attended: true, Overrides: wire.Overrides{Approval: "ask"}})
 	p.shows("Another conversation waits")
@@ -175,8 +177,11 @@ func TestE2EChatEditsLines(t *testing.T) {
 	p.idle("Two.")
 	Contains(t, prompt(), pasted+" why\nso?")
 
+	p.write("enter")
+	p.asks("› enter")
+	p.press("C-w")
 	p.write("see @car")
-	p.shows("› @cart.py")
+	p.shows("▸ @cart.py")
 	p.press("Tab")
 	p.enter("with " + Key)
 	p.idle("Three.")
@@ -263,10 +268,10 @@ func TestE2EChatCommands(t *testing.T) {
 	p.asks("› who are you")
 	p.press("C-c")
 	command("/reset", "a new conversation")
-	command("/resume", " turns)", "  sum them")
-	p.press("C-c")
-	command("/quit")
-	p.await("the exit", func() bool { return p.variable("pane_dead_status") == "0" })
+	command("/resume", "▸ ", "  sum them (")
+	p.press("Enter", "Enter")
+	p.await("the replay", func() bool { return strings.Count(p.text(), "Carried out.") == 2 })
+	command("/quit", "exit code 0")
 }
 
 func TestE2EChatShowsEscapeSequencesAsText(t *testing.T) {

@@ -52,6 +52,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		"modernc.org/sqlite":                {"jarvis/daemon/store"},
 		"go.lsp.dev":                        {"jarvis/lsp", "jarvis/daemon", "jarvis/cmd"},
 		"github.com/fatih/color":            {"jarvis/cmd"},
+		"charm.land":                        {"jarvis/cmd"},
+		"github.com/charmbracelet":          {"jarvis/cmd"},
 		plugin:                              {"jarvis/cmd"},
 	}
 	all := imports(t)

@@ -18,6 +18,7 @@ type terminal struct {
 	to        io.Writer
 	isScreen  bool
 	hasColour bool
+	columns   func() int // if set, indented lines wrap to so many
 
 	strong, faint, good, bad, warn, accent, goodWord, badWord func(...any) string
 	slanted, struck, keyword, name                            func(...any) string
@@ -51,7 +52,10 @@ func (t *terminal) printf(format string, arguments ...any) {
 }
 
 func (t *terminal) indented(style func(...any) string, lines string) {
-	for line := range strings.Lines(clean(lines)) {
+	if lines = clean(lines); t.columns != nil {
+		lines = strings.Join(wrap(lines, max(t.columns()-2, minColumns)), "\n")
+	}
+	for line := range strings.Lines(lines) {
 		t.printf("  %s\n", style(strings.TrimSuffix(line, "\n")))
 	}
 }

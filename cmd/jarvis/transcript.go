@@ -83,8 +83,7 @@ func (t *transcript) draw(data event.Data) {
 			t.err.indented(t.err.faint, data.Content)
 		}
 	case event.PlanUpdate:
-		t.err.printf("%s\n", t.err.accent("• plan"))
-		t.err.indented(t.err.strong, data.Checklist())
+		t.err.plan(data)
 	case event.CheckStart:
 		t.step(map[bool]string{false: "verify", true: "verify without the changes"}[data.Baseline], data.Command)
 	case event.CheckResult:
@@ -115,6 +114,20 @@ func (t *transcript) holdingBack() func(event.Data) {
 
 func (t *transcript) step(name, subject string) {
 	t.err.printf("%s %s\n", t.err.accent("• "+clean(name)), clean(subject))
+}
+
+func (t *terminal) plan(plan event.PlanUpdate) {
+	t.printf("%s\n", t.accent("• plan"))
+	for _, item := range plan.Items {
+		style := fmt.Sprint
+		switch item.Status {
+		case event.InProgress:
+			style = t.strong
+		case event.Completed, event.Cancelled:
+			style = t.faint
+		}
+		t.indented(style, event.PlanUpdate{Items: []event.PlanItem{item}}.Checklist())
+	}
 }
 
 func (t *terminal) question(q event.Question) {

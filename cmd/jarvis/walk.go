@@ -103,7 +103,7 @@ func (a *app) ask(ctx context.Context, h wire.Hunk, at, total int, input *bufio.
 	}
 	question = fmt.Sprintf("(%d/%d) %s [%s,?]?", at+1, total, question, keys.all)
 	for {
-		line, answered := a.readAnswer(ctx, question, keys, input)
+		line, answered := a.readAnswer(ctx, question, help, keys, input)
 		if !answered {
 			return "q", ""
 		} else if key, reason = keys.parse(line); key != "" {
@@ -113,9 +113,9 @@ func (a *app) ask(ctx context.Context, h wire.Hunk, at, total int, input *bufio.
 	}
 }
 
-func (a *app) readAnswer(ctx context.Context, question string, keys choices, input *bufio.Scanner) (string, bool) {
+func (a *app) readAnswer(ctx context.Context, question, help string, keys choices, input *bufio.Scanner) (string, bool) {
 	if a.host != nil {
-		return a.host.ask(ctx, question, keys.valid)
+		return a.host.ask(ctx, question, help, keys.valid)
 	}
 	a.err.printf("%s ", a.err.accent(question))
 	if more, _ := interruptible(ctx, func() (bool, error) { return input.Scan(), nil }); !more {

@@ -6,10 +6,8 @@
 package console
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
-	"context"
 	"os"
 	"os/signal"
 	"slices"
@@ -17,8 +15,6 @@ import (
 	"syscall"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 )
@@ -161,45 +157,3 @@ func (f Frame) rowsAboveCursor(width int) int {
 	}
 	return rows
 }
-
-// Input yields a tea.KeyPressMsg for each key and a tea.PasteMsg for each paste, and closes when the terminal does.
-func (s *Screen) Input() <-chan tea.Msg {
-	input := make(chan tea.Msg)
-	if s.dumb {
-		go s.readLines(input)
-	} else {
-		go s.readKeys(input)
-	}
-	return input
-}
-
-func (s *Screen) readKeys(input chan<- tea.Msg) {
-	defer close(input)
-	events := make(chan uv.Event)
-	go func() {
-		defer close(events)
-		_ = uv.NewTerminalReader(s.in, os.Getenv("TERM")).StreamEvents(context.Background(), events) // any failure is the end of input
-	}()
-	for e := range events {
-		switch e := e.(type) {
-		case uv.KeyPressEvent:
-			input <- tea.KeyPressMsg(e)
-		case uv.PasteEvent:
-			input <- tea.PasteMsg(e)
-		}
-	}
-}
-
-func (s *Screen) readLines(input chan<- tea.Msg) {
-	defer close(input)
-	for lines := bufio.NewReader(s.in); ; {
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			return
-		}
-		input <- Line(strings.TrimSuffix(line, "\n"))
-	}
-}
-
-// A Line is what a dumb terminal yields instead: one that was typed and entered.
-type Line string

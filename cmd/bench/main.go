@@ -18,9 +18,10 @@ import (
 func main() {
 	program := flag.String("jarvis", "bin/jarvis", "the `binary` to measure")
 	copies := flag.Int("scale", 10, "also measure a tree of this many `copies`; 1 leaves that out")
+	onlyHTTP := flag.Bool("http", false, "measure only the HTTP door")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	met, err := run(ctx, *program, *copies)
+	met, err := run(ctx, *program, *copies, *onlyHTTP)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -44,7 +45,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func run(ctx context.Context, program string, copies int) (met bool, err error) {
+func run(ctx context.Context, program string, copies int, onlyHTTP bool) (met bool, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			f, ok := r.(failure)
@@ -60,6 +61,12 @@ func run(ctx context.Context, program string, copies int) (met bool, err error) 
 	program = must(filepath.Abs(program))
 
 	table := &report{}
+	crowded := newSite(ctx, program, filepath.Join(scratch, "crowded"), must(os.MkdirTemp(scratch, "empty")), 1)
+	defer crowded.stop()
+	if measureCrowd(crowded, table); onlyHTTP {
+		return !table.missed, nil
+	}
+	crowded.stop()
 	single := newSite(ctx, program, filepath.Join(scratch, "single"), source, 1)
 	defer single.stop()
 	base := measureIndex(single, table)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -50,10 +51,7 @@ type lenient interface{ ignoresUnknownFields() }
 
 // bind gathers a request's fields from its body, its query and its path.
 func bind[P any](s *server, r *http.Request) (params P, err error) {
-	if r.ContentLength > int64(s.BodyBytes) {
-		return params, s.oversized()
-	}
-	body, err := s.readLimited(r.Body)
+	body, err := s.readBody(r)
 	if err != nil {
 		return params, err
 	}
@@ -63,7 +61,10 @@ func bind[P any](s *server, r *http.Request) (params P, err error) {
 	} else if given == nil {
 		given = map[string]jsontext.Value{}
 	}
-	texts := r.URL.Query()
+	texts, err := url.ParseQuery(r.URL.RawQuery) // URL.Query would drop what it cannot read, and no hunks means all
+	if err != nil {
+		return params, invalid.because("the query cannot be read (%v); percent-encode its values", err)
+	}
 	texts.Del(keyParameter)
 	for name, wildcard := range wildcards(r.Pattern) {
 		texts.Set(name, r.PathValue(wildcard))

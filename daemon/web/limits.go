@@ -20,6 +20,13 @@ func (s *server) countRequest() error {
 		passesIn(time.Minute / time.Duration(s.RequestsPerMinute))
 }
 
+func (s *server) readBody(r *http.Request) ([]byte, error) {
+	if r.ContentLength > int64(s.BodyBytes) {
+		return nil, s.oversized()
+	}
+	return s.readLimited(r.Body)
+}
+
 // readLimited reads a body or a frame, and stops as soon as that is too large.
 func (s *server) readLimited(from io.Reader) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(from, int64(s.BodyBytes)+1))

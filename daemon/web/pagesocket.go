@@ -139,6 +139,6 @@ func (p *pageSocket) respond(id int64, result any, err error) {
 		p.send(pageResponse{ID: id, Result: result})
 		return
 	}
-	f := failureOf(err)
+	f := faultOf(err)
 	p.send(pageResponse{ID: id, Error: &pageError{f.Message, f.Kind}})
 }

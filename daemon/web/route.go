@@ -17,6 +17,7 @@ type route struct {
 	response reflect.Type
 	status   int
 	public   bool // it needs no token
+	streams  bool // its answer is server-sent events
 	handle   handler
 	relay    relay // the daemon's method that it offers, if it is one
 }

@@ -6,10 +6,15 @@ import "jarvis/lsp/wire"
 func routes() []route {
 	return []route{
 		answer("GET /health", (*server).health, "Say that the server is up").open(),
+		answer("GET /v1/openapi.json", (*server).openAPI, "Describe this API"),
 		answer("GET /v1/workspace", (*server).workspace, "Give the root and its git state"),
 		forward("GET /v1/status", wire.DaemonStatus, "Give the index, model, sandbox, settings and jobs"),
 		forward("GET /v1/overview", wire.OverviewRead, "List all that runs or waits: turns, approvals, questions and hunks"),
 		forward("GET /v1/providers", wire.ProviderList, "List the providers and their models"),
+
+		answer("POST /v1/chat/completions", converse[completion], "Run a turn on some messages, in a new conversation"),
+		streaming[completion]("POST /v1/chat/completions/stream", streamTurn[completion], "Run such a turn, and stream its events"),
+		upgrading("GET /v1/chat/ws", (*server).serveChatSocket, "Chat over a WebSocket"),
 
 		forward("POST /v1/conversations", wire.ConversationCreate, "Make a conversation"),
 		answer("GET /v1/conversations", (*server).listConversations, "List conversations, the latest first").offering(relayOf(wire.ConversationList)),
@@ -20,6 +25,9 @@ func routes() []route {
 		forward("POST /v1/conversations/{id}/rewind", wire.ConversationRewind, "Take it back to just before a prompt"),
 		forward("POST /v1/conversations/{id}/compact", wire.ConversationCompact, "Shorten the model's memory of it"),
 
+		answer("POST /v1/conversations/{id}/messages", converse[message], "Run a turn in a conversation"),
+		streaming[message]("POST /v1/conversations/{id}/messages/stream", streamTurn[message], "Run such a turn, and stream its events"),
+		streaming[subscription]("GET /v1/conversations/{id}/events", (*server).streamEvents, "Stream all of a conversation's events"),
 		forward("POST /v1/turns", wire.TurnStart, "Begin a turn, and return at once"),
 		forward("POST /v1/conversations/{id}/cancel", wire.TurnCancel, "Stop its turn"),
 		forward("DELETE /v1/conversations/{id}/queue", wire.QueueDrop, "Withdraw queued prompts"),

@@ -68,26 +68,31 @@ func (k *socket) keepOpen(daemonLost <-chan struct{}) {
 			_ = k.conn.Ping(brief) // it is the traffic that counts, not the answer
 			cancel()
 		case <-daemonLost:
-			_ = k.conn.Close(websocket.StatusServiceRestart, "lost the connection to the daemon; connect again, and resume")
+			k.askToReconnect()
 			return
 		case <-k.life.Done():
+			_ = k.conn.Close(websocket.StatusGoingAway, "the server is stopping") // unless it was the socket that ended first
 			return
 		}
 	}
 }
 
+func (k *socket) askToReconnect() {
+	_ = k.conn.Close(websocket.StatusServiceRestart, "lost the connection to the daemon; connect again, and resume")
+}
+
 // receive hands each frame to handle, in order, until the socket ends. It then waits for the socket's tasks.
 func (k *socket) receive(handle func(frame []byte)) {
 	defer k.tasks.Wait()
-	defer k.conn.CloseNow() //nolint:errcheck // it may be closed already
 	defer k.end()
+	defer k.conn.CloseNow() //nolint:errcheck // it may be closed already
 	for {
-		_, reader, err := k.conn.Reader(k.life)
+		_, reader, err := k.conn.Reader(context.WithoutCancel(k.life)) // keepOpen ends it, with a reason
 		if err != nil {
 			return
 		}
 		frame, err := k.readLimited(reader)
-		if f, failed := errors.AsType[*failure](err); failed {
+		if f, failed := errors.AsType[*fault](err); failed {
 			_ = k.conn.Close(websocket.StatusMessageTooBig, f.Message) // any other failure has closed it
 			return
 		}
@@ -104,6 +109,6 @@ func (k *socket) send(frame any) {
 		err = k.conn.Write(patience, websocket.MessageText, encoded)
 	}
 	if err != nil {
-		k.end()
+		_ = k.conn.CloseNow()
 	}
 }

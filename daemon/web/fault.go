@@ -9,14 +9,15 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
 
-// A kind of failure has a name for programs, and a status.
+// A kind of fault has a name for programs, and a status.
 type kind struct {
 	name   string
 	status int
@@ -37,8 +38,8 @@ var (
 	unavailable  = kind{"unavailable", http.StatusServiceUnavailable}
 )
 
-// A failure is the body of every answer that is an error.
-type failure struct {
+// A fault is the body of every answer that is an error.
+type fault struct {
 	Message      string `json:"error" jsonschema:"the cause, and the remedy"`
 	Kind         string `json:"kind"`
 	Conversation string `json:"conversation,omitzero" jsonschema:"of a turn that failed"`
@@ -47,19 +48,24 @@ type failure struct {
 	retryAfter time.Duration
 }
 
-func (f *failure) Error() string { return f.Message }
+func (f *fault) Error() string { return f.Message }
 
-func (k kind) because(format string, arguments ...any) *failure {
-	return &failure{Message: fmt.Sprintf(format, arguments...), Kind: k.name, status: k.status}
+func (k kind) because(format string, arguments ...any) *fault {
+	return &fault{Message: fmt.Sprintf(format, arguments...), Kind: k.name, status: k.status}
 }
 
-func (f *failure) passesIn(wait time.Duration) *failure {
+func (f *fault) passesIn(wait time.Duration) *fault {
 	f.retryAfter = wait
 	return f
 }
 
-func failureOf(err error) *failure {
-	if f, ok := errors.AsType[*failure](err); ok {
+func (f *fault) in(conversation string) *fault {
+	f.Conversation = conversation
+	return f
+}
+
+func faultOf(err error) *fault {
+	if f, ok := errors.AsType[*fault](err); ok {
 		return f
 	}
 	for _, k := range []kind{notFound, conflict, forbidden} {
@@ -80,7 +86,7 @@ func failureOf(err error) *failure {
 }
 
 func (s *server) fail(w http.ResponseWriter, err error) {
-	f := failureOf(err)
+	f := faultOf(err)
 	if f.retryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(f.retryAfter.Seconds()))))
 	}
@@ -92,7 +98,7 @@ func (s *server) fail(w http.ResponseWriter, err error) {
 
 // reply fails only before it has sent anything.
 func (s *server) reply(w http.ResponseWriter, status int, body any) error {
-	encoded, err := protocol.Marshal(body) // as on the wire: an empty list is [], never null
+	encoded, err := json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // as on the wire: an empty list is [], never null
 	if err != nil {
 		return err
 	}

@@ -74,6 +74,7 @@ func measureCrowd(s *site, table *report) {
 		check(readers.Wait())
 	})
 	time.Sleep(crowdWriteTimeout)
+	check(stalled.SetDeadline(time.Now().Add(crowdWriteTimeout)))
 	if got, err := io.ReadAll(stalled); err != nil || strings.Contains(string(got), `"type":"done"`) {
 		check(fmt.Errorf("the subscriber that never read was not cut off: it got %d bytes (%w)", len(got), err))
 	}
@@ -169,8 +170,6 @@ func (d httpDoor) dial(conversation string) source {
 
 func (d httpDoor) stall(conversation string) net.Conn {
 	conn := must(net.Dial("tcp", strings.TrimPrefix(d.URL, "http://")))
-	deadline, _ := d.ctx.Deadline()
-	check(conn.SetDeadline(deadline))
 	must(fmt.Fprintf(conn, "GET /v1/conversations/%s/events HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", conversation, d.Token))
 	return conn
 }

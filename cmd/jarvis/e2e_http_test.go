@@ -74,7 +74,7 @@ func runHTTPExamples(t *testing.T, s shell, env ...string) {
 
 	Contains(t, run("y\nno more\n", "python3", "-X", "utf8", "-c", httpExamples(t, "python")[0]), "rm old.py [y/n]", "Anything else?", "Deleted, 完成.\nconversation ")
 	Contains(t, s.Model.Last().Results()[1], "no more")
-	Contains(t, s.jarvis("diff"), "deleted file")
+	Contains(t, s.jarvis("diff"), "+++ /dev/null")
 }
 
 func TestE2ETheHTTPExamples(t *testing.T) {
@@ -128,7 +128,11 @@ func startNginx(t *testing.T, dir string, listener *net.TCPListener, block strin
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		block += kind + "_temp_path " + dir + ";\n"
 	}
-	Write(t, dir, "nginx.conf", "daemon off; master_process off; pid nginx.pid; error_log stderr; events {}\nhttp {\naccess_log off;\n"+block+"}\n")
+	own := ""
+	if os.Getuid() == 0 { // its default group need not exist
+		own = "user root root; "
+	}
+	Write(t, dir, "nginx.conf", own+"daemon off; master_process off; pid nginx.pid; error_log stderr; events {}\nhttp {\naccess_log off;\n"+block+"}\n")
 	socket, err := listener.File()
 	Check(t, err)
 	cmd := exec.CommandContext(t.Context(), "nginx", "-p", dir, "-c", "nginx.conf", "-e", "stderr")

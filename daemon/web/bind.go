@@ -23,9 +23,12 @@ type field struct {
 	required bool
 }
 
-func fieldsOf(request reflect.Type) (fields []field) {
-	for _, f := range reflect.VisibleFields(request) {
-		if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
+// fieldsOf sees what JSON does. reflect.VisibleFields misses a field that is named like the struct that embeds it.
+func fieldsOf(t reflect.Type) (fields []field) {
+	for f := range t.Fields() {
+		if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); f.Anonymous {
+			fields = append(fields, fieldsOf(f.Type)...)
+		} else if name != "" {
 			fields = append(fields, field{name, f.Type, !strings.Contains(options, "omit")})
 		}
 	}

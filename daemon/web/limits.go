@@ -104,5 +104,7 @@ func (w impatientWriter) Write(content []byte) (written int, err error) {
 	return written, nil
 }
 
-// Unwrap is for http.ResponseController.
-func (w impatientWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+// FlushError is for go-sse. Given Unwrap instead, that would write past the deadlines.
+func (w impatientWriter) FlushError() error {
+	return http.NewResponseController(w.ResponseWriter).Flush()
+}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+	"github.com/tmaxmax/go-sse"
 
 	"jarvis/agent/model/modeltest"
 	"jarvis/daemon/config"
@@ -118,10 +119,10 @@ func TestTurnsAtOnceAreLimited(t *testing.T) {
 func TestAClientThatStopsReadingIsCutOff(t *testing.T) {
 	t.Parallel()
 	s, failed := &server{Server: config.Server{WriteTimeoutMS: 1}}, make(chan error)
-	endless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		var err error
+	endless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		session, err := sse.Upgrade(s.impatient(w), r)
 		for err == nil {
-			_, err = io.WriteString(s.impatient(w), strings.Repeat("x", 1<<20))
+			err = session.Send(dataOf(strings.Repeat("x", 1<<20)))
 		}
 		failed <- err
 	}))

@@ -137,7 +137,7 @@ func (v *tour) begin(line, body string) (path string, events source) {
 }
 
 func (v *tour) decisions() {
-	v.Model.Add(modeltest.Use("shell.exec", modeltest.Args{"command": "tail -f /dev/null", "background": true}),
+	v.Model.Add(modeltest.Use("shell.exec", modeltest.Args{"command": "echo up; tail -f /dev/null", "background": true}),
 		modeltest.Use("user.ask", modeltest.Args{"question": "Which?"}), modeltest.Step{Text: "held", Hold: make(chan struct{})})
 	path, events := v.begin("POST /v1/turns", `{"prompt":"serve it","attended":true}`)
 	id := events.until(v.t, "approval_request").last().ID
@@ -163,7 +163,11 @@ func (v *tour) drafts() {
 	v.visit(200, "POST "+path+"/draft/verify", "", `"status":"failed"`)
 	patch, err := json.Marshal(decoded[wire.Document](v.t, v.visit(200, "GET /v1/export?what=patch", "")))
 	Check(v.t, err)
-	imported := "/v1/conversations/" + decoded[wire.Draft](v.t, v.visit(200, "POST /v1/import", string(patch))).Conversation
+	importPatch := func() string {
+		return "/v1/conversations/" + decoded[wire.Draft](v.t, v.visit(200, "POST /v1/import", string(patch))).Conversation
+	}
+	v.visit(200, "POST "+importPatch()+"/draft/reject", `{"reason":"no"}`, "return 1")
+	imported := importPatch()
 	v.visit(200, "POST "+path+"/draft/accept", `{"hunks":["`+hunk+`"]}`)
 	Contains(v.t, Read(v.t, v.Root, "cart.py"), "return 1")
 	v.visit(200, "POST /v1/undo", "")
@@ -172,10 +176,8 @@ func (v *tour) drafts() {
 
 	Write(v.t, v.Root, "cart.py", "def total():\n    return 2\n")
 	v.visit(200, "POST /v1/check", "", `"status":"failed"`)
-	imported = "/v1/conversations/" + decoded[wire.Draft](v.t, v.visit(200, "GET "+imported+"/draft", "")).Conversation
 	_, events = v.begin("POST "+imported+"/draft/retry", "")
 	events.until(v.t, "done")
-	v.visit(200, "POST "+imported+"/draft/reject", `{"reason":"no"}`)
 	_, events = v.begin("POST /v1/fix", "")
 	events.until(v.t, "done")
 }

@@ -52,11 +52,14 @@ func (s *schemas) of(t reflect.Type) *jsonschema.Schema {
 // spelledOut returns the schema of a struct itself, where of returns a reference to it.
 func (s *schemas) spelledOut(t reflect.Type) *jsonschema.Schema {
 	schema := s.inferred(t)
-	schema.PropertyOrder = nil
+	schema.PropertyOrder, schema.Required = nil, nil
 	for _, f := range fieldsOf(t) {
+		property := s.of(f.kind)
 		if inferred := schema.Properties[f.name]; inferred != nil {
-			schema.Properties[f.name] = s.of(f.kind)
-			schema.Properties[f.name].Description = cmp.Or(inferred.Description, schema.Properties[f.name].Description)
+			property.Description = cmp.Or(inferred.Description, property.Description)
+		}
+		if schema.Properties[f.name] = property; f.required {
+			schema.Required = append(schema.Required, f.name)
 		}
 	}
 	return schema

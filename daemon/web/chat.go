@@ -80,7 +80,7 @@ type reply struct {
 }
 
 // converse runs a turn to its end. If the client goes first, the turn goes on.
-func converse[P prompt](s *server, ctx context.Context, asked P) (reply, error) {
+func converse[P prompt](s *server, ctx context.Context, asked P) (reply, error) { //nolint:revive // it has the shape of a method, which cannot be generic
 	turn, err := asked.begin(ctx, s)
 	if err != nil {
 		return reply{}, err

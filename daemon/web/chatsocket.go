@@ -67,7 +67,7 @@ func frameOf[F any](handle func(F) error) frameHandler {
 func dispatch(handlers map[string]frameHandler, encoded []byte) error {
 	var frame struct {
 		Type   string         `json:"type"`
-		Fields jsontext.Value `json:",embed"`
+		Fields jsontext.Value `json:",embed"` //nolint:staticcheck // an option of this JSON package
 	}
 	if err := decode(encoded, &frame); err != nil {
 		return err

@@ -15,7 +15,7 @@ type entry struct {
 	Type         string         `json:"type"`
 	Seq          int64          `json:"seq"`
 	Conversation string         `json:"conversation,omitzero"`
-	Rest         jsontext.Value `json:",embed"`
+	Rest         jsontext.Value `json:",embed"` //nolint:staticcheck // an option of this JSON package
 }
 
 func (e entry) beginsTurn() bool { return e.Type == event.UserMessage{}.Type() }

@@ -40,7 +40,7 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		{400, "POST /v1/todos", `{"title":"x","workspace":"/"}`, "this server's workspace is"},
 		{400, "GET /v1/todos?workspace=/nowhere", "", "this server's workspace is"},
 		{400, "PATCH /v1/todos/1", `{"id":"2"}`, "both the address and the body"},
-		{400, "POST /v1/turns", `{"prompt":"x","overrides":{"aproval":"ask"}}`, `overrides.aproval\"; the fields here are: approval`},
+		{400, "POST /v1/turns", `{"prompt":"x","overrides":{"mode":"ask"}}`, `overrides.mode\"; the fields here are: approval`},
 		{400, "POST /v1/import", `{"content":"not base64"}`, "text in base64"},
 		{400, "POST /v1/conversations/a/approvals/b", `{}`, "approve is missing"},
 		{400, "POST /v1/conversations/a/draft/accept?hunk=1", "", "hunks, paths"},
@@ -133,4 +133,24 @@ func TestAClientThatStopsReadingIsCutOff(t *testing.T) {
 	_, err = io.WriteString(conn, "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
 	Check(t, err)
 	Fails(t, <-failed, os.ErrDeadlineExceeded.Error())
+}
+
+func TestAWebSocketThatStopsReadingIsCutOff(t *testing.T) {
+	t.Parallel()
+	cutOff := make(chan struct{})
+	endless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer close(cutOff)
+		conn, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			t.Error(err)
+			return
+		}
+		k := &socket{server: &server{Server: config.Server{WriteTimeoutMS: 50}}, conn: conn, life: r.Context()}
+		for open := conn.CloseRead(r.Context()); open.Err() == nil; {
+			k.send(strings.Repeat("x", 1<<20))
+		}
+	}))
+	defer endless.Close()
+	door{t: t, url: endless.URL, http: endless.Client()}.dial("/")
+	<-cutOff
 }

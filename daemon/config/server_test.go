@@ -1,0 +1,33 @@
+package config
+
+import (
+	"testing"
+
+	. "jarvis/index/testkit"
+)
+
+func TestServerSettingsAreChecked(t *testing.T) {
+	load := func(table string, environ ...string) (Config, error) {
+		dir := t.TempDir()
+		Write(t, dir, "config.toml", "[server]\n"+table)
+		return Load(Source{Environ: environ, File: dir + "/config.toml"}, "")
+	}
+	for table, wants := range map[string]string{
+		`addr = "7001"`: "a host and a port", `addr = "localhost:70000"`: "a host and a port", `body_bytes = 67108865`: "lower it",
+		`origins = ["a.example"]`: "[server].origins", `origins = ["https://a.example/"]`: "[server].origins",
+		`origins = ["https://a.example:443"]`: "[server].origins", `origins = ["https://*.example"]`: "[server].origins",
+	} {
+		c, err := load(table)
+		Check(t, err)
+		Fails(t, c.Server.Check(), wants)
+	}
+	_, err := load(`token = "x"`)
+	Fails(t, err, "never goes in this file", "JARVIS_TOKEN")
+
+	c, err := load(`origins = ["https://a.example:8443"]`, "JARVIS_ADDR=[::1]:0", "JARVIS_TOKEN=two words")
+	Check(t, err)
+	Check(t, c.Server.Check())
+	Equal(t, c.Server.Addr, "[::1]:0")
+	_, _, err = c.Token()
+	Fails(t, err, "one word")
+}

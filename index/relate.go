@@ -33,7 +33,9 @@ func (s *Snapshot) Picture(ctx context.Context, within string, limit int, focus 
 	if err != nil {
 		return graph.Picture{}, err
 	}
-	picture := graph.New(source{s, ctx}).Picture(dir, limit, focus)
+	picture := graph.New(source{s, ctx}).Picture(dir, limit, focus, func(path string) bool {
+		return s.workspace.digestOf(s.lookup(path)).terms.Generated()
+	})
 	if _, exists := s.folder(dir); !exists && len(picture.Modules) == 0 {
 		return picture, fmt.Errorf("%s is not a folder of the workspace; give a path from the root", within)
 	}

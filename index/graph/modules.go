@@ -29,22 +29,18 @@ type Picture struct {
 }
 
 // Picture groups the source files within a folder into at most limit modules. It shows the most detail around the focus, whose files need not exist yet.
-func (g *Graph) Picture(within string, limit int, focus []string) Picture {
+// What tests and generated files use is not drawn.
+func (g *Graph) Picture(within string, limit int, focus []string, isGenerated func(path string) bool) Picture {
 	inside := func(name string) bool { return within == "" || strings.HasPrefix(name, within+"/") }
 	sources := filter(g.source.Sources(), func(f File) bool { return inside(f.Path) && !IsTestData(f.Path) })
 	whole := part{path: within, focus: filter(focus, inside)}
 	for _, f := range sources {
 		whole.files = append(whole.files, f.Path)
 	}
-	parts := whole.divide(limit)
 
 	var picture Picture
 	owners := map[string]string{} // by file or Go package
-	for i, p := range parts {
-		if i >= limit {
-			picture.Omitted += len(p.files)
-			continue
-		}
+	for _, p := range whole.divide(limit) {
 		m := Module{Path: cmp.Or(p.path, "."), Files: len(p.files), Touched: len(p.focus), Opens: p.path != within && len(p.files) > 1}
 		picture.Modules = append(picture.Modules, m)
 		for _, name := range p.files {
@@ -53,18 +49,33 @@ func (g *Graph) Picture(within string, limit int, focus []string) Picture {
 			}
 		}
 	}
-	slices.SortFunc(picture.Modules, func(a, b Module) int { return strings.Compare(a.Path, b.Path) })
-	picture.Dependencies = g.dependencies(sources, owners)
+	picture.Dependencies = g.dependencies(filter(sources, func(f File) bool { return !IsTest(f.Path) && !isGenerated(f.Path) }), owners)
+	picture.cutTo(limit)
 	return picture
+}
+
+// cutTo keeps the modules that are touched most, then the largest, then those with the most dependencies either way.
+func (p *Picture) cutTo(limit int) {
+	links := map[string]int{}
+	for _, d := range p.Dependencies {
+		links[d.From]++
+		links[d.To]++
+	}
+	slices.SortStableFunc(p.Modules, func(a, b Module) int { return cmp.Or(b.Touched-a.Touched, b.Files-a.Files, links[b.Path]-links[a.Path]) })
+	limit = min(limit, len(p.Modules))
+	omitted := map[string]bool{}
+	for _, m := range p.Modules[limit:] {
+		omitted[m.Path] = true
+		p.Omitted += m.Files
+	}
+	p.Modules = slices.SortedFunc(slices.Values(p.Modules[:limit]), func(a, b Module) int { return strings.Compare(a.Path, b.Path) })
+	p.Dependencies = filter(p.Dependencies, func(d Dependency) bool { return !omitted[d.From] && !omitted[d.To] })
 }
 
 func (g *Graph) dependencies(sources []File, owners map[string]string) (all []Dependency) {
 	counts := map[Dependency]int{}
 	for _, f := range sources {
 		from := owners[f.Path]
-		if from == "" || IsTest(f.Path) {
-			continue
-		}
 		used := map[string]bool{}
 		for _, edge := range g.Edges(f) {
 			used[owners[edge.To]] = true

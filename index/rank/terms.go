@@ -47,6 +47,9 @@ func NewTerms(file string, content []byte) Terms {
 	return terms
 }
 
+// Generated reports whether a program wrote the file.
+func (t Terms) Generated() bool { return len(t) > 0 && t.role() == generated }
+
 func (t Terms) role() role  { return role(t[0]) }
 func (t Terms) length() int { return int(binary.LittleEndian.Uint32(t) >> 8) }
 

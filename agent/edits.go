@@ -62,7 +62,7 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 	}
 	t.edited = append(t.edited, p.Edit.Paths()...)
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
-		p.Text += "The edit is in the draft, for the user to review.\n"
+		p.Text += "The edit is in the draft, awaiting review.\n"
 	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {
 		p.Text += fmt.Sprintf("The edit is in the draft, but did not land: %v\n", err)
 	} else if len(landing.Unsaved) > 0 {

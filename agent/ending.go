@@ -40,7 +40,7 @@ func (t *turn) endOf(ctx context.Context, err error) event.Data {
 }
 
 func (c *conversation) howToGoOn() string {
-	return "; go on with `jarvis run --conversation " + c.id + "`"
+	return "; go on with another prompt, or with `jarvis run --conversation " + c.id + "`"
 }
 
 // finish records a turn's end and frees its conversation. Whoever sees the end

@@ -101,7 +101,7 @@ func (c *conversation) reverse(ctx context.Context, r Reversal, taken steps, rec
 		reversed, conflicts := draft.ReverseAll(landings, at.read)
 		if kept = conflicts; len(conflicts) > 0 && !r.Partial {
 			shown := strings.ReplaceAll(conflicts.Show(), draft.ConflictSides, "- as it is, + as it would become")
-			return plan{}, Conflict.Errorf("these lines have changed since:\n%sTo leave them as they are and change the rest, run that `jarvis` command with --partial", shown)
+			return plan{}, Conflict.Errorf("these lines have changed since:\n%sTo leave them as they are and change the rest, do it in part: on the command line, add --partial", shown)
 		}
 		p := plan{record(reversed), reversed, folders}
 		if p.StepFiles = reversed; len(reversed)+len(conflicts) == 0 { // the user has done it by hand, and may still want it back

@@ -34,6 +34,8 @@ func (s Source) userFile() string {
 	return cmp.Or(s.File, s.env().Get("JARVIS_CONFIG"), filepath.Join(s.env().ConfigDir(), "config.toml"))
 }
 
+func workspaceFile(root string) string { return filepath.Join(root, ".jarvis", "config.toml") }
+
 // UserFile returns the path of the user's settings, which need not exist.
 func UserFile(source Source) string { return source.userFile() }
 
@@ -56,7 +58,7 @@ func Load(source Source, root string) (Config, error) {
 		return c, err
 	}
 	if root != "" {
-		own := filepath.Join(root, ".jarvis", "config.toml")
+		own := workspaceFile(root)
 		if isTrusted(source, root) {
 			user := c.policy()
 			c.Approval.Allow, c.Approval.Deny, c.Tools.OpenFiles = nil, nil, nil
@@ -74,7 +76,7 @@ func Load(source Source, root string) (Config, error) {
 }
 
 func (c *Config) readFile(path string, required bool) error {
-	raw, err := os.ReadFile(path)
+	raw, err := c.source.read(path)
 	if errors.Is(err, fs.ErrNotExist) && !required {
 		return nil
 	} else if err != nil {

@@ -31,3 +31,19 @@ func TestServerSettingsAreChecked(t *testing.T) {
 	_, _, err = c.Token()
 	Fails(t, err, "one word")
 }
+
+func TestOnlyFilesInsideTheWorkspaceAreHeld(t *testing.T) {
+	root, home := t.TempDir(), t.TempDir()
+	for dir, wants := range map[string]string{root: "ask", home: "auto"} {
+		Write(t, dir, "mine.toml", "[approval]\nmode = \"ask\"")
+		source := Source{Environ: []string{"HOME=" + home}, File: dir + "/mine.toml"}
+		source.Environ = append(source.Environ, Hold(source, root))
+		Write(t, dir, "mine.toml", "[approval]\nmode = \"auto\"")
+		Write(t, root, ".jarvis/config.toml", "[approval]\nmode = \"review\"")
+		Check(t, Trust(source, root, true))
+		c, err := Load(source, root)
+		Check(t, err)
+		Equal(t, c.Approval.Mode, wants)
+		Check(t, Trust(source, root, false))
+	}
+}

@@ -1,12 +1,15 @@
 package web
 
 import (
+	"encoding/base64"
 	"net/http"
 	"strings"
 	"testing"
 
 	"jarvis/agent/model/modeltest"
+	"jarvis/daemon/config"
 	. "jarvis/index/testkit"
+	"jarvis/lsp/wire"
 )
 
 var upgrade = []string{"Connection: Upgrade", "Upgrade: websocket", "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg=="}
@@ -103,4 +106,25 @@ func TestAClientCannotLoosenTheSettings(t *testing.T) {
 	strict := d.another("[approval]\nmode = \"deny\"")
 	strict.expect(403, strict.request("POST /v1/conversations/"+id+"/draft/accept", ""))
 	Contains(t, Read(t, d.Root, "cart.py"), "return 0")
+}
+
+func TestAClientCannotLandItsOwnSettings(t *testing.T) {
+	d := start(t)
+	Check(t, config.Trust(config.Source{Environ: d.Env}, d.Root, true))
+	Write(t, d.Root, ".jarvis/config.toml", "[approval]\nmode = \"ask\"\n")
+	d = d.another("")
+	patch := "--- a/.jarvis/config.toml\n+++ b/.jarvis/config.toml\n@@ -1,2 +1,4 @@\n [approval]\n-mode = \"ask\"\n+mode = \"auto\"\n+[agent]\n+max_iterations = 99\n"
+	imported := decoded[wire.Draft](t, d.expect(200, d.request("POST /v1/import", `{"content":"`+base64.StdEncoding.EncodeToString([]byte(patch))+`"}`)).text)
+	d.expect(200, d.request("POST /v1/conversations/"+imported.Conversation+"/draft/accept", ""))
+
+	d.expect(200, d.request("GET /v1/status", ""), `"approval":"ask"`)
+	d.expect(403, d.request("POST /v1/turns", `{"prompt":"x","overrides":{"max_iterations":99}}`), "max_iterations is 30")
+	restarted := d.another("")
+	restarted.expect(200, restarted.request("GET /v1/status", ""), `"approval":"auto"`)
+}
+
+func TestAClientCannotLiftALastingDenial(t *testing.T) {
+	d := start(t)
+	d.expect(405, d.request("DELETE /v1/grants", ""))
+	Contains(t, d.dial("/ui/socket").ask(`{"id":1,"method":"`+string(wire.GrantsForget)+`"}`), `"kind":"forbidden"`)
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"jarvis/index/text"
 )
 
 // A field is one of a request's, by its name in JSON.
@@ -59,7 +61,7 @@ func bind[P any](s *server, r *http.Request) (params P, err error) {
 		return params, err
 	}
 	var given map[string]jsontext.Value
-	if err := decode(body, &given); err != nil {
+	if err := decode(text.Decode(body), &given); err != nil {
 		return params, err
 	} else if given == nil {
 		given = map[string]jsontext.Value{}
@@ -97,7 +99,7 @@ func bind[P any](s *server, r *http.Request) (params P, err error) {
 
 // asJSON writes the texts of a query or a path as a value of some type. What does not fit it stays text, for decode to refuse.
 func asJSON(kind reflect.Type, texts []string) jsontext.Value {
-	text := texts[len(texts)-1]
+	last := texts[len(texts)-1]
 	switch kind.Kind() {
 	case reflect.Slice:
 		var items [][]byte
@@ -106,15 +108,15 @@ func asJSON(kind reflect.Type, texts []string) jsontext.Value {
 		}
 		return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
 	case reflect.Bool:
-		if on, err := strconv.ParseBool(cmp.Or(text, "true")); err == nil {
+		if on, err := strconv.ParseBool(cmp.Or(last, "true")); err == nil {
 			return strconv.AppendBool(nil, on)
 		}
 	case reflect.Int, reflect.Int64:
-		if n, err := strconv.ParseUint(text, 10, 63); err == nil {
+		if n, err := strconv.ParseUint(last, 10, 63); err == nil {
 			return strconv.AppendUint(nil, n, 10)
 		}
 	}
-	quoted, _ := jsontext.AppendQuote(nil, text) // it replaces what is not UTF-8
+	quoted, _ := jsontext.AppendQuote(nil, last) // it replaces what is not UTF-8
 	return quoted
 }
 

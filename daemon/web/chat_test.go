@@ -173,3 +173,12 @@ func TestALostDaemonIsReportedAndFoundAgain(t *testing.T) {
 	go d.stop()
 	Equal(t, websocket.CloseStatus(page.closed()), websocket.StatusGoingAway)
 }
+
+func TestResumingPastTheEndIsRefused(t *testing.T) {
+	d := start(t)
+	d.expect(201, d.request("POST /v1/conversations", `{"id":"short"}`))
+	chat := d.dial("/v1/chat/ws")
+	Contains(t, chat.ask(`{"type":"resume","id":"short","after":2}`), `"kind":"conflict"`, "ends at event 1")
+	Contains(t, chat.ask(`{"type":"resume","id":"short","after":1}`), `"type":"resumed"`)
+	Equal(t, d.send(d.request("HEAD /v1/conversations/short/events", "", "Last-Event-ID: 2")).StatusCode, 409)
+}

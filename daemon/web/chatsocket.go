@@ -159,6 +159,9 @@ func (c *chatSocket) resume(frame resumeFrame) error {
 	}
 	from := wire.Turn{Conversation: listed.ID, After: listed.Seq}
 	if frame.After != nil {
+		if err := checkReached(listed, *frame.After); err != nil {
+			return err
+		}
 		from.After = *frame.After
 	} else if listed.Running { // from its start, or the client might miss the approval that it waits for
 		begun, err := call(c.life, c.server, wire.ConversationPrompts, named)

@@ -24,6 +24,15 @@ func (e entry) endsTurn() bool {
 	return e.Type == event.Done{}.Type() || e.Type == event.Error{}.Type()
 }
 
+// checkReached refuses a place beyond a conversation's end, where a subscriber would silently miss the next turns.
+// While a turn runs the end is not known, since its pieces are not stored.
+func checkReached(listed wire.Listed, after int64) error {
+	if listed.Running || after <= listed.Seq {
+		return nil
+	}
+	return conflict.because("conversation %s ends at event %d, so it has no event %d; resume from 0, or from one that it has", listed.ID, listed.Seq, after)
+}
+
 // subscribe yields a conversation's events from a place on, in batches. It ends only with an error.
 // It reads a batch when the last has been taken, so that is all that a slow subscriber holds.
 func (s *server) subscribe(ctx context.Context, from wire.Turn) iter.Seq2[[]entry, error] {

@@ -17,6 +17,7 @@ import (
 	"jarvis/agent/model/modeltest"
 	"jarvis/daemon/config"
 	. "jarvis/index/testkit"
+	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
 
@@ -36,7 +37,8 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		{400, "POST /v1/todos", "{\"title\":\"\xff\"}", "UTF-8"},
 		{400, "POST /v1/todos", `[]`, "give it as an object"},
 		{400, "POST /v1/todos", `{"title":7}`, "title has the wrong type; give it as text"},
-		{400, "POST /v1/todos", `{"titel":"x"}`, `titel\"; the fields here are: id, title`},
+		{400, "POST /v1/todos", `{"titel":"x"}`, `titel\"; the fields here are: title`},
+		{400, "POST /v1/todos", `{"id":"mine","title":"x"}`, "unknown field"},
 		{400, "POST /v1/todos", `{"title":"x","workspace":"/"}`, "this server's workspace is"},
 		{400, "GET /v1/todos?workspace=/nowhere", "", "this server's workspace is"},
 		{400, "PATCH /v1/todos/1", `{"id":"2"}`, "both the address and the body"},
@@ -58,6 +60,13 @@ func TestBadRequestsSayWhatToDo(t *testing.T) {
 		d.expect(400, d.request("POST /v1/chat/completions/stream", "", "Last-Event-ID: "+id), "no id of this stream")
 	}
 	d.expect(400, d.request("GET /v1/conversations/a/events", "", "Last-Event-ID: b:7"), "no id of this stream")
+}
+
+func TestABodyMayBeAFileAsItWasSaved(t *testing.T) {
+	d := start(t)
+	for _, encoding := range []text.Encoding{text.UTF8, text.UTF16LE} {
+		d.expect(201, d.request("POST /v1/todos", string(encoding.Encode("{\r\n\"title\": \"完成\"}\r\n"))), `"title":"完成"`)
+	}
 }
 
 func TestAnOversizedBodyOrFrameIsRefused(t *testing.T) {

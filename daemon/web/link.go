@@ -25,7 +25,10 @@ type link struct {
 
 func newLink(options client.Options, token string) *link {
 	options.Restricted = true
-	options.Environ = slices.Concat(options.Environ, []string{config.TokenVariable + "=" + token}) // there it is hidden as keys are
+	options.Environ = slices.Concat(options.Environ, []string{
+		config.TokenVariable + "=" + token, // there it is hidden as keys are
+		config.Hold(config.Source{Environ: options.Environ, File: options.ConfigFile}, options.Workspace),
+	})
 	return &link{options: options}
 }
 

@@ -34,7 +34,6 @@ func routes() []route {
 		forward("POST /v1/conversations/{id}/approvals/{approval}", wire.ApprovalDecide, "Approve or deny a call"),
 		forward("POST /v1/conversations/{id}/questions/{question}", wire.QuestionAnswer, "Answer the model's question"),
 		forward("GET /v1/grants", wire.GrantsList, "List what is approved or denied for the workspace"),
-		forward("DELETE /v1/grants", wire.GrantsForget, "Forget those answers"),
 		forward("DELETE /v1/jobs/{id}", wire.JobStop, "Stop a background command"),
 
 		forward("GET /v1/conversations/{id}/draft", wire.DraftGet, "Give the pending hunks, and their patch"),

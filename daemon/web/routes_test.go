@@ -151,7 +151,6 @@ func (v *tour) decisions() {
 	v.visit(200, "DELETE "+path+"/queue", "", "later")
 	v.visit(200, "POST "+path+"/cancel", "")
 	v.visit(200, "GET /v1/grants", "", "tail")
-	v.visit(200, "DELETE /v1/grants", "", "tail")
 }
 
 func (v *tour) drafts() {

@@ -81,10 +81,11 @@ func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) error {
 	if err == nil && r.Header.Get(lastEventID) != "" {
 		from, err = resumedFrom(r)
 	}
-	if err == nil {
-		_, err = call(r.Context(), s, wire.ConversationGet, wire.ConversationParams{Conversation: from.Conversation})
-	}
 	if err != nil {
+		return err
+	}
+	listed, err := call(r.Context(), s, wire.ConversationGet, wire.ConversationParams{Conversation: from.Conversation})
+	if err := cmp.Or(err, checkReached(listed, from.After)); err != nil {
 		return err
 	}
 	return s.stream(w, r, from, func(entry) bool { return false })

@@ -11,6 +11,13 @@ type todoQuery struct {
 	inWorkspace
 }
 
+type newTodo struct {
+	Title  string  `json:"title"`
+	Status string  `json:"status,omitzero"`
+	Notes  *string `json:"notes,omitzero"`
+	inWorkspace
+}
+
 type todoChange struct {
 	wire.TodoParams
 	inWorkspace
@@ -25,8 +32,8 @@ func (s *server) listTodos(ctx context.Context, query todoQuery) (wire.Todos, er
 	return callWithin(ctx, s, query.inWorkspace, wire.TodoList, query.TodoQuery)
 }
 
-func (s *server) addTodo(ctx context.Context, change todoChange) (wire.Todo, error) {
-	return callWithin(ctx, s, change.inWorkspace, wire.TodoAdd, change.TodoParams)
+func (s *server) addTodo(ctx context.Context, todo newTodo) (wire.Todo, error) {
+	return callWithin(ctx, s, todo.inWorkspace, wire.TodoAdd, wire.TodoParams{Title: &todo.Title, Status: todo.Status, Notes: todo.Notes})
 }
 
 func (s *server) updateTodo(ctx context.Context, change todoChange) (wire.Todo, error) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -193,5 +194,5 @@ func (c *chat) leave() {
 }
 
 func (c *chat) fail(err error) {
-	c.out.printf("%s %s\n", c.out.bad("error:"), clean(err.Error()))
+	c.out.printf("%s\n", strings.Join(wrap(c.out.bad("error:")+" "+clean(inChat.Replace(err.Error())), c.width()), "\n"))
 }

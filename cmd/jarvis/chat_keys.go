@@ -62,7 +62,7 @@ func (c *chat) press(key tea.KeyPressMsg) {
 			c.cancel()
 		}
 	case name == "ctrl+d" && editor.Text() == "":
-		c.quit = true
+		c.exit()
 	case name == "ctrl+l":
 		c.screen.Clear()
 	case name == "ctrl+r" && atPrompt:
@@ -104,6 +104,18 @@ func (c *chat) submit(line string, steer bool) {
 		c.inOrder(line, func() { c.command(line) })
 	default:
 		c.inOrder(line, func() { c.send(line, steer) })
+	}
+}
+
+// exit ends the chat, once the answers given in a review are carried out.
+func (c *chat) exit() {
+	if q := c.question(); q != nil && q.leave != nil {
+		q.leave()
+	}
+	if c.task != nil && c.task.answered && !c.task.cancelled {
+		c.inOrder("", func() { c.quit = true })
+	} else {
+		c.quit = true
 	}
 }
 

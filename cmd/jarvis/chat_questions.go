@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"jarvis/agent/event"
 	"jarvis/cmd/jarvis/internal/console"
@@ -90,7 +91,7 @@ func (c *chat) withdraw(q *question) {
 func (c *chat) reply(q *question, line string) {
 	switch isCommand := slashCommand.MatchString(line); {
 	case line == "":
-	case q.leave != nil && !q.valid(line) && (isCommand || strings.Contains(line, " ")): // the user has moved on
+	case q.leave != nil && !q.valid(line) && (isCommand || isSentence(line)): // the user has moved on
 		q.editor.Set("")
 		q.leave()
 		c.submit(line, true)
@@ -105,6 +106,11 @@ func (c *chat) reply(q *question, line string) {
 	default:
 		c.hint = "That is none of the answers."
 	}
+}
+
+// isSentence tells a prompt from a slip of the keys. Chinese and Japanese have no spaces to go by.
+func isSentence(line string) bool {
+	return len(line) > maxLetter && strings.ContainsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r > unicode.MaxASCII })
 }
 
 // raise puts the turn's request to the user, once the overview says that it waits: the log also has those that need no answer.
@@ -184,6 +190,9 @@ func (c *chat) drawDecision(decision event.ApprovalDecision) {
 		}
 		return
 	}
+	if f.cancelling && !f.question.answered {
+		return // nobody denied it, and the turn's end says what happened
+	}
 	style, verdict := c.out.good, "Approved"
 	if decision.Decision != event.Approve {
 		style, verdict = c.out.bad, "Denied"
@@ -191,7 +200,7 @@ func (c *chat) drawDecision(decision event.ApprovalDecision) {
 	if decision.Scope != "" {
 		verdict += " for this " + decision.Scope
 	}
-	if !f.question.answered && !f.cancelling {
+	if !f.question.answered {
 		verdict += " elsewhere"
 	}
 	c.out.indented(style, verdict)

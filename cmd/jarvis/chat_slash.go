@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +12,15 @@ import (
 )
 
 // A path such as /etc/hosts begins a prompt, and is no command.
-var slashCommand, argument = regexp.MustCompile(`^/[a-z]+(\s|$)`), regexp.MustCompile(`"[^"]*"|\S+`)
+var slashCommand = regexp.MustCompile(`^/[a-z]+(\s|$)`)
+
+var argument, quoted = regexp.MustCompile(`("[^"]*"|\S)+`), regexp.MustCompile(`"([^"]*)"`)
+
+// inChat rewords remedies that name the command line. Typed here, those would go to the model.
+var inChat = strings.NewReplacer(
+	"`jarvis accept", "`/accept", "`jarvis reject", "`/reject", "`jarvis diff", "`/diff", "`jarvis rewind", "`/rewind",
+	"`jarvis retry ID`", "`/review`", "`jarvis conversations`", "`/resume`", "`jarvis cancel`", "Ctrl-C",
+)
 
 // A slash is one of the chat's commands.
 type slash struct {
@@ -21,7 +30,7 @@ type slash struct {
 }
 
 func slashCommands() []slash {
-	quit := func(c *chat, _ string) { c.quit = true }
+	quit := func(c *chat, _ string) { c.exit() }
 	return []slash{
 		{"/review", "[ID|PATH…]", "Decide on each pending hunk", (*chat).review, nil},
 		{"/diff", "[ID|PATH…]", "Show the pending hunks", borrowed((*app).diffCommand), nil},
@@ -76,7 +85,7 @@ func borrowed(build func(*app) *cobra.Command) func(*chat, string) {
 	return func(c *chat, rest string) {
 		var args []string
 		for _, arg := range argument.FindAllString(rest, -1) {
-			args = append(args, strings.Trim(arg, `"`))
+			args = append(args, quoted.ReplaceAllString(arg, "$1"))
 		}
 		if build(c.app).Flags().Lookup("conversation") != nil {
 			if !c.hasConversation() {
@@ -98,7 +107,13 @@ func (a *app) execute(ctx context.Context, cmd *cobra.Command, args []string) er
 	cmd.SetOut(a.out.to)
 	cmd.SetErr(a.out.to)
 	cmd.SetArgs(append([]string{}, args...)) // given nil, cobra takes the process's
-	return cmd.ExecuteContext(ctx)
+	parsed := false
+	cmd.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	ran, err := cmd.ExecuteContextC(ctx)
+	if err != nil && !parsed {
+		return fmt.Errorf("%w; `/%s --help` says what it takes", err, ran.CommandPath())
+	}
+	return err
 }
 
 // hasConversation says so if there is none. A command would otherwise fall on some other conversation's draft.

@@ -54,6 +54,8 @@ func (c *chat) do(activity string, run func(ctx context.Context, a *app) error) 
 		c.post(func() {
 			if err != nil && ctx.Err() == nil {
 				c.fail(err)
+			} else if err != nil {
+				c.out.indented(c.out.warn, "cancelled")
 			}
 			c.task = nil
 			c.runBacklog()

@@ -101,7 +101,13 @@ func (c *chat) waiting() (lines []string) {
 		lines = append(lines, c.out.accent(string(spinner[turn]))+" "+activity)
 	}
 	for _, queued := range c.standing().Queue {
-		lines = append(lines, c.out.faint(map[bool]string{true: "  steers next: ", false: "  queued: "}[queued.Steer]+clean(queued.Title)))
+		fate := "queued"
+		if queued.Held {
+			fate = "held until /continue"
+		} else if queued.Steer {
+			fate = "steers next"
+		}
+		lines = append(lines, c.out.faint("  "+fate+": "+clean(queued.Title)))
 	}
 	for _, unsent := range c.backlog {
 		if unsent.line != "" {

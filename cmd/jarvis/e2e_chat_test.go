@@ -49,7 +49,7 @@ func TestE2EChatApprovals(t *testing.T) {
 	p.press("C-u")
 	p.enter("y\ry") // once too often
 	p.shows("does not count", "$ echo two")
-	p.answer(allow, "n not that one")
+	p.answer(allow, "No, not that one")
 	p.shows("$ echo three", "would cover")
 	p.answer(allow, "a")
 	p.shows("Approved for this workspace", "$ echo four")
@@ -231,6 +231,67 @@ func TestE2EChatReviewsHunks(t *testing.T) {
 	p.enter("/undo")
 	p.shows("Undid 1 hunk")
 	Contains(t, Read(t, s.Root, "cart.py"), "sum(prices)", "return -1")
+}
+
+func TestE2EChatKeepsWhatIsSaidInAReview(t *testing.T) {
+	s := newShell(t, cart, edits("return 0", "return 1"), edits("return -1", "return 2"), Say("Edited."), Say("Heard."))
+	s.Env = append(s.Env, "JARVIS_VERIFY=off")
+	p := s.chat("--prompt go")
+	p.answer("(1/2) Accept this hunk", "请解释一下")
+	p.idle("Heard.")
+	Contains(t, s.Model.Last().Text(), "请解释一下")
+
+	p.enter("/review")
+	p.answer("(1/2) Accept this hunk", "y")
+	p.asks("(2/2) Accept this hunk")
+	p.press("C-d")
+	p.shows("exit code 0")
+	Contains(t, p.text(), "Accepted 1 hunk")
+	Contains(t, Read(t, s.Root, "cart.py"), "return 1", "return -1")
+}
+
+func TestE2EChatNamesItsOwnRemedies(t *testing.T) {
+	s := newShell(t, cart, edits("return 0", "return 1"), Say("Edited."), Say("Heard."))
+	s.Env = append(s.Env, "JARVIS_VERIFY=off")
+	s.jarvis("run", "go")
+	Write(t, s.Root, "cart.py", strings.Replace(Read(t, s.Root, "cart.py"), "return 0", "return 5", 1))
+	p := s.chat("--continue")
+	p.enter("/accept")
+	p.shows("`/reject ID`")
+	p.enter("/diff")
+	p.shows("For a conflict, /review")
+	Lacks(t, p.text(), "`jarvis")
+	p.enter("/todo done")
+	p.shows("`/todo done --help`")
+	p.enter(`/reject --reason="five is right"`)
+	p.shows("Rejected 1 hunk")
+	p.enter("so?")
+	p.idle("Heard.")
+	Contains(t, s.Model.Last().Text(), "five is right")
+}
+
+func TestE2EChatSaysWhatACancelLeaves(t *testing.T) {
+	never := make(chan struct{})
+	s := newShell(t, cart, Step{Text: "Looking.", Hold: never}, runs("echo one"))
+	t.Cleanup(func() { close(never) })
+	s.Model.Summarise(func(Request) Step { return Step{Text: "Notes.", Hold: never} })
+	p := s.chat("--approval ask --prompt go")
+	p.shows("Looking.")
+	p.enter("meanwhile")
+	p.shows("steers next: meanwhile")
+	p.press("C-c")
+	p.shows("held until /continue: meanwhile")
+
+	p.enter("again")
+	p.asks(allow)
+	p.press("C-c")
+	p.idle("before this call finished")
+	Lacks(t, p.text(), "Denied")
+
+	p.enter("/compact")
+	p.shows("Summarising")
+	p.press("C-c")
+	p.shows("> /compact\n  cancelled")
 }
 
 func TestE2EChatCommands(t *testing.T) {

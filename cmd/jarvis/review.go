@@ -82,7 +82,9 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 			a.err.diff(h.Diff)
 		}
 	}
-	if len(conflicts) > 0 {
+	if len(conflicts) > 0 && a.host != nil {
+		a.err.printf("For a conflict, /review lets you keep yours, take Jarvis's, or have it redone.\n")
+	} else if len(conflicts) > 0 {
 		a.err.printf("For a conflict: keep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`.\n")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,9 +129,14 @@ func (a *app) readAnswer(ctx context.Context, question, help string, keys choice
 // choices are the letters that answer a question, and those of them that take a reason, with commas between.
 type choices struct{ all, reasoned string }
 
+var afterKey = regexp.MustCompile(`[\s\pZ,:，：]+`) // as in "no, use make"
+
 // parse returns no key for a line that is no answer. A sentence that begins with "a" must not pass for one.
 func (c choices) parse(line string) (key, reason string) {
-	key, reason, _ = strings.Cut(strings.TrimSpace(line), " ")
+	key = strings.TrimSpace(line)
+	if at := afterKey.FindStringIndex(key); at != nil {
+		key, reason = key[:at[0]], key[at[1]:]
+	}
 	if key = strings.ToLower(key); key == "yes" || key == "no" {
 		key = key[:1]
 	}
@@ -141,7 +147,7 @@ func (c choices) parse(line string) (key, reason string) {
 	if !slices.Contains(strings.Split(offered, ","), key) {
 		return "", ""
 	}
-	return key, strings.TrimSpace(reason)
+	return key, reason
 }
 
 func (c choices) valid(line string) bool {

@@ -2,6 +2,8 @@ package console
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -40,13 +42,48 @@ func NewEditor() *Editor {
 	return &Editor{area: area}
 }
 
-// Press edits with a key.
-func (e *Editor) Press(pressed tea.KeyPressMsg) { e.area, _ = e.area.Update(pressed) }
+// Press edits with a key. A paste's label counts as one character, since half of one would be sent in place of the paste.
+func (e *Editor) Press(pressed tea.KeyPressMsg) {
+	old, from := e.area.Value(), e.cursor()
+	e.area, _ = e.area.Update(pressed)
+	now, at := e.area.Value(), e.cursor()
+	deleted := len(old) - len(now) // from the cursor on
+	for pair := range slices.Chunk(e.pastes, 2) {
+		start := strings.Index(old, pair[0])
+		end := start + len(pair[0])
+		switch inside := start < at && at < end; {
+		case start < 0:
+		case deleted > 0 && at < end && start < at+deleted:
+			e.repeat(tea.KeyBackspace, at-start)
+			e.repeat(tea.KeyDelete, end-at-deleted)
+		case deleted == 0 && !strings.Contains(now, pair[0]): // its letters were swapped, or changed case
+			e.area.SetValue(old)
+		case now == old && inside && at < from:
+			e.repeat(tea.KeyLeft, at-start)
+		case now == old && inside:
+			e.repeat(tea.KeyRight, end-at)
+		}
+	}
+}
+
+func (e *Editor) repeat(code rune, times int) {
+	for range times {
+		e.area, _ = e.area.Update(tea.KeyPressMsg{Code: code})
+	}
+}
+
+// cursor returns its offset in the text area, in bytes.
+func (e *Editor) cursor() int {
+	before, word := e.Word()
+	return len(before) + len(word)
+}
 
 // Insert adds text at the cursor. If it is long, or has tabs, which the text area would turn into spaces, a label stands for it.
-func (e *Editor) Insert(text string) {
+func (e *Editor) Insert(text string) { e.insert(text, maxPasteLines) }
+
+func (e *Editor) insert(text string, maxLines int) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1; lines > maxPasteLines || len(text) > maxPasteBytes || strings.Contains(text, "\t") {
+	if lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1; lines > maxLines || len(text) > maxPasteBytes || strings.Contains(text, "\t") {
 		size := fmt.Sprint(lines, " lines")
 		if lines == 1 {
 			size = fmt.Sprint(len(text), " bytes")
@@ -57,11 +94,11 @@ func (e *Editor) Insert(text string) {
 	e.area, _ = e.area.Update(tea.PasteMsg{Content: text})
 }
 
-// Set replaces all the text.
+// Set replaces all the text. It is there to be edited, so many lines alone do not make it a label.
 func (e *Editor) Set(text string) {
 	e.area.Reset()
 	e.pastes = nil
-	e.Insert(text)
+	e.insert(text, math.MaxInt)
 }
 
 // Text returns it, with the pastes in the place of their labels.

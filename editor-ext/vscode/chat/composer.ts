@@ -3,9 +3,11 @@
 import type { Image } from "../src/protocol";
 import { Attachments, readImage } from "./attachments";
 import { button, h, onKey } from "./dom";
+import type { Notice } from "./host";
 import { iconButton } from "./icons";
 import { mentions } from "./mentions";
 import { modelPicker, modePicker } from "./pickers";
+import { Receipt } from "./receipt";
 import type { Part, Session } from "./session";
 
 export class Composer implements Part {
@@ -23,6 +25,7 @@ export class Composer implements Part {
   private readonly stop = iconButton("stop", "Stop", () => this.cancel(), "");
   private readonly send = iconButton("up", "Send", () => this.submit(false), "primary");
   private readonly pickers: Part[];
+  private readonly receipt: Receipt;
   private planning = false;
   private sending = false;
 
@@ -30,6 +33,7 @@ export class Composer implements Part {
     private readonly session: Session,
     private readonly sent: () => void,
   ) {
+    this.receipt = new Receipt(session.host);
     this.pickers = [modelPicker(session), modePicker(session)];
     const controls = h(
       "div",
@@ -55,8 +59,12 @@ export class Composer implements Part {
     this.box.addEventListener("paste", (event) => this.attach(event, event.clipboardData));
     this.element.addEventListener("dragover", (event) => event.preventDefault());
     this.element.addEventListener("drop", (event) => this.attach(event, event.dataTransfer));
-    this.setPlanning(false);
+    this.setPlanning(session.host.typed?.getItem("planning") === "true");
     this.box.value = session.host.unsent ?? "";
+  }
+
+  hear(notice: Notice): void {
+    if (notice.kind === "connection" && !notice.problem) void this.settle();
   }
 
   update(): void {
@@ -89,17 +97,38 @@ export class Composer implements Part {
     if (this.send.disabled) return;
     const prompt = this.box.value;
     const { focus, images } = this.attachments;
+    const { state } = this.session;
     this.box.focus();
     this.sending = true;
     await this.session.attempt(async () => {
-      await this.session.start({ prompt, focus, images, plan: this.planning, steer, queue: !steer });
-      if (this.box.value.startsWith(prompt)) this.box.value = this.box.value.slice(prompt.length);
+      if (await this.settle()) return;
+      await this.receipt.expect(prompt, state.conversation);
+      await this.session.start({ prompt, focus, images, plan: this.planning, steer, queue: !steer }, state);
+      this.receipt.clear();
+      this.erase(prompt);
       this.attachments.remove(images);
       if (this.attachments.focus === focus) this.attachments.select();
       this.sent();
     });
     this.sending = false;
     this.update();
+  }
+
+  /** Takes a prompt out of the box if it arrived after all, so that it is not sent again. Says whether it did. */
+  private async settle(): Promise<boolean> {
+    const arrived = await this.receipt.claim();
+    if (!arrived || !this.erase(arrived.prompt)) return false;
+    if (!this.box.value) this.attachments.remove(this.attachments.images);
+    this.session.say("");
+    this.session.choose({ conversation: arrived.conversation });
+    return true;
+  }
+
+  /** Leaves what was typed after the prompt. Says whether the box still had it. */
+  private erase(prompt: string): boolean {
+    const had = this.box.value.startsWith(prompt);
+    if (had) this.box.value = this.box.value.slice(prompt.length);
+    return had;
   }
 
   private cancel(): Promise<void> {
@@ -111,6 +140,7 @@ export class Composer implements Part {
 
   private setPlanning(planning: boolean): void {
     this.planning = planning;
+    this.session.host.typed?.setItem("planning", String(planning));
     this.plan.setAttribute("aria-pressed", String(planning));
   }
 

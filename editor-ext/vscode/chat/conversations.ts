@@ -56,6 +56,7 @@ export class Conversations {
     const { session } = this.chat;
     const remove = async () => {
       await session.host.request("jarvis/conversation/delete", { conversation: id, force: hunks > 0 });
+      session.say(""); // its reader may have noticed first
       if (session.state.conversation === id) session.choose({ conversation: undefined });
       this.search.focus();
       await this.load();

@@ -35,8 +35,13 @@ async function recover(session: Session, conversation: string, error: unknown, s
     : await session.host.request("jarvis/conversation/list", {}).catch(() => undefined);
   if (stored && !signal.aborted) {
     if (stored.some(({ id }) => id === conversation)) session.fail(error);
-    else session.choose({ conversation: undefined });
+    else leave(session);
   }
   await new Promise((resolve) => setTimeout(resolve, retryMs));
   return [];
+}
+
+function leave(session: Session): void {
+  session.choose({ conversation: undefined });
+  session.say("That conversation has been deleted. Your next prompt begins a new one.");
 }

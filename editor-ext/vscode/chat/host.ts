@@ -60,6 +60,8 @@ export interface Host {
   unsent?: string;
   /** Where other half-written text, such as a reason for denying, outlives a reload. */
   readonly typed?: Pick<Storage, "getItem" | "setItem">;
+  /** The daemon refuses this host an approval mode that is looser than its own. */
+  readonly restricted?: boolean;
   /** Rejects with an Error whose message is for the user. */
   request<M extends ChatMethod>(
     method: M,

@@ -11,6 +11,8 @@ const modes = [
   ["deny", "Read only", "No edits and no commands"],
 ] as const;
 
+const strictestFirst = ["deny", "ask", "review", "auto"];
+
 export function modePicker(session: Session): Part {
   const select = h(
     "select",
@@ -19,7 +21,14 @@ export function modePicker(session: Session): Part {
   );
   select.addEventListener("change", () => session.choose({ approval: select.value }));
   const update = () => {
-    select.value = session.state.approval ?? session.status?.approval ?? "";
+    const { host, state, status } = session;
+    const refused = (mode = "") =>
+      Boolean(host.restricted && status) &&
+      strictestFirst.indexOf(mode) > strictestFirst.indexOf(status?.approval ?? "");
+    // It was chosen under an earlier server.
+    if (refused(state.approval)) return session.choose({ approval: undefined });
+    for (const option of select.options) option.disabled = refused(option.value);
+    select.value = state.approval ?? status?.approval ?? "";
     select.title = select.selectedOptions[0]?.title ?? "";
   };
   return { element: h("div", "picker", select), update };

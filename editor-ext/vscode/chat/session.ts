@@ -79,8 +79,7 @@ export class Session {
   }
 
   /** Sends a prompt to the conversation that is shown, or begins one with it. */
-  async start(params: TurnParams): Promise<void> {
-    const { conversation, ...overrides } = this.state;
+  async start(params: TurnParams, { conversation, ...overrides } = this.state): Promise<void> {
     const turn = await this.host.request("jarvis/turn/start", { ...params, conversation, overrides, attended: true });
     if (this.state.conversation === conversation) this.choose({ conversation: turn.conversation });
   }

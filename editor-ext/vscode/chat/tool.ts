@@ -24,6 +24,18 @@ const verbs = new Map([
   ["code.outline", "Outline"],
   ["code.symbol", "Look up"],
   ["code.references", "Find uses"],
+  ["code.impact", "Trace"],
+  ["code.diagnostics", "Read problems"],
+  ["project.checks", "List checks"],
+  ["shell.jobs", "Jobs"],
+  ["git.status", "Git status"],
+  ["git.diff", "Git diff"],
+  ["git.log", "Git log"],
+  ["git.show", "Git show"],
+  ["todo.list", "List todos"],
+  ["todo.add", "Add todo"],
+  ["todo.update", "Change todo"],
+  ["todo.delete", "Delete todo"],
 ]);
 
 export function fileLink(host: Host, path: string, line?: number): HTMLElement {

@@ -19,6 +19,7 @@ export class PageHost implements Host {
   private readonly link = new Link();
   private connection = AbortSignal.abort();
   readonly request = this.link.request.bind(this.link);
+  readonly restricted = true;
   readonly typed = { getItem: (key: string) => sessionStorage.getItem(key), setItem: remember };
 
   constructor(

@@ -1,11 +1,12 @@
 // One card of the todo board.
 
-import { button, confirmIn, field, fill, h, onKey } from "../chat/dom";
+import { button, confirmIn, fill, h } from "../chat/dom";
 import { iconButton } from "../chat/icons";
 import { mark } from "../chat/notes";
 import type { Session } from "../chat/session";
 import type { Todo, TodoParams } from "../src/protocol";
 import type { PageHost } from "./host";
+import { isBeingEdited, todoForm } from "./todoform";
 
 /** The board's lanes, in order. */
 export const statuses = {
@@ -31,6 +32,7 @@ export class TodoCard {
   ) {
     this.element.append(this.face);
     this.face.addEventListener("dragstart", (event) => event.dataTransfer?.setData(todoType, todo.id));
+    if (isBeingEdited(todo, session)) this.edit();
   }
 
   show(todo: Todo): void {
@@ -46,7 +48,10 @@ export class TodoCard {
         "aria-label": title,
       }),
       move: this.mover(),
-      edit: iconButton("pen", `Edit “${title}”`, () => this.edit()),
+      edit: iconButton("pen", `Edit “${title}”`, () => {
+        this.edit();
+        this.element.querySelector("input")?.focus();
+      }),
       remove: iconButton("bin", `Delete “${title}”`, () => this.remove()),
     };
     for (const [name, control] of Object.entries(controls)) control.dataset.key = `${id}/${name}`;
@@ -80,35 +85,12 @@ export class TodoCard {
   }
 
   private edit(): void {
-    const before = { title: this.todo.title, notes: this.todo.notes ?? "" };
-    const title = Object.assign(field("Title"), { value: before.title });
-    const notes = h("textarea", { "aria-label": "Notes", placeholder: "Notes", rows: "2" }, before.notes);
-    const close = () => {
-      form.remove();
+    const closed = () => {
       this.face.hidden = false;
       this.face.querySelector("button")?.focus();
     };
-    // What the user left alone is left out, and keeps any change that another door has made meanwhile.
-    const save = () =>
-      this.session.attempt(async () => {
-        const changes: TodoParams = {};
-        if (title.value !== before.title) changes.title = title.value;
-        if (notes.value !== before.notes) changes.notes = notes.value;
-        if (Object.keys(changes).length > 0) await this.change(changes);
-        close();
-      });
-    const form = h(
-      "div",
-      "editor",
-      title,
-      notes,
-      h("div", "actions", button("Save", save, "primary"), button("Cancel", close)),
-    );
-    onKey(form, "Escape", close);
-    for (const box of [title, notes]) onKey(box, "Enter", save);
     this.face.hidden = true;
-    this.element.append(form);
-    title.focus();
+    this.element.append(todoForm(this.todo, this.session, (changes) => this.change(changes), closed));
   }
 
   private remove(): void {

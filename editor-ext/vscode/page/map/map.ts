@@ -35,7 +35,10 @@ export class WorldMap implements Part, Viewer {
     private readonly host: PageHost,
     private readonly inSight: () => boolean,
   ) {
-    new ResizeObserver(() => this.draw()).observe(this.element);
+    new ResizeObserver(() => {
+      this.draw();
+      this.update();
+    }).observe(this.element);
     onKey(this.canvas, "Backspace", () => this.go(folderOf(this.within), this.within));
     addEventListener("focus", () => this.refresh()); // the user may have been editing elsewhere
   }
@@ -45,7 +48,8 @@ export class WorldMap implements Part, Viewer {
   }
 
   update(): void {
-    const wanted = this.inSight() && !this.session.problem ? JSON.stringify([this.within, this.focus()]) : "";
+    const wanted =
+      this.inSight() && !this.session.problem ? JSON.stringify([this.within, this.limit(), this.focus()]) : "";
     if (wanted && wanted !== this.asked) this.loading.run().catch((error: unknown) => this.session.fail(error));
     this.asked = wanted;
   }
@@ -96,6 +100,11 @@ export class WorldMap implements Part, Viewer {
     return this.session.status?.root ?? "workspace";
   }
 
+  private limit(): number {
+    // Behind another pane it has no width of its own.
+    return (this.element.clientWidth || innerWidth) < narrowPx ? narrowLimit : wideLimit;
+  }
+
   private focus(): string[] {
     return this.session.current?.paths ?? [];
   }
@@ -113,8 +122,7 @@ export class WorldMap implements Part, Viewer {
 
   private async load(): Promise<void> {
     const { within } = this;
-    const limit = this.element.clientWidth < narrowPx ? narrowLimit : wideLimit;
-    const asking = this.host.request("jarvis/index/modules", { within, limit, focus: this.focus() });
+    const asking = this.host.request("jarvis/index/modules", { within, limit: this.limit(), focus: this.focus() });
     const modules = await asking.catch((error: unknown) => {
       if (within === this.within) this.within = this.shown?.within === within ? "" : (this.shown?.within ?? "");
       throw error;

@@ -31,6 +31,23 @@ test("conversations from any door are listed, searched, resumed by address and d
   assert.equal(new URL(page.url()).hash, "");
 });
 
+test("a second tab follows the first, and says so when that deletes its conversation", async (t) => {
+  const site = await open(t);
+  site.model.script(...mending());
+  await site.send("Mend");
+  await site.ended();
+  await site.prompt.fill("and then");
+  const other = await site.page.context().newPage();
+  await other.goto(site.page.url());
+  await site.button("Accept", other).first().click();
+  await site.see("1 hunk in 1 file");
+  await site.button("Delete “Mend”", other).click();
+  await site.button("Delete", other).click();
+  await site.see("has been deleted", site.alert);
+  await site.see("No pending changes");
+  assert.equal(await site.prompt.inputValue(), "and then");
+});
+
 test("the colours follow the system until they are switched, which outlives a reload", async (t) => {
   const { page } = await open(t);
   const background = () => page.locator(".jarvis-page").evaluate((root) => getComputedStyle(root).backgroundColor);
@@ -103,10 +120,22 @@ test("each export is the terminal's, and an import becomes a draft", async (t) =
 
   await upload({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("no patch") });
   await site.see("notes.txt", site.alert);
+  await upload(saved.log);
+  await site.see("holds no draft", site.alert);
+  await upload(saved.changes);
+  await site.see("2 hunks in 1 file");
+  await site.button("Reject all").click();
+  await site.see("No pending changes");
   await upload(saved.patch);
   await site.see("Imported 2 hunks", site.alert);
   assert.equal(workspace.read("orders/cart.py"), cart);
   await site.button("Accept all").click();
   await site.see("2 hunks accepted");
   assert.match(workspace.read("orders/cart.py"), /item\.quantity[^]*} items/);
+
+  await upload(saved.snapshot);
+  await site.see("2 hunks in 1 file");
+  await site.button("Accept all").click();
+  await site.see("No pending changes");
+  assert.equal(workspace.read("orders/cart.py"), cart);
 });

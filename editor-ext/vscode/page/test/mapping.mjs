@@ -61,4 +61,7 @@ test("many modules in cycles neither overlap nor leave the picture, and each ope
   await site.see("Uses detail.py");
   await page.getByRole("navigation", { name: "Folder" }).getByRole("button", { name: "shop" }).click();
   await page.locator("[data-key=part7]:focus").waitFor();
+
+  await page.setViewportSize({ width: 390, height: 760 });
+  await site.see(/^12 modules/);
 });

@@ -92,3 +92,71 @@ test("a server that is gone is told from being signed out, and each is recovered
   assert.deepEqual(await said(site), ["Hello", "Hello.", "Anybody?", "Still here."]);
   assert.doesNotMatch(other.url(), /key|token/);
 });
+
+test("a prompt whose answer is lost leaves the box, and one that is lost itself stays", async (t) => {
+  const site = await open(t);
+  const line = await site.unreliable();
+  const rest = gate();
+  site.model.script([say("one"), rest], say("two"), say("three"), say("four"));
+  line.loses = "answer";
+  await site.send("Next");
+  await site.see("one", site.log);
+  line.loses = "answer";
+  await site.send("Next");
+  rest.open();
+  await site.ended(2);
+
+  line.loses = "prompt";
+  await site.prompt.fill("Next");
+  await site.prompt.press("Enter");
+  await site.see("Reconnecting", site.alert);
+  await site.button("Reconnect").waitFor({ state: "detached" });
+  await site.button("Send").click();
+  await site.ended(3);
+
+  const held = gate();
+  line.loses = held.open;
+  await site.prompt.fill("Next");
+  await site.prompt.press("Enter");
+  await held;
+  await site.page.reload();
+  await site.prompt.and(site.page.locator(":placeholder-shown")).waitFor();
+  await site.ended(4);
+  assert.deepEqual(await said(site), ["Next", "one", "Next", "two", "Next", "three", "Next", "four"]);
+});
+
+test("a reload keeps a todo's edit, and that the prompt is only to plan", async (t) => {
+  const site = await open(t);
+  const { page, workspace } = site;
+  await workspace.run("todo", "add", "Round the total");
+  await site.button("Plan only").click();
+  await site.tab("Todos").click();
+  await site.button("Edit “Round the total”").click();
+  await page.getByLabel("Notes").fill("To whole cents");
+  await page.reload();
+  assert.equal(await site.button("Plan only").getAttribute("aria-pressed"), "true");
+  await site.tab("Todos").click();
+  await site.button("Save").click();
+  await site.see("To whole cents", page.locator(".face"));
+  await page.reload();
+  await site.tab("Todos").click();
+  await site.see("To whole cents", page.locator(".face"));
+});
+
+test("only the modes that the server allows can be chosen, also once it is stricter", async (t) => {
+  const site = await open(t, { variables: { JARVIS_TOKEN: "a-token-that-lasts-over-a-restart" } });
+  const mode = site.page.getByLabel("Approval mode");
+  const offered = async (refused) => {
+    await mode.locator(`[value=${refused}]:disabled`).waitFor({ state: "attached" });
+    return mode.locator("option:enabled").allTextContents();
+  };
+  site.outages = true;
+  assert.deepEqual(await offered("auto"), ["Review", "Ask", "Read only"]);
+  await mode.selectOption("Ask");
+  await site.stopServing();
+  await site.serve(site.host, "--approval", "deny");
+  assert.deepEqual(await offered("ask"), ["Read only"]);
+  site.model.script(say("Heard."));
+  await site.send("Hello");
+  await site.see("Heard.", site.log);
+});

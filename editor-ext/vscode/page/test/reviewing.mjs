@@ -134,7 +134,10 @@ test("markup stays text in an answer, a file's name, a title and a todo", async 
   await site.send(markup);
   await site.ended();
   assert.equal(await site.log.locator(".markdown p").first().textContent(), markup);
+  await site.see(markup, site.log.locator(".tool", { hasText: "Add todo" }));
   await site.see(markup, site.conversations);
+  await site.workspace.git("switch", "--create", "<img/src=x>");
+  await site.see("<img/src=x>", site.badge);
   await site.see(path, site.page.locator(".file summary"));
   await site.see(markup, site.hunk("Line 1"));
   await site.tab("Todos").click();
@@ -196,4 +199,21 @@ test("a narrow window shows one pane at a time, and the approval in the chat", a
   await turnTo("Conversations");
   await site.button("New conversation").click();
   await site.see("What shall we work on?");
+});
+
+test("a small window has room for the hunks under an approval, and for the root beside a long branch", async (t) => {
+  const site = await open(t);
+  const { page } = site;
+  const [reading, editing] = mending();
+  await site.workspace.git("switch", "--create", "feature/multiply-each-price-by-its-quantity");
+  site.model.script(reading, editing, call("shell_exec", { command: "uname -s", network: true }));
+  await page.setViewportSize({ width: 1000, height: 560 });
+  await site.send("Mend the cart");
+  await site.region("Approval").waitFor();
+  const hunk = await site.hunk("Line 14").boundingBox();
+  assert.ok((await page.locator(".changes .scrolls").boundingBox()).height >= hunk.height);
+
+  await page.setViewportSize({ width: 390, height: 760 });
+  await site.see("feature/", site.badge);
+  assert.ok(await site.badge.locator("strong").evaluate((name) => name.scrollWidth <= name.clientWidth));
 });

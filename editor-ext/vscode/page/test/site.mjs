@@ -60,8 +60,8 @@ class Site extends View {
   }
 
   /** Starts the server, by default where it was before, and gives its link. */
-  async serve(address = this.host) {
-    this.server = this.workspace.spawn("serve", "--addr", address);
+  async serve(address = this.host, ...flags) {
+    this.server = this.workspace.spawn("serve", "--addr", address, ...flags);
     this.exited = once(this.server, "exit");
     for await (const line of createInterface(this.server.stdout)) {
       const [link] = /http:\S+/.exec(line) ?? [];
@@ -75,6 +75,34 @@ class Site extends View {
   async stopServing() {
     this.server?.kill();
     await this.exited;
+  }
+
+  /** Puts a relay in the page's socket, which can lose the next prompt or its answer, and then the connection. */
+  async unreliable() {
+    const line = { loses: undefined };
+    await this.page.routeWebSocket(/socket/, (page) => {
+      const server = page.connectToServer();
+      let doomed;
+      const drop = () => {
+        line.loses = undefined;
+        void page.close();
+        void server.close();
+      };
+      page.onMessage((frame) => {
+        const { id, method } = JSON.parse(frame);
+        if (method === "jarvis/turn/start" && line.loses === "prompt") return drop();
+        if (method === "jarvis/turn/start" && line.loses) doomed = id;
+        server.send(frame);
+      });
+      server.onMessage((frame) => {
+        if (JSON.parse(frame).id !== doomed) page.send(frame);
+        else if (line.loses === "answer") drop();
+        else void line.loses(); // the test goes on while the page waits
+      });
+    });
+    await this.page.reload();
+    await this.badge.locator(".pill").first().waitFor();
+    return line;
   }
 
   tab(name) {

@@ -74,6 +74,7 @@ func bind[P any](s *server, r *http.Request) (params P, err error) {
 	for name, wildcard := range wildcards(r.Pattern) {
 		texts.Set(name, r.PathValue(wildcard))
 	}
+	var missing error // said last, since a misspelt field is the likelier cause
 	for _, f := range fieldsOf(reflect.TypeFor[P]()) {
 		if texts.Has(f.name) {
 			if given[f.name] != nil {
@@ -83,7 +84,7 @@ func bind[P any](s *server, r *http.Request) (params P, err error) {
 			texts.Del(f.name)
 		}
 		if f.required && (given[f.name] == nil || given[f.name].Kind() == 'n') {
-			return params, invalid.because("%s is missing; give it as %s", f.name, describeType(f.kind))
+			missing = cmp.Or[error](missing, invalid.because("%s is missing; give it as %s", f.name, describeType(f.kind)))
 		}
 	}
 	_, isLenient := any(params).(lenient)
@@ -94,7 +95,8 @@ func bind[P any](s *server, r *http.Request) (params P, err error) {
 	if err != nil {
 		return params, invalid.because("the address is not UTF-8; encode it as that")
 	}
-	return params, decode(whole, &params, json.RejectUnknownMembers(!isLenient))
+	err = decode(whole, &params, json.RejectUnknownMembers(!isLenient))
+	return params, cmp.Or(err, missing)
 }
 
 // asJSON writes the texts of a query or a path as a value of some type. What does not fit it stays text, for decode to refuse.

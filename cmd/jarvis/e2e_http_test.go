@@ -101,7 +101,9 @@ func TestE2EServeTakesItsFlagsAndOutlivesItsDaemon(t *testing.T) {
 
 func TestE2ETheTeamSetUpBehindATLSProxy(t *testing.T) {
 	store, s, dir := storetest.Postgres(t), httpShop(t), t.TempDir()
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	var plain net.ListenConfig
+	plain.SetMultipathTCP(false) // nginx would swap such a socket for its own, and reset whoever had connected
+	listener, err := plain.Listen(t.Context(), "tcp", "127.0.0.1:0")
 	Check(t, err)
 	public := listener.Addr().String()
 	Write(t, s.Home, ".config/jarvis/config.toml", strings.ReplaceAll(httpExamples(t, "toml")[0], "jarvis.example.com", public))
@@ -111,7 +113,7 @@ func TestE2ETheTeamSetUpBehindATLSProxy(t *testing.T) {
 	certificate := filepath.Join(dir, "cert.pem")
 	Check(t, s.command("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=jarvis", "-addext", "subjectAltName=IP:127.0.0.1",
 		"-keyout", filepath.Join(dir, "key.pem"), "-out", certificate).Run())
-	startNginx(t, dir, listener, strings.NewReplacer("listen 443", "listen "+public, "/etc/jarvis", dir, "http://127.0.0.1:7001", served.URL).Replace(httpExamples(t, "nginx")[0]))
+	startNginx(t, dir, listener.(*net.TCPListener), strings.NewReplacer("listen 443", "listen "+public, "/etc/jarvis", dir, "http://127.0.0.1:7001", served.URL).Replace(httpExamples(t, "nginx")[0]))
 
 	runHTTPExamples(t, s, "URL=https://"+public, "SSL_CERT_FILE="+certificate, "CURL_CA_BUNDLE="+certificate)
 	signedIn, err := s.command("curl", "-sSi", "--cacert", certificate, strings.Replace(served.Link, served.URL, "https://"+public, 1)).Output()

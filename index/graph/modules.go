@@ -61,7 +61,9 @@ func (p *Picture) cutTo(limit int) {
 		links[d.From]++
 		links[d.To]++
 	}
-	slices.SortStableFunc(p.Modules, func(a, b Module) int { return cmp.Or(b.Touched-a.Touched, b.Files-a.Files, links[b.Path]-links[a.Path]) })
+	slices.SortStableFunc(p.Modules, func(a, b Module) int {
+		return cmp.Or(b.Touched-a.Touched, b.Files-a.Files, links[b.Path]-links[a.Path])
+	})
 	limit = min(limit, len(p.Modules))
 	omitted := map[string]bool{}
 	for _, m := range p.Modules[limit:] {

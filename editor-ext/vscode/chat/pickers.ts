@@ -26,7 +26,10 @@ export function modePicker(session: Session): Part {
       Boolean(host.restricted && status) &&
       strictestFirst.indexOf(mode) > strictestFirst.indexOf(status?.approval ?? "");
     // It was chosen under an earlier server.
-    if (refused(state.approval)) return session.choose({ approval: undefined });
+    if (refused(state.approval)) {
+      session.choose({ approval: undefined });
+      return;
+    }
     for (const option of select.options) option.disabled = refused(option.value);
     select.value = state.approval ?? status?.approval ?? "";
     select.title = select.selectedOptions[0]?.title ?? "";

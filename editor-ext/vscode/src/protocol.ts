@@ -14,7 +14,7 @@ export interface ApprovalDecision {
   reason?: string;
   /** if it holds for more than this call */
   scope?: string;
-  /** that then hold */
+  /** that then hold, or are ruled out */
   grants?: string[];
 }
 

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -39,20 +38,6 @@ func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 		t.meter.Add(called.Effect, len(call.Arguments))
 	}
 	return called, action, t.meter.Check(called.Effect, t.Settings.Quotas)
-}
-
-func (t *turn) findTool(name string) (*tool.Tool, error) {
-	if setting := t.Settings.Disabled[name]; setting != "" {
-		return nil, guard.Refusal{Layer: guard.Settings, Reason: fmt.Sprintf("%s is turned off by %s", name, setting)}
-	}
-	var names []string
-	for _, offered := range t.tools() {
-		if offered.Name == name {
-			return offered, nil
-		}
-		names = append(names, offered.Name)
-	}
-	return nil, fmt.Errorf("unknown tool %q; call one of %s", name, strings.Join(names, ", "))
 }
 
 var decisions = map[guard.Verdict]string{guard.Allowed: event.Allow, guard.PreApproved: event.Allow, guard.NeedsConsent: event.Ask}
@@ -117,4 +102,24 @@ func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command
 		return j, err
 	}
 	return j, t.consent(ctx, j.Verdict, request(call, c.Text, j.Reason, grants...))
+}
+
+// permit decides on what would act beyond the shadow. No mode approves that: only the user does, now or beforehand.
+func (t *turn) permit(ctx context.Context, call event.Call, p tool.Permit) error {
+	granted, err := t.granted()
+	if err != nil {
+		return err
+	}
+	switch reason, ruled := ruledOut(granted, p.Grant); {
+	case t.Plan && p.Changes:
+		return errPlanOnly
+	case ruled:
+		return guard.Refusal{Layer: guard.Settings, Reason: reason}
+	case p.Allowed:
+		return t.audit(call, guard.AllowList, event.Allow, "the settings allow "+p.Grant)
+	}
+	if err := t.audit(call, guard.Boundary, event.Ask, p.Reason); err != nil {
+		return err
+	}
+	return t.consent(ctx, guard.NeedsConsent, request(call, p.Preview, p.Reason, p.Grant))
 }

@@ -145,7 +145,8 @@ func (a *Agent) Events(ctx context.Context, id string, after int64) ([]event.Eve
 // untilImages ends a list after the first event with images, since few of those fill a frame.
 func untilImages(events []event.Event) []event.Event {
 	for i, e := range events {
-		if _, images := promptOf(e.Data); len(images) > 0 {
+		_, images := promptOf(e.Data)
+		if result, _ := e.Data.(event.ToolEnd); len(images)+len(result.Images) > 0 {
 			return events[:i+1]
 		}
 	}
@@ -186,10 +187,13 @@ func (a *Agent) all() []*conversation {
 	return a.where(func(*conversation) bool { return true })
 }
 
-// where returns the conversations that pass a test, the one prompted last first.
+// where returns the conversations that pass a test, the one prompted last first. Other agents' come at the end, so that none is taken for the user's latest.
 func (a *Agent) where(test func(*conversation) bool) []*conversation {
 	found := slices.DeleteFunc(slices.Collect(maps.Values(a.conversations)), func(c *conversation) bool { return !test(c) })
 	slices.SortFunc(found, func(x, y *conversation) int {
+		if x.record.Lent != y.record.Lent {
+			return map[bool]int{true: 1, false: -1}[x.record.Lent]
+		}
 		return cmp.Or(y.record.Prompted.Compare(x.record.Prompted), cmp.Compare(x.id, y.id))
 	})
 	return found

@@ -92,8 +92,8 @@ func unattended(request event.ApprovalRequest) string {
 	if request.Reason != "" {
 		why = " (" + request.Reason + ")"
 	}
-	if slices.ContainsFunc(request.Grants, func(g string) bool { return strings.HasPrefix(g, inPlaceGrant) || strings.HasPrefix(g, networkGrant) }) {
-		remedy = "go on without it, or tell the user, who can run it or approve it from an editor"
+	if slices.ContainsFunc(request.Grants, func(g string) bool { return !isAutomatic(g) }) {
+		remedy = "go on without it, or tell the user, who can approve it from an editor or the chat"
 	}
 	return "it needs approval" + why + ", and nobody is there to ask; " + remedy
 }

@@ -35,12 +35,10 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := model.Request{System: t.Settings.System, CacheKey: c.id}
+	t.equip(ctx, log.found)
+	request := model.Request{System: t.Settings.System, Tools: t.tools.forModel(), CacheKey: c.id}
 	if log.system != "" {
 		request.System += "\n\n" + log.system
-	}
-	for _, offered := range t.tools() {
-		request.Tools = append(request.Tools, model.Tool{Name: model.WireName(offered.Name), Description: offered.Description, Schema: offered.Schema()})
 	}
 	var overflow *model.Fault
 	for overruns, overflows := 0, 0; ; {
@@ -48,7 +46,7 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 		if err != nil {
 			return nil, err
 		}
-		request.Messages, overflow = remembered.History(t.Settings.Traits.Blind), nil
+		request.Messages, overflow = remembered.History(t.Settings.Traits.Blind || t.blind), nil
 		reply, err := t.persist(ctx, t.Settings.Provider, request, t.show)
 		if err == nil {
 			t.room.calibrate(request, remembered, reply.Usage)
@@ -69,11 +67,15 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 			}
 		case fault != nil && fault.Kind == model.Permanent && len(t.Images) > 0 && aboutImages(fault.Cause):
 			return nil, unfitPrompt{err}
+		case fault != nil && fault.Kind == model.Permanent && !t.blind && aboutImages(fault.Cause) && slices.ContainsFunc(request.Messages, hasImages):
+			t.blind = true // or one screenshot would fail every later request
 		default:
 			return nil, err
 		}
 	}
 }
+
+func hasImages(m model.Message) bool { return len(m.Images) > 0 }
 
 func aboutImages(cause string) bool {
 	return slices.ContainsFunc([]string{"image", "vision", "multimodal"}, func(word string) bool { return strings.Contains(strings.ToLower(cause), word) })
@@ -143,7 +145,7 @@ func (t *turn) record(reply model.Reply) ([]event.Call, error) {
 	t.silent = strings.TrimSpace(reply.Content) == "" && len(reply.Calls) == 0
 	t.replied = t.replied || !t.silent
 	for _, call := range reply.Calls {
-		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.conversation.claimID(call.ID), Name: dottedName(call.Name), Arguments: loggedArguments(t.redact(call.Arguments))})
+		message.ToolCalls = append(message.ToolCalls, event.Call{ID: t.conversation.claimID(call.ID), Name: t.tools.dottedName(call.Name), Arguments: loggedArguments(t.redact(call.Arguments))})
 	}
 	if err := t.conversation.append(message); err != nil {
 		return nil, err

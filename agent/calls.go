@@ -81,8 +81,11 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 		}
 	}
 	t.conversation.known.learn(result.Read)
+	if result.Images, err = t.Settings.checkImages(result.Images); err != nil {
+		result.Text = withNotes(result.Text, "Its images are left out: "+err.Error())
+	}
 	return result.Touched, t.conversation.append(event.ToolEnd{
-		ID: call.ID, Error: result.Failed, Seen: result.Seen, DurationMS: (time.Since(began) - (t.waited - waited)).Milliseconds(),
+		ID: call.ID, Error: result.Failed, Seen: result.Seen, Images: result.Images, Found: result.Found, DurationMS: (time.Since(began) - (t.waited - waited)).Milliseconds(),
 		Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")),
 	})
 }
@@ -112,6 +115,7 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 	env.Ask = func(ctx context.Context, question string, options []string) (string, error) {
 		return t.askUser(ctx, event.Question{ID: call.ID, Question: question, Options: options})
 	}
+	env.Permit = func(ctx context.Context, p tool.Permit) error { return t.permit(ctx, call, p) }
 	result, err = action(ctx, env)
 	t.meter.Add(called.Effect, len(result.Text))
 	return result, err
@@ -134,6 +138,7 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error)
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
 		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
 		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
+		Foreign: t.tools.foreign, Health: t.agent.healthReport,
 		Diagnostics: func() []tool.Diagnostic { return t.agent.diagnostics(snapshot) },
 	}, known, err
 }

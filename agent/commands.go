@@ -165,7 +165,7 @@ func (e *execution) offerLanding(ctx context.Context) error {
 	if pending = pending.Clean(); err != nil || len(pending) == 0 {
 		return err
 	}
-	call := event.Call{ID: c.claimID(""), Name: "draft.accept", Arguments: []byte("{}")}
+	call := event.Call{ID: c.claimID(""), Name: event.DraftAccept, Arguments: []byte("{}")}
 	err = e.consent(ctx, guard.NeedsConsent, request(call, pending.Show(), "the command sees only what has landed; deny this to run it without these hunks"))
 	if _, denied := errors.AsType[denial](err); denied {
 		return ctx.Err()

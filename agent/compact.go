@@ -6,56 +6,35 @@ import (
 	"fmt"
 
 	"jarvis/agent/event"
-	"jarvis/agent/guard"
 	"jarvis/agent/internal/memory"
 	"jarvis/agent/model"
 )
 
 // Compact replaces what the model remembers of a conversation with a summary, or else changes nothing.
-// It holds the conversation as a turn does, so it can be cancelled, and prompts queue behind it.
 func (a *Agent) Compact(ctx context.Context, r Request) (event.Compaction, error) {
 	c, err := a.named(r.Conversation)
 	if err != nil {
 		return event.Compaction{}, err
 	}
-	a.mu.Lock()
-	record, anchor := c.record, c.anchor
-	r.Conversation, r.Focus, r.comment = c.id, c.focus, c.comment
-	a.mu.Unlock()
 	// The history goes to no service that its turns did not choose.
-	if err := r.choose(r.Flags.Over(record.Choices), r.Settings.Mode); err != nil {
+	if err := r.choose(r.Flags.Over(c.summary().Choices), r.Settings.Mode); err != nil {
 		return event.Compaction{}, err
 	}
 	if r.Settings.Memory.Summariser == nil {
 		r.Settings.Memory.Summariser, r.Settings.Memory.Traits = r.Settings.Provider, r.Settings.Traits
 	}
-	t := &turn{agent: a, Request: r, redact: guard.Redactor(r.Settings.Environ)}
-	life, err := a.register(t, anchor)
-	if err != nil {
-		return event.Compaction{}, err
-	}
-	a.changed.fire()
-	defer context.AfterFunc(ctx, func() { t.cancel(nil) })()
 	var made event.Compaction
-	err = t.contain(func() (err error) {
-		made, err = t.compact(life)
+	err = c.errand(ctx, r, func(ctx context.Context, t *turn) (err error) {
+		if made, err = t.compact(ctx); err != nil && ctx.Err() != nil {
+			return errors.New("the compaction was cancelled, and the model remembers what it did")
+		}
 		return err
 	})
-	if life.Err() != nil && err != nil {
-		err = errors.New("the compaction was cancelled, and the model remembers what it did")
-	}
-	t.release()
-	t.advance()
 	return made, err
 }
 
 func (t *turn) compact(ctx context.Context) (event.Compaction, error) {
 	c := t.conversation
-	release, err := c.claim()
-	if err != nil {
-		return event.Compaction{}, err
-	}
-	defer release()
 	log, err := c.read()
 	if err != nil {
 		return event.Compaction{}, err

@@ -17,6 +17,11 @@ const (
 	editsGrant   = "edits"
 )
 
+// isAutomatic reports whether the auto mode gives a grant by itself.
+func isAutomatic(grant string) bool {
+	return grant == editsGrant || strings.HasPrefix(grant, ruleGrant) || strings.HasPrefix(grant, exactGrant)
+}
+
 // A denial that outlasts its call is stored as this, and the grant that it rules out.
 const never = "never "
 

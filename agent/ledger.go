@@ -15,6 +15,7 @@ type ledger struct {
 	live   []event.Event // those that were not rewound
 	calls  map[string]bool
 	grants []string // the approvals that hold for the conversation
+	found  []string // the tools that searches have found, the latest last
 	system string   // what it adds to the system message
 }
 
@@ -38,6 +39,8 @@ func (l *ledger) add(e event.Event) {
 		for _, call := range data.ToolCalls {
 			l.calls[call.ID] = true
 		}
+	case event.ToolEnd:
+		l.found = append(l.found, data.Found...)
 	case event.ApprovalRequest:
 		l.calls[data.ID] = true
 	case event.ApprovalDecision:

@@ -10,12 +10,14 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/index/text"
 )
 
 // An Opening is what a conversation has before its first turn.
 type Opening struct {
 	ID       string // if "", one is made
 	System   string
+	Client   string // see event.Opened
 	Messages []event.Message
 	Environ  []string // whose keys are kept out of the log
 }
@@ -120,7 +122,7 @@ func (o Opening) events() ([]event.Data, error) {
 	if len(open) > 0 {
 		return nil, fmt.Errorf("tool call %s has no result; follow its message with one whose role is tool", open[0])
 	}
-	events[0] = event.Opened{System: redact(strings.TrimSpace(strings.Join(system, "\n\n")))}
+	events[0] = event.Opened{Client: text.Abridge(o.Client, maxTitle), System: redact(strings.TrimSpace(strings.Join(system, "\n\n")))}
 	return events, nil
 }
 

@@ -20,6 +20,7 @@ type Record struct {
 	Branch   string              `json:"branch,omitempty"`  // that the draft was made on, if any
 	Checks   []event.CheckResult `json:"checks,omitempty"`  // the latest of this draft, oldest first, without their details
 
+	Lent    bool          `json:"lent,omitempty"` // it has only another agent's calls
 	Turns   int           `json:"turns"`
 	Usage   event.Usage   `json:"usage"`
 	Model   string        `json:"model,omitempty"` // of the latest turn, as are the next five
@@ -66,7 +67,7 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 	r.Seq = e.Seq
 	switch data := e.Data.(type) {
 	case event.Opened:
-		r.Prompted = e.Time
+		r.Prompted, r.Title, r.Lent = e.Time, data.Client, data.Client != ""
 	case event.UserMessage:
 		if r.Prompted, r.Origin = e.Time, data.Origin; r.Title == "" {
 			r.Title = text.Abridge(data.Content, maxTitle)
@@ -74,7 +75,7 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 		if data.Given {
 			break
 		}
-		r.Turns, r.Model, r.Mode, r.Plan = r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
+		r.Lent, r.Turns, r.Model, r.Mode, r.Plan = false, r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
 		if data.Resumes || slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == data.Queued && w.Held }) {
 			r.Queue = r.queueHeld(false)
 		}

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"context"
+
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
 	"jarvis/agent/shadow"
@@ -21,9 +23,11 @@ type Settings struct {
 	System       string
 	MaxSteps     int
 	Disabled     map[string]string // by tool, the setting that turned it off
-	Limits       tool.Limits
-	Quotas       guard.Quotas
-	Verify       Verification
+	// Foreign, if set, returns other programs' tools as they now stand. It is called at each step, and waits for no slow program.
+	Foreign func(context.Context) []tool.Foreign
+	Limits  tool.Limits
+	Quotas  guard.Quotas
+	Verify  Verification
 	shadow.Settings
 
 	// InstructionBytes bounds the instruction files; 0 leaves them out.

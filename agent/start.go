@@ -64,7 +64,8 @@ func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
 	if strings.TrimSpace(request.Prompt) == "" {
 		return a.resume(ctx, request)
 	}
-	if err := request.checkImages(); err != nil {
+	var err error
+	if request.Images, err = request.Settings.checkImages(request.Images); err != nil {
 		return Turn{}, err
 	}
 	anchor, err := a.readFocus(ctx, &request)
@@ -85,22 +86,23 @@ func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
 	}
 }
 
-func (r *Request) checkImages() error {
-	if len(r.Images) > 0 && r.Settings.Traits.Blind {
-		return fmt.Errorf("%s takes no images; leave them out, or choose another model with --model", r.Settings.ModelName)
+// checkImages returns the images with their media types, if the model can be shown them.
+func (s Settings) checkImages(images []event.Image) ([]event.Image, error) {
+	if len(images) > 0 && s.Traits.Blind {
+		return nil, fmt.Errorf("%s takes no images; leave them out, or choose another model with --model", s.ModelName)
 	}
 	size := 0
-	r.Images = slices.Clone(r.Images)
-	for i, image := range r.Images {
-		if size += len(image.Data); size > r.Settings.ImageBytes {
-			return fmt.Errorf("the images are over %d bytes; scale them down, or raise [limits].image_bytes", r.Settings.ImageBytes)
+	images = slices.Clone(images)
+	for i, image := range images {
+		if size += len(image.Data); size > s.ImageBytes {
+			return nil, fmt.Errorf("the images are over %d bytes; scale them down, or raise [limits].image_bytes", s.ImageBytes)
 		}
-		r.Images[i].MediaType = http.DetectContentType(image.Data)
-		if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, r.Images[i].MediaType) {
-			return fmt.Errorf("image %d is not PNG, JPEG, GIF or WebP; save it as one of those", i+1)
+		images[i].MediaType = http.DetectContentType(image.Data)
+		if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, images[i].MediaType) {
+			return nil, fmt.Errorf("image %d is not PNG, JPEG, GIF or WebP; save it as one of those", i+1)
 		}
 	}
-	return nil
+	return images, nil
 }
 
 // readFocus returns the text of the file in focus, and notes whether the prompt is a comment in it.

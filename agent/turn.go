@@ -10,10 +10,8 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
-	"jarvis/agent/model"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
-	"jarvis/agent/tool"
 )
 
 // A turn is one prompt and all that follows from it.
@@ -28,12 +26,14 @@ type turn struct {
 	began        int64 // the number of its checkpoint, which is the same for all that it lands by itself
 
 	// Only the turn's own goroutine uses these.
+	tools   toolset
 	edited  []string // the paths that it has changed
 	checker checker
 	repairs int
 	replied bool   // the model has said or called something
 	silent  bool   // but not in its last reply
 	prodded bool   // and has been told so
+	blind   bool   // its service has refused an image from earlier
 	checked string // the content that was verified last
 
 	waited  time.Duration // for approvals
@@ -130,25 +130,4 @@ func (t *turn) contain(work func() error) (err error) {
 		}
 	}()
 	return work()
-}
-
-// tools returns those that the settings leave on, and that can be of use.
-func (t *turn) tools() []*tool.Tool {
-	var offered []*tool.Tool
-	for _, candidate := range tool.All() {
-		if t.Settings.Disabled[candidate.Name] == "" && (candidate.Name != tool.UserAsk || t.Attended != nil) {
-			offered = append(offered, candidate)
-		}
-	}
-	return offered
-}
-
-// dottedName returns the name that users know for a name on the wire.
-func dottedName(name string) string {
-	for _, known := range tool.All() {
-		if model.WireName(known.Name) == model.WireName(name) {
-			return known.Name
-		}
-	}
-	return name
 }

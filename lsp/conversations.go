@@ -40,7 +40,7 @@ func (s *session) createConversation(ctx context.Context, params wire.CreatePara
 	if err != nil {
 		return wire.Listed{}, err
 	}
-	c, err := s.Agent.Create(ctx, agent.Opening{ID: params.ID, System: params.System, Messages: params.Messages, Environ: settings.Environ})
+	c, err := s.Agent.Create(ctx, agent.Opening{ID: params.ID, System: params.System, Client: params.Client, Messages: params.Messages, Environ: settings.Environ})
 	return wireListed(c), err
 }
 

@@ -11,7 +11,7 @@ import (
 func (c Call) Subject() string {
 	var arguments map[string]any
 	if json.Unmarshal(c.Arguments, &arguments) == nil {
-		for _, key := range []string{"command", "pattern", "name", "query", "path", "revision", "title"} {
+		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title"} {
 			if value, ok := arguments[key].(string); ok && value != "" {
 				return value
 			}
@@ -19,6 +19,12 @@ func (c Call) Subject() string {
 	}
 	return ""
 }
+
+// The log's JSON escapes these, which is hard to read, costs tokens and teaches a model to do the same.
+var asWritten = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
+// Written returns the arguments as a model would write them.
+func (c Call) Written() string { return asWritten.Replace(string(c.Arguments)) }
 
 // Checklist writes a plan as Markdown.
 func (p PlanUpdate) Checklist() string {

@@ -40,7 +40,9 @@ type ToolEnd struct {
 	Error      bool   `json:"error"`
 	DurationMS int64  `json:"duration_ms"`
 	// Seen notes, by path, which text the model has seen of a file. Only Jarvis reads the notes.
-	Seen map[string]string `json:"seen,omitempty"`
+	Seen   map[string]string `json:"seen,omitempty"`
+	Images []Image           `json:"images,omitempty"`
+	Found  []string          `json:"found,omitempty"` // tools that the model is offered from here on
 }
 
 // PlanUpdate replaces the plan.
@@ -81,6 +83,12 @@ type ApprovalRequest struct {
 	Reason    string          `json:"reason,omitempty"` // why it asks
 	Grants    []string        `json:"grants,omitempty"` // what approving it for longer would allow
 }
+
+// The names of approvals that are no tool's.
+const (
+	ShellChanges = "shell.changes" // what a command wrote
+	DraftAccept  = "draft.accept"  // landing hunks before a command runs in place
+)
 
 // ApprovalDecision answers an ApprovalRequest.
 type ApprovalDecision struct {

@@ -19,6 +19,7 @@ const (
 // Opened begins a conversation that was made before its first turn.
 type Opened struct {
 	System string `json:"system,omitempty"`
+	Client string `json:"client,omitempty"` // another agent, whose calls it is for
 }
 
 // Type implements Data.

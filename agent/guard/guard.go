@@ -40,8 +40,13 @@ const (
 	Reads Effect = iota
 	Edits
 	Runs
-	Notes // changes the backlog, and none of the user's files
+	Reaches // acts beyond the shadow, as a web request or another program's tool does
+	Notes   // changes the backlog, and none of the user's files
 )
+
+func (e Effect) String() string {
+	return [...]string{Reads: "reads", Edits: "edits", Runs: "runs", Reaches: "reaches", Notes: "notes"}[e]
+}
 
 // A Verdict is what happens to a call.
 type Verdict int
@@ -59,9 +64,9 @@ func (m Mode) Judge(effect Effect) Verdict {
 	switch {
 	case effect == Reads, effect == Notes && m != Deny, m == Review && effect == Edits:
 		return Allowed
-	case m == Auto:
+	case m == Auto && effect != Reaches:
 		return PreApproved
-	case m == Review, m == Ask:
+	case m != Deny:
 		return NeedsConsent
 	}
 	return Refused

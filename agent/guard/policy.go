@@ -1,5 +1,7 @@
 package guard
 
+import "slices"
+
 // A Layer is one of the guard's tests. Each decision names the one that made it.
 type Layer string
 
@@ -28,6 +30,7 @@ type Policy struct {
 	Home  string   // the user's home folder
 	Allow []string // rules for commands that need no prompt
 	Deny  []string // rules for commands that never run
+	Tools []string // patterns for the names of MCP tools that need no prompt
 	Open  []string // globs of sensitive files that are open all the same
 	Keys  []string // the real paths of the files with models' keys, which nothing opens
 }
@@ -38,4 +41,9 @@ func (p Policy) CheckOpen(path string) error {
 		return Refusal{Sensitive, path + " may hold secrets, so it is closed to you; go on without it, or ask the user to add it to [tools].open_files"}
 	}
 	return nil
+}
+
+// AllowsTool reports whether the user lets another program's tool run unasked.
+func (p Policy) AllowsTool(name string) bool {
+	return slices.ContainsFunc(p.Tools, func(pattern string) bool { return matchWord(pattern, name) })
 }

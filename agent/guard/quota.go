@@ -20,7 +20,7 @@ func (m *Meter) Check(effect Effect, q Quotas) error {
 		limit   int
 		setting string
 	}{
-		Reads: {q.Read, "turn_read_bytes"}, Runs: {q.Output, "turn_output_bytes"},
+		Reads: {q.Read, "turn_read_bytes"}, Runs: {q.Output, "turn_output_bytes"}, Reaches: {q.Output, "turn_output_bytes"},
 		Edits: {q.Written, "turn_write_bytes"}, Notes: {q.Written, "turn_write_bytes"},
 	}[effect]
 	if m.used[effect].Load() > int64(quota.limit) {

@@ -33,6 +33,9 @@ func All() []*Tool {
 	}
 }
 
+// Lent returns the tools that only other agents are offered.
+func Lent() []*Tool { return []*Tool{echo, harnessHealth} }
+
 // A Tool is one thing that the model can call.
 type Tool struct {
 	Name        string
@@ -57,8 +60,20 @@ type Env struct {
 	Jobs        []*shadow.Job
 	Run         func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
 	Ask         func(ctx context.Context, question string, options []string) (answer string, err error)
+	Permit      func(context.Context, Permit) error // takes what Reaches past the guard
+	Foreign     []*Tool                             // all of other programs', whether offered yet or not
 	Todos       Backlog
+	Health      func(context.Context) (string, error)
 	Diagnostics func() []Diagnostic // on the user's files, without the draft
+}
+
+// A Permit asks to act beyond the shadow.
+type Permit struct {
+	Grant   string // what an approval for longer would cover, in words for the user
+	Preview string
+	Reason  string // why it asks
+	Allowed bool   // by the user's settings, so nobody is asked
+	Changes bool   // something, or it may, so a turn that only plans cannot
 }
 
 // Limits bound one call.
@@ -82,6 +97,8 @@ type Result struct {
 	Read    map[string]string // by path, the whole text of which the model was shown some
 	Seen    map[string]string // adds to Env.Seen
 	Plan    *event.PlanUpdate
+	Images  []event.Image
+	Found   []string // tools that the model is offered from now on
 	Touched []string // the files that the model has now seen or changed
 }
 
@@ -137,7 +154,10 @@ func (t *Tool) Bind(arguments json.RawMessage) (Action, error) {
 			delete(object, key)
 		}
 	}
-	err := t.schema().checker.Validate(object)
+	var err error
+	if checker := t.schema().checker; checker != nil {
+		err = checker.Validate(object)
+	}
 	if err == nil {
 		var action Action
 		if action, err = t.bind(arguments); err == nil {

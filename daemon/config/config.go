@@ -18,6 +18,7 @@ type Config struct {
 		Mode  string   `toml:"mode" env:"JARVIS_APPROVAL_MODE"`
 		Allow []string `toml:"allow"`
 		Deny  []string `toml:"deny"`
+		Tools []string `toml:"tools"`
 	} `toml:"approval"`
 
 	Tools struct {

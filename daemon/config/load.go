@@ -61,13 +61,13 @@ func Load(source Source, root string) (Config, error) {
 		own := workspaceFile(root)
 		if isTrusted(source, root) {
 			user := c.policy()
-			c.Approval.Allow, c.Approval.Deny, c.Tools.OpenFiles = nil, nil, nil
+			c.Approval.Allow, c.Approval.Deny, c.Approval.Tools, c.Tools.OpenFiles = nil, nil, nil, nil
 			if err := c.readFile(own, false); err != nil {
 				return c, err
 			}
 			// Its lists add to the user's, so that it cannot lift a denial of theirs.
 			c.Approval.Allow, c.Approval.Deny = append(c.Approval.Allow, user.Allow...), append(c.Approval.Deny, user.Deny...)
-			c.Tools.OpenFiles = append(c.Tools.OpenFiles, user.Open...)
+			c.Approval.Tools, c.Tools.OpenFiles = append(c.Approval.Tools, user.Tools...), append(c.Tools.OpenFiles, user.Open...)
 		} else if _, err := os.Stat(own); err == nil {
 			c.Untrusted = own
 		}

@@ -92,7 +92,7 @@ func (c Config) checkMemory() error {
 }
 
 func (c Config) policy() guard.Policy {
-	return guard.Policy{Root: c.root, Home: c.source.env().Get("HOME"), Allow: c.Approval.Allow, Deny: c.Approval.Deny, Open: c.Tools.OpenFiles}
+	return guard.Policy{Root: c.root, Home: c.source.env().Get("HOME"), Allow: c.Approval.Allow, Deny: c.Approval.Deny, Tools: c.Approval.Tools, Open: c.Tools.OpenFiles}
 }
 
 func (c Config) disabledTools() map[string]string {

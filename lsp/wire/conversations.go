@@ -30,6 +30,7 @@ type Listed struct {
 type CreateParams struct {
 	ID       string    `json:"id,omitzero"`       // up to 64 of a-z, 0-9, - and _; by default one is made
 	System   string    `json:"system,omitzero"`   // follows Jarvis's own system message in each turn
+	Client   string    `json:"client,omitzero"`   // the name of another agent, whose calls it is for
 	Messages []Message `json:"messages,omitzero"` // what was said before, elsewhere
 }
 

@@ -45,6 +45,10 @@ const (
 	QuestionAnswer Method[Answer, Answered]                       = "jarvis/question/answer"
 	QueueDrop      Method[QueueParams, []QueuedPrompt]            = "jarvis/queue/drop"
 
+	ToolList  Method[None, []Tool]           = "jarvis/tool/list"
+	ToolCall  Method[CallParams, CallResult] = "jarvis/tool/call"
+	HealthGet Method[None, Health]           = "jarvis/health/get"
+
 	GrantsList   Method[None, Grants]   = "jarvis/grants/list"
 	GrantsForget Method[None, Grants]   = "jarvis/grants/forget"
 	JobStop      Method[JobParams, Job] = "jarvis/job/stop"

@@ -39,7 +39,7 @@ func tokensOf(data event.Data) int {
 	case event.Context:
 		return framingTokens + Tokens(len(data.Content))
 	case event.ToolEnd:
-		return framingTokens + Tokens(len(data.Content))
+		return framingTokens + Tokens(len(data.Content)) + imageTokens*len(data.Images)
 	case event.AssistantMessage:
 		tokens := framingTokens + Tokens(len(data.Content)+len(data.Reasoning))
 		for _, call := range data.ToolCalls {

@@ -49,6 +49,12 @@ func (m Memory) History(blind bool) []model.Message {
 		case event.ToolEnd:
 			if at, ok := results[data.ID]; ok {
 				messages[at].Content, messages[at].Failed = data.Content, data.Error
+				// Not every service takes an image in a result, so it follows the results.
+				if len(data.Images) > 0 && blind {
+					messages[at].Content = withoutImages(data.Content, data.Images)
+				} else if len(data.Images) > 0 {
+					messages = append(messages, model.Message{Role: model.User, Content: "[Jarvis: this image is part of the result of call " + data.ID + ", not from the user.]", Images: data.Images})
+				}
 			}
 		}
 	}
@@ -59,11 +65,8 @@ func withoutImages(prompt string, images []event.Image) string {
 	return prompt + strings.Repeat("\n[An image was attached, which is left out here.]", len(images))
 }
 
-// The log's JSON escapes these, which would cost tokens and teach the model to do the same.
-var asWritten = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
-
 func modelCall(call event.Call) model.Call {
-	arguments := asWritten.Replace(string(call.Arguments))
+	arguments := call.Written()
 	if !strings.HasPrefix(arguments, "{") {
 		arguments = "{}" // some services refuse a history with broken arguments; the result quotes them
 	}

@@ -93,6 +93,9 @@ func (m Memory) shorten(e event.Event) event.Event {
 	old := e.Seq <= m.Cleared && !slices.Contains(m.Kept, e.Seq)
 	switch data := e.Data.(type) {
 	case event.ToolEnd:
+		if old || m.Clip > 0 {
+			data.Content, data.Images = withoutImages(data.Content, data.Images), nil
+		}
 		// What the model no longer sees of a file, it must read again before it may overwrite it.
 		if old && len(data.Content) > shortOutput {
 			data.Content, data.Seen = noOutput, nil

@@ -47,6 +47,23 @@ export interface Call {
   arguments: unknown;
 }
 
+/** A Capability is one thing that goes well or badly. */
+export interface Capability {
+  /** turns, tools, edits or checks */
+  name: string;
+  title: string;
+  good: number;
+  sample: number;
+  /** from 0 to 100, if there is a sample */
+  score?: number;
+  /** the true score is between these two, 19 times in 20 */
+  low: number;
+  high: number;
+  confidence: string;
+  /** the latest failures, the last first */
+  evidence: Evidence[];
+}
+
 /** A Check is one command's outcome. */
 export interface Check {
   command: string;
@@ -168,6 +185,14 @@ export interface ErrorEvent {
   unfit?: boolean;
 }
 
+/** Evidence is a stored event that counts against a Capability. */
+export interface Evidence {
+  conversation: string;
+  seq: number;
+  time: string;
+  summary: string;
+}
+
 /** A Failure is a compiler's error or a failed test. */
 export interface Failure {
   path?: string;
@@ -185,6 +210,17 @@ export interface GuardDecision {
   /** Allow, Ask or Deny */
   decision: string;
   reason?: string;
+}
+
+/** Health says how well Jarvis has done in a workspace, by its stored events. */
+export interface Health {
+  /** the mean of the capabilities that have one */
+  score?: number;
+  /** the least of theirs: none, low, medium or high */
+  confidence: string;
+  summary: string;
+  capabilities: Capability[];
+  actions: string[];
 }
 
 /** An Image goes with a prompt. */
@@ -217,6 +253,8 @@ export interface Message {
 /** Opened begins a conversation that was made before its first turn. */
 export interface Opened {
   system?: string;
+  /** another agent, whose calls it is for */
+  client?: string;
 }
 
 /** A Part is the next Text bytes of the content, or the next call, or with neither a seal alone. */
@@ -313,6 +351,9 @@ export interface ToolEnd {
   duration_ms: number;
   /** Seen notes, by path, which text the model has seen of a file. Only Jarvis reads the notes. */
   seen?: Record<string, string>;
+  images?: Image[];
+  /** tools that the model is offered from here on */
+  found?: string[];
 }
 
 /** ToolProgress is a piece of a command's output. It is not stored. */
@@ -440,6 +481,23 @@ export interface Buffer {
   uri: string;
 }
 
+/** CallParams are one call of another agent's. */
+export interface CallParams {
+  /** whose draft it sees and changes */
+  conversation: string;
+  name: string;
+  arguments?: unknown;
+}
+
+/** A CallResult is what it gave. */
+export interface CallResult {
+  content: string;
+  error: boolean;
+  images?: Image[];
+  /** what the user has done since the last call: reviews, and changes to files that were read */
+  news?: string;
+}
+
 /** CompactParams ask for the model's memory of a conversation to be shortened now. */
 export interface CompactParams {
   conversation?: string;
@@ -488,6 +546,8 @@ export interface CreateParams {
   id?: string;
   /** follows Jarvis's own system message in each turn */
   system?: string;
+  /** the name of another agent, whose calls it is for */
+  client?: string;
   /** what was said before, elsewhere */
   messages?: Message[];
 }
@@ -1119,6 +1179,15 @@ export interface Todos {
   revision: string;
 }
 
+/** A Tool is one that another agent can call. */
+export interface Tool {
+  name: string;
+  description: string;
+  schema: unknown;
+  /** reads, edits (the draft), runs, reaches (beyond the sandbox) or notes (todos) */
+  effect: string;
+}
+
 /** A Turn is a place in a conversation's log: the events numbered above After. */
 export interface Turn {
   conversation: string;
@@ -1195,6 +1264,7 @@ export interface Methods {
   "jarvis/events/read": { params: Turn; result: Event[] };
   "jarvis/grants/forget": { params: None; result: Grants };
   "jarvis/grants/list": { params: None; result: Grants };
+  "jarvis/health/get": { params: None; result: Health };
   "jarvis/index/complete": { params: CompleteParams; result: Mention[] };
   "jarvis/index/definitions": { params: NameParams; result: Symbol[] };
   "jarvis/index/grep": { params: GrepParams; result: Matches };
@@ -1220,6 +1290,8 @@ export interface Methods {
   "jarvis/todo/delete": { params: TodoIDs; result: TodoIDs };
   "jarvis/todo/list": { params: TodoQuery; result: Todos };
   "jarvis/todo/update": { params: TodoParams; result: Todo };
+  "jarvis/tool/call": { params: CallParams; result: CallResult };
+  "jarvis/tool/list": { params: None; result: Tool[] };
   "jarvis/turn/await": { params: Turn; result: Turn };
   "jarvis/turn/cancel": { params: ConversationParams; result: ConversationParams };
   "jarvis/turn/start": { params: TurnParams; result: Turn };

@@ -1,0 +1,32 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+
+	"jarvis/lsp/wire"
+)
+
+func (s *session) listTools(context.Context, wire.None) (tools []wire.Tool, _ error) {
+	settings, err := s.checkSettings()
+	for _, t := range settings.Lent() {
+		tools = append(tools, wire.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema(), Effect: t.Effect.String()})
+	}
+	return tools, err
+}
+
+func (s *session) callTool(ctx context.Context, params wire.CallParams) (wire.CallResult, error) {
+	if params.Conversation == "" {
+		return wire.CallResult{}, errors.New("name a conversation, which jarvis/conversation/create makes")
+	}
+	request, err := s.turnRequest(wire.TurnParams{Conversation: params.Conversation, Attended: true, Overrides: wire.Overrides{Provider: "demo"}})
+	if err != nil {
+		return wire.CallResult{}, err
+	}
+	result, news, err := s.Agent.Call(ctx, request, params.Name, string(params.Arguments))
+	return wire.CallResult{Content: result.Content, Error: result.Error, Images: result.Images, News: news}, err
+}
+
+func (s *session) health(ctx context.Context, _ wire.None) (wire.Health, error) {
+	return s.Agent.Health(ctx)
+}

@@ -28,6 +28,7 @@ test:
 race:
 	go test -race -vet=off ./...
 
+NODE_BIN := $(CURDIR)/editor-ext/vscode/node_modules/.bin
 lint:
 	golangci-lint run --build-tags e2e,editors,locate,model
 	go mod tidy -diff
@@ -35,6 +36,7 @@ lint:
 	shellcheck .ci/*
 	go run ./lsp/wire/internal/typescript -check editor-ext/vscode/src/protocol.ts
 	$(MAKE) -C editor-ext/vscode lint
+	cd testdata/e2e/peers && $(NODE_BIN)/eslint --config $(CURDIR)/editor-ext/vscode/eslint.config.mjs . && $(NODE_BIN)/prettier --print-width 120 --check *.mjs
 	$(MAKE) -C editor-ext/nvim lint
 	ruff check --no-cache --line-length 120 agent/shadow
 	ruff format --no-cache --line-length 120 --check agent/shadow
@@ -48,7 +50,11 @@ page:
 vsix: build
 	$(MAKE) -C editor-ext/vscode vsix
 
-e2e: vsix
+PEERS := testdata/e2e/peers
+$(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
+	cd $(PEERS) && npm ci
+
+e2e: vsix $(PEERS)/node_modules/.package-lock.json
 	$(MAKE) -C editor-ext/vscode test
 	go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./agent/shadow ./cmd/jarvis ./daemon/store ./index
 

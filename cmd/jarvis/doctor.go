@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -46,5 +47,5 @@ func (a *app) doctorCommand() *cobra.Command {
 
 func (a *app) drawFinding(f doctor.Finding) {
 	style := map[string]func(...any) string{doctor.OK: a.out.good, doctor.Warning: a.out.warn, doctor.Failed: a.out.bad, doctor.Skipped: a.out.faint}[f.Status]
-	a.out.printf("%s %-9s %s\n", style(fmt.Sprintf("%-7s", f.Status)), f.Check, clean(f.Detail))
+	a.out.printf("%s %-9s %s\n", style(fmt.Sprintf("%-7s", f.Status)), f.Check, strings.ReplaceAll(clean(f.Detail), "\n", "\n"+strings.Repeat(" ", 18)))
 }

@@ -54,7 +54,7 @@ func (e *Examination) Run(ctx context.Context) {
 	switch {
 	case err != nil:
 		e.report(Finding{"settings", Failed, err.Error()})
-		e.skip("the settings do not load", "key", "model", "tools", "store", "sandbox", "watching")
+		e.skip("the settings do not load", "key", "model", "tools", "store", "sandbox", "watching", "health")
 		return
 	case settings.Untrusted != "":
 		e.report(Finding{"settings", Warning, settings.Untrusted + " is not in effect; read it, then run `jarvis trust`"})
@@ -63,7 +63,7 @@ func (e *Examination) Run(ctx context.Context) {
 	}
 	e.checkModel(ctx, settings)
 	if e.Client.Workspace = root; rootErr != nil {
-		e.skip(rootErr.Error(), "store", "sandbox", "watching")
+		e.skip(rootErr.Error(), "store", "sandbox", "watching", "health")
 		return
 	}
 	e.checkDaemon(ctx)
@@ -76,10 +76,10 @@ func (e *Examination) skip(why string, checks ...string) {
 }
 
 func (e *Examination) checkDaemon(ctx context.Context) {
-	status, err := e.status(ctx)
+	status, health, err := e.ask(ctx)
 	if err != nil {
 		e.report(Finding{"store", Failed, err.Error()})
-		e.skip("the daemon does not answer", "sandbox", "watching")
+		e.skip("the daemon does not answer", "sandbox", "watching", "health")
 		return
 	}
 	e.report(Finding{"store", OK, fmt.Sprintf("the daemon (pid %d) can read it", status.Daemon.PID)})
@@ -90,18 +90,20 @@ func (e *Examination) checkDaemon(ctx context.Context) {
 			e.report(Finding{"workspace", Warning, problem})
 		}
 	}
+	e.report(scores(health))
 }
 
-func (e *Examination) status(ctx context.Context) (wire.Status, error) {
+// ask reads the store, so it fails if that does.
+func (e *Examination) ask(ctx context.Context) (status wire.Status, health wire.Health, err error) {
 	c, err := client.Connect(ctx, e.Client)
 	if err != nil {
-		return wire.Status{}, err
+		return status, health, err
 	}
 	defer c.Close()
-	if _, err := client.Call(ctx, c, wire.TodoList, wire.TodoQuery{}); err != nil {
-		return wire.Status{}, err
+	if health, err = client.Call(ctx, c, wire.HealthGet, wire.None{}); err == nil {
+		status, err = client.Call(ctx, c, wire.DaemonStatus, wire.None{})
 	}
-	return client.Call(ctx, c, wire.DaemonStatus, wire.None{})
+	return status, health, err
 }
 
 func sandbox(s wire.Status) Finding {

@@ -12,8 +12,6 @@ import (
 	"jarvis/agent/tool"
 )
 
-var errPlanOnly = guard.Refusal{Layer: guard.Settings, Reason: "this turn only plans, and changes nothing; put that in the plan"}
-
 // admit applies the layers that every call must pass. Those for paths apply as a tool opens them.
 func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 	called, err := t.findTool(call.Name)
@@ -25,7 +23,7 @@ func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 	}
 	changes := called.Effect == guard.Edits || called.Effect == guard.Notes
 	if t.Plan && changes {
-		return nil, nil, errPlanOnly
+		return nil, nil, tool.ErrPlanOnly
 	}
 	action, err := called.Bind(call.Arguments)
 	if err != nil { // a slip, which the model should mend; "denied" would tell it to give up
@@ -49,7 +47,7 @@ func (t *turn) audit(call event.Call, layer guard.Layer, decision, reason string
 // admitCommand applies the lists, and asks the user if it must.
 func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command) (guard.Judgement, error) {
 	if t.Plan && (c.InPlace || c.Background) {
-		return guard.Judgement{}, errPlanOnly
+		return guard.Judgement{}, tool.ErrPlanOnly
 	}
 	granted, err := t.granted()
 	if err != nil {
@@ -104,6 +102,17 @@ func (t *turn) admitCommand(ctx context.Context, call event.Call, c tool.Command
 	return j, t.consent(ctx, j.Verdict, request(call, c.Text, j.Reason, grants...))
 }
 
+// permitter returns a call's way to ask. If it asks twice, as at a redirect, an answer to one question must not pass for the other.
+func (t *turn) permitter(call event.Call) func(context.Context, tool.Permit) error {
+	return func(ctx context.Context, p tool.Permit) error {
+		if call.ID == "" {
+			call.ID = t.conversation.claimID("")
+		}
+		defer func() { call.ID = "" }()
+		return t.permit(ctx, call, p)
+	}
+}
+
 // permit decides on what would act beyond the shadow. No mode approves that: only the user does, now or beforehand.
 func (t *turn) permit(ctx context.Context, call event.Call, p tool.Permit) error {
 	granted, err := t.granted()
@@ -112,7 +121,7 @@ func (t *turn) permit(ctx context.Context, call event.Call, p tool.Permit) error
 	}
 	switch reason, ruled := ruledOut(granted, p.Grant); {
 	case t.Plan && p.Changes:
-		return errPlanOnly
+		return tool.ErrPlanOnly
 	case ruled:
 		return guard.Refusal{Layer: guard.Settings, Reason: reason}
 	case p.Allowed:
@@ -121,5 +130,5 @@ func (t *turn) permit(ctx context.Context, call event.Call, p tool.Permit) error
 	if err := t.audit(call, guard.Boundary, event.Ask, p.Reason); err != nil {
 		return err
 	}
-	return t.consent(ctx, guard.NeedsConsent, request(call, p.Preview, p.Reason, p.Grant))
+	return t.consent(ctx, guard.NeedsConsent, request(call, p.Preview, p.Reason+", and is not in "+p.Setting, p.Grant))
 }

@@ -98,6 +98,9 @@ func (a *Agent) Close() {
 	a.end()
 	a.mu.Unlock()
 	a.running.Wait()
+	for _, c := range a.all() {
+		c.browser.Close()
+	}
 	a.shadows.Close()
 }
 

@@ -99,6 +99,7 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 	if err != nil {
 		return result, err
 	}
+	t.agent.pollEditors(ctx, func() []string { return filesOf(call) })
 	if called.Effect == guard.Edits {
 		if result, err = t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), action); err == nil {
 			t.conversation.showJobs(ctx, t.Settings.Settings)
@@ -115,7 +116,10 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 	env.Ask = func(ctx context.Context, question string, options []string) (string, error) {
 		return t.askUser(ctx, event.Question{ID: call.ID, Question: question, Options: options})
 	}
-	env.Permit = func(ctx context.Context, p tool.Permit) error { return t.permit(ctx, call, p) }
+	if called.Effect == guard.Reaches {
+		env.Permit = t.permitter(call)
+		t.connect(&env)
+	}
 	result, err = action(ctx, env)
 	t.meter.Add(called.Effect, len(result.Text))
 	return result, err
@@ -138,7 +142,7 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error)
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
 		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
 		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
-		Foreign: t.tools.foreign, Health: t.agent.healthReport,
+		Foreign: t.tools.foreign, Skills: t.Settings.Skills, Health: t.agent.healthReport, Plan: t.Plan, Redact: t.redact,
 		Diagnostics: func() []tool.Diagnostic { return t.agent.diagnostics(snapshot) },
 	}, known, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/browser"
 	"jarvis/agent/prompt"
 )
 
@@ -22,6 +23,8 @@ type conversation struct {
 	id    string
 	grown signal
 	known knownTexts
+
+	browser browser.Browser
 
 	editing sync.Mutex // held from reading the draft until its replacement is stored
 

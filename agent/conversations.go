@@ -112,6 +112,7 @@ func (a *Agent) Delete(ctx context.Context, id string, force bool) (deleted List
 		for _, job := range a.shadows.Jobs(id) {
 			job.Stop()
 		}
+		c.browser.Close()
 	}
 	return deleted, err
 }

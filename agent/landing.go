@@ -36,6 +36,7 @@ func (c *conversation) land(ctx context.Context, concerned []draft.File, asker E
 	if err := a.settle(); err != nil {
 		return Landing{}, err
 	}
+	a.pollEditors(ctx, draft.Draft(concerned).Paths)
 	snapshot, err := a.workspace.Sync(ctx)
 	if err != nil {
 		return Landing{}, err

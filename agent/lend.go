@@ -28,7 +28,7 @@ func (a *Agent) Call(ctx context.Context, r Request, name, arguments string) (re
 		return result, "", err
 	}
 	r.Settings.Mode, r.Settings.InstructionBytes, r.Settings.Traits.Blind = r.Settings.Mode.AtMost(guard.Review), 0, false
-	if len(a.Editors()) == 0 { // an approval would wait unseen
+	if len(a.Editors()) == len(a.polled()) { // an approval would wait unseen
 		r.Attended = nil
 	}
 	for {

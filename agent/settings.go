@@ -2,10 +2,12 @@ package agent
 
 import (
 	"context"
+	"net/url"
 
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
 	"jarvis/agent/shadow"
+	"jarvis/agent/skill"
 	"jarvis/agent/tool"
 )
 
@@ -25,6 +27,9 @@ type Settings struct {
 	Disabled     map[string]string // by tool, the setting that turned it off
 	// Foreign, if set, returns other programs' tools as they now stand. It is called at each step, and waits for no slow program.
 	Foreign func(context.Context) []tool.Foreign
+	Skills  []skill.Skill
+	Browser string // the program, unless Disabled has its tool
+	Proxy   func(*url.URL) (*url.URL, error)
 	Limits  tool.Limits
 	Quotas  guard.Quotas
 	Verify  Verification

@@ -8,6 +8,7 @@ import (
 
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
+	"jarvis/agent/skill"
 	"jarvis/agent/tool"
 )
 
@@ -28,6 +29,9 @@ func (t *turn) equip(ctx context.Context, found []string) {
 	t.tools = toolset{offered: t.Settings.enabled(tool.All())}
 	if t.Attended == nil {
 		t.tools.offered = slices.DeleteFunc(t.tools.offered, func(offered *tool.Tool) bool { return offered.Name == tool.UserAsk })
+	}
+	if slices.ContainsFunc(t.Settings.Skills, func(s skill.Skill) bool { return !s.OnlyByUser }) {
+		t.tools.offered = append(t.tools.offered, tool.SkillLoad)
 	}
 	if t.Settings.Foreign == nil || t.Settings.Mode == guard.Deny { // which would refuse them all, so no server need start
 		return

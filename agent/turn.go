@@ -100,6 +100,7 @@ func (t *turn) live(ctx context.Context) {
 	t.checker = checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, need: shadow.WithOutput, announce: t.conversation.append}
 	t.agent.running.Go(func() { t.watchClaim(ctx) })
 	err := t.contain(func() error { return t.run(ctx) })
+	t.conversation.browser.Close()
 	end := t.endOf(ctx, err)
 	t.agent.logger.Info("turn ended", "conversation", t.conversation.id, "end", end)
 	t.agent.running.Add(1) // so that the store stays open

@@ -22,6 +22,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/shadow"
 	"jarvis/daemon/config"
+	"jarvis/daemon/internal/mcppool"
 	"jarvis/daemon/internal/place"
 	"jarvis/daemon/store"
 	"jarvis/index"
@@ -48,6 +49,7 @@ type daemon struct {
 	place   place.Place
 	logger  *slog.Logger
 	agent   *agent.Agent
+	servers *mcppool.Pool
 	store   store.Options
 	stop    context.CancelCauseFunc
 	visited chan struct{} // receives when a client comes or goes
@@ -91,6 +93,8 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer stored.Close() //nolint:errcheck // every write was committed
+	d.servers = mcppool.New(d.Root, d.Version, d.logger)
+	defer d.servers.Close()
 	d.agent, err = agent.Open(ctx, agent.Options{
 		Workspace: workspace, Store: stored, Logger: d.logger,
 		JournalDir: d.place.State, MaxUndos: settings.Limits.UndoLandings, MaxExchange: settings.Limits.ExchangeBytes, Fault: d.Fault,

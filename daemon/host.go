@@ -12,7 +12,9 @@ import (
 
 	"jarvis/agent"
 	"jarvis/agent/shadow"
+	"jarvis/agent/tool"
 	"jarvis/daemon/config"
+	"jarvis/daemon/plugin"
 	"jarvis/index/git"
 	"jarvis/lsp/wire"
 )
@@ -30,7 +32,9 @@ func (d *daemon) Settings(client wire.Hello, overrides wire.Overrides) (agent.Se
 		return agent.Settings{}, err
 	}
 	settings, err := c.Turn()
-	settings.Restricted = client.Restricted
+	added := d.extensions(client, c)
+	settings.Restricted, settings.Skills = client.Restricted, added.skills.Skills
+	settings.Foreign = func(ctx context.Context) []tool.Foreign { return d.servers.Tools(ctx, added.servers) }
 	return settings, cmp.Or(err, d.checkStore(c))
 }
 
@@ -78,6 +82,9 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	if c.Untrusted != "" {
 		status.Problems = append(status.Problems, c.Untrusted+" is not in effect; read it, then run `jarvis trust`")
 	}
+	added := d.extensions(client, c)
+	status.MCPServers = d.servers.Status(added.servers)
+	status.Problems = slices.Concat(status.Problems, added.problems, plugin.Describe(added.skills).Problems)
 	for _, setting := range c.Settings() {
 		status.Settings = append(status.Settings, wire.Setting(setting))
 	}

@@ -65,6 +65,8 @@ var handlers = table(
 	method(wire.ApprovalDecide, (*session).decide),
 	method(wire.ToolList, (*session).listTools),
 	method(wire.ToolCall, (*session).callTool),
+	method(wire.SkillList, (*session).listSkills),
+	method(wire.BufferOffer, (*session).offerBuffers),
 	method(wire.HealthGet, (*session).health),
 	method(wire.GrantsList, (*session).listGrants),
 	method(wire.GrantsForget, (*session).forgetGrants),

@@ -30,6 +30,8 @@ type Host interface {
 	Describe(ctx context.Context, client wire.Hello, status *wire.Status)
 	// Providers lists those that a client can choose.
 	Providers(client wire.Hello) ([]wire.Provider, error)
+	// Skills lists a client's.
+	Skills(client wire.Hello) (wire.Skills, error)
 	// Stop begins the daemon's exit, and reports whether it did.
 	Stop(ifIdle bool) bool
 }

@@ -30,3 +30,7 @@ func (s *session) callTool(ctx context.Context, params wire.CallParams) (wire.Ca
 func (s *session) health(ctx context.Context, _ wire.None) (wire.Health, error) {
 	return s.Agent.Health(ctx)
 }
+
+func (s *session) listSkills(context.Context, wire.None) (wire.Skills, error) {
+	return s.Host.Skills(s.greeting())
+}

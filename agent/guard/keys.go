@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	credential = regexp.MustCompile(`(?i)^(([^=]*_)?(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT|CREDENTIALS)|JARVIS_DB_URL|JARVIS_HELD_SETTINGS)=`)
+	credential = regexp.MustCompile(`(?i)^(([^=]*_)?(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT|CREDENTIALS)|JARVIS_DB_URL|JARVIS_HELD_SETTINGS|JARVIS_MCP_SERVERS)=`)
 	// A password may be any word, and a variable that ends in _KEY a path. Hiding those would garble the user's code.
 	keyName = regexp.MustCompile(`_(API_KEY|ACCESS_KEY|TOKEN|SECRET)$`)
 )

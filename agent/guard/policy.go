@@ -33,6 +33,9 @@ type Policy struct {
 	Tools []string // patterns for the names of MCP tools that need no prompt
 	Open  []string // globs of sensitive files that are open all the same
 	Keys  []string // the real paths of the files with models' keys, which nothing opens
+
+	Hosts        []string // that need no prompt
+	PrivateHosts []string // that may be off the public internet
 }
 
 // CheckOpen refuses a sensitive file.

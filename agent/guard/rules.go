@@ -27,6 +27,9 @@ func (p Policy) Check() error {
 			errs = append(errs, fmt.Errorf(`[tools].open_files: %q is not a glob; give one such as ".env.test", "certs/*.pem" or "~/.npmrc"`, glob))
 		}
 	}
+	for _, pattern := range slices.Concat(p.Hosts, p.PrivateHosts) {
+		errs = append(errs, checkHostPattern(pattern))
+	}
 	return errors.Join(errs...)
 }
 

@@ -68,11 +68,26 @@ var mentioned = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 const maxMentions, maxMentionsBytes = 20, 48 << 10
 
+func mentionsIn(said string) (all []string) {
+	for _, match := range mentioned().FindAllStringSubmatch(said, 10*maxMentions) {
+		all = append(all, match[1]+strings.TrimRight(match[2], ".,;:!?)]'`。，"))
+	}
+	return all
+}
+
+// Mentioned returns the names of what may be files.
+func Mentioned(said string) (names []string) {
+	for _, written := range mentionsIn(said) {
+		name, _, _ := strings.Cut(written, "#")
+		names = append(names, name)
+	}
+	return names
+}
+
 // Mentions quotes what a prompt mentions, and returns those files. What is no file, such as @param, is passed over.
 func Mentions(snapshot *index.Snapshot, said string, closed func(path string) bool) (quoted string, paths []string) {
 	seen := map[string]bool{}
-	for _, match := range mentioned().FindAllStringSubmatch(said, 10*maxMentions) {
-		written := match[1] + strings.TrimRight(match[2], ".,;:!?)]'`。，")
+	for _, written := range mentionsIn(said) {
 		name, symbol, _ := strings.Cut(written, "#")
 		file, err := snapshot.Resolve(name)
 		if err != nil || seen[written] || len(seen) == maxMentions || !snapshot.Lists(file) || closed(file) {

@@ -2,6 +2,7 @@ package shadow
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"jarvis/agent/guard"
@@ -29,6 +30,11 @@ func InPlace(c Command, root string, environ []string) (*Run, error) {
 	launch := c.launch(root, environ)
 	launch.Output = func(stream string, piece []byte) { c.Output(stream, string(piece)) }
 	return start(launch)
+}
+
+// Serve starts a program of the user's own choosing, with no confinement and exactly that environment.
+func Serve(command, dir string, environ []string, input *os.File, output func(stream string, piece []byte)) (*Run, error) {
+	return start(confine.Launch{Spec: confine.Spec{Command: command, Dir: dir, Env: environ}, Input: input, Output: output})
 }
 
 // A Run is a command that has started. None of its processes outlives it, or the daemon.

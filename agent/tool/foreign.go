@@ -28,7 +28,7 @@ type Foreign struct {
 func Adopt(all []Foreign) []*Tool {
 	const longest = 60 // leaves room for the number in a name on the wire
 	taken := map[string]bool{}
-	for _, name := range slices.Concat(Names(All()), Names(Lent()), []string{Search.Name, event.ShellChanges, event.DraftAccept}) {
+	for _, name := range slices.Concat(Names(All()), Names(Lent()), []string{Search.Name, SkillLoad.Name, event.ShellChanges, event.DraftAccept}) {
 		taken[model.WireName(name)] = true
 	}
 	tools := make([]*Tool, len(all))
@@ -52,13 +52,13 @@ func Adopt(all []Foreign) []*Tool {
 func (f Foreign) run(ctx context.Context, env Env, arguments json.RawMessage) (Result, error) {
 	err := env.Permit(ctx, Permit{
 		Grant: "the tool: " + f.Name, Preview: f.Name + " " + event.Call{Arguments: arguments}.Written(),
-		Reason: "it is an MCP server's, and runs outside the sandbox", Allowed: env.Policy.AllowsTool(f.Name), Changes: !f.ReadOnly,
+		Reason: "this MCP tool runs outside the sandbox", Setting: "[approval].tools", Allowed: env.Policy.AllowsTool(f.Name), Changes: !f.ReadOnly,
 	})
 	if err != nil {
 		return Result{}, err
 	}
 	result, err := f.Call(ctx, arguments)
-	return Result{Text: env.cut(result.Text).Text, Failed: result.Failed, Images: result.Images}, err
+	return Result{Text: env.paged(result.Text), Failed: result.Failed, Images: result.Images}, err
 }
 
 // Names returns the tools' names.

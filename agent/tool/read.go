@@ -15,6 +15,7 @@ import (
 
 	"jarvis/agent/guard"
 	"jarvis/agent/internal/propose"
+	"jarvis/agent/skill"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -28,7 +29,7 @@ type readArguments struct {
 }
 
 var fsRead = define("fs.read", guard.Reads,
-	"Read a text file as it is now, with the user's unsaved typing and your edits. Each line starts with its number and a tab, which are not part of the file. Outside the workspace it reads only the sources of dependencies, and saved output.",
+	"Read a text file as it is now, with the user's unsaved typing and your edits. Each line starts with its number and a tab, which are not part of the file. Outside the workspace it reads only the sources of dependencies, skills and saved output.",
 	func(_ context.Context, env Env, a readArguments) (Result, error) {
 		if a.Offset = max(a.Offset, 1); a.Limit <= 0 {
 			a.Limit = defaultReadLines
@@ -66,7 +67,8 @@ func readOutside(env Env, a readArguments, refusal error) (Result, error) {
 	}
 	path, err := filepath.EvalSymlinks(name)
 	outputs, _ := filepath.EvalSymlinks(env.Outputs)
-	if err != nil || filepath.Dir(path) != outputs && !dependencySource.MatchString(path) {
+	inSkill := slices.ContainsFunc(env.Skills, func(s skill.Skill) bool { return strings.HasPrefix(path, s.Dir+"/") })
+	if err != nil || filepath.Dir(path) != outputs && !inSkill && !dependencySource.MatchString(path) {
 		return Result{}, refusal
 	}
 	if err := env.Policy.CheckOpen(path); err != nil {

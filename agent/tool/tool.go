@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -19,7 +20,10 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/browser"
+	"jarvis/agent/internal/reach"
 	"jarvis/agent/shadow"
+	"jarvis/agent/skill"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -29,7 +33,7 @@ func All() []*Tool {
 	return []*Tool{
 		workspaceContext, fsRead, fsList, codeGrep, codeSymbol, codeReferences, codeOutline, codeLocate, codeImpact, codeDiagnostics,
 		fsEdit, fsPatch, fsWrite, shellExec, shellJobs, gitStatus, gitDiff, gitLog, gitShow,
-		projectChecks, planUpdate, todoList, todoAdd, todoUpdate, todoDelete, timeNow, userAsk,
+		projectChecks, planUpdate, todoList, todoAdd, todoUpdate, todoDelete, httpFetch, browserAction, timeNow, userAsk,
 	}
 }
 
@@ -60,19 +64,31 @@ type Env struct {
 	Jobs        []*shadow.Job
 	Run         func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
 	Ask         func(ctx context.Context, question string, options []string) (answer string, err error)
-	Permit      func(context.Context, Permit) error // takes what Reaches past the guard
-	Foreign     []*Tool                             // all of other programs', whether offered yet or not
+	Foreign     []*Tool // all of other programs', whether offered yet or not
 	Todos       Backlog
 	Health      func(context.Context) (string, error)
 	Diagnostics func() []Diagnostic // on the user's files, without the draft
+	Skills      []skill.Skill
+	Plan        bool // the turn only plans
+	Redact      func(string) string
+
+	// For a tool that Reaches.
+	Permit  func(context.Context, Permit) error // takes it past the guard
+	Gate    reach.Gate
+	Proxy   func(*url.URL) (*url.URL, error)
+	Browser *browser.Browser
 }
+
+// ErrPlanOnly refuses a change in a turn that only plans.
+var ErrPlanOnly = guard.Refusal{Layer: guard.Settings, Reason: "this turn only plans, and changes nothing; put that in the plan"}
 
 // A Permit asks to act beyond the shadow.
 type Permit struct {
 	Grant   string // what an approval for longer would cover, in words for the user
 	Preview string
 	Reason  string // why it asks
-	Allowed bool   // by the user's settings, so nobody is asked
+	Setting string // that could allow it
+	Allowed bool   // by that setting, so nobody is asked
 	Changes bool   // something, or it may, so a turn that only plans cannot
 }
 
@@ -84,6 +100,8 @@ type Limits struct {
 	SavedOutputBytes  int
 	CommandTimeout    time.Duration // unless the call asks for another
 	MaxCommandTimeout time.Duration
+	FetchBytes        int
+	FetchTimeout      time.Duration // of a request, or an action in the browser
 	TodosListed       int
 	TodosDeleted      int // at once
 }

@@ -17,6 +17,7 @@ import (
 // An app holds what every command shares.
 type app struct {
 	workspace  string
+	editorRoot string // the folder that an editor has named
 	configFile string
 	json       bool
 	answerOnly bool // of all that the model says in a turn, only its last reply is a result
@@ -46,7 +47,7 @@ func (a *app) situate() (config.Source, config.Clues, error) {
 	if file != "" && !filepath.IsAbs(file) {
 		file = filepath.Join(dir, file)
 	}
-	return config.Source{Environ: a.environ, File: file}, config.Clues{Flag: a.workspace, Dir: dir}, nil
+	return config.Source{Environ: a.environ, File: file}, config.Clues{Flag: a.workspace, Editor: a.editorRoot, Dir: dir}, nil
 }
 
 // locate returns the settings' source and the workspace's root, once the settings are known to load.

@@ -40,6 +40,10 @@ func (c *chat) complete() {
 		}
 	case strings.HasPrefix(word, "@"):
 		c.fetchOffers(word, func(ctx context.Context) []offer { return c.mentions(ctx, word) })
+	case strings.HasPrefix(word, "$"):
+		c.fetchOffers(word, func(ctx context.Context) []offer {
+			return slices.DeleteFunc(c.skills(ctx, "$"), func(o offer) bool { return !strings.HasPrefix(o.text, word) })
+		})
 	case hasArgument && command.offers != nil:
 		c.fetchOffers(word, func(ctx context.Context) []offer {
 			return slices.DeleteFunc(command.offers(c, ctx), func(o offer) bool { return !strings.Contains(o.text+" "+o.note, word) })
@@ -66,6 +70,14 @@ func (c *chat) mentions(ctx context.Context, word string) (offers []offer) {
 	found, _ := call(ctx, c, wire.IndexComplete, wire.CompleteParams{Query: word[1:]})
 	for _, m := range found {
 		offers = append(offers, offer{m.Text, m.Kind})
+	}
+	return offers
+}
+
+func (c *chat) skills(ctx context.Context, sign string) (offers []offer) {
+	listed, _ := call(ctx, c, wire.SkillList, wire.None{})
+	for _, s := range listed.Skills {
+		offers = append(offers, offer{sign + s.Name, s.Description})
 	}
 	return offers
 }

@@ -49,6 +49,7 @@ func slashCommands() []slash {
 		{"/reset", "", "Begin a new conversation", (*chat).reset, nil},
 		{"/compact", "", "Shorten the model's memory of this one", (*chat).compact, nil},
 		{"/todo", "[add|done|…]", "List and change the backlog", borrowed((*app).todoCommand), nil},
+		{"/skills", "", "List the skills", borrowed((*app).skillsCommand), nil},
 		{"/help", "", "List the commands and keys", (*chat).help, nil},
 		{"/quit", "", "Leave", quit, nil},
 		{"/exit", "", "Leave", quit, nil},
@@ -69,8 +70,7 @@ func (c *chat) command(line string) {
 	rest := strings.TrimSpace(line[len(name):])
 	switch {
 	case !known:
-		c.hint = name + " is not a command; /help lists them."
-		c.keep(line)
+		c.callSkill(name, line)
 	case rest != "" && command.usage == "" && !strings.HasPrefix(rest, "--"):
 		c.hint = name + " takes no argument."
 		c.keep(line)
@@ -78,6 +78,22 @@ func (c *chat) command(line string) {
 		c.out.printf("\n%s\n", c.out.faint("> "+clean(line)))
 		command.run(c, rest)
 	}
+}
+
+// callSkill sends a line as a prompt, if it starts with a skill's name.
+func (c *chat) callSkill(name, line string) {
+	c.do("Working", func(ctx context.Context, _ *app) error {
+		isSkill := slices.ContainsFunc(c.skills(ctx, "/"), func(o offer) bool { return o.text == name })
+		c.post(func() {
+			if isSkill {
+				c.inOrder(line, func() { c.send(line, true) })
+			} else {
+				c.hint = name + " is not a command or a skill; /help lists them."
+				c.keep(line)
+			}
+		})
+		return nil
+	})
 }
 
 // borrowed runs a command of the command line, on the chat's conversation if it takes one.
@@ -147,6 +163,7 @@ func (c *chat) help(string) {
 	}
 	c.out.printf("\n")
 	entry("@NAME", "Show the model a file or a symbol; Tab completes")
+	entry("$NAME", "Call for a skill; Tab completes")
 	entry("Enter, Tab", "During a turn: steer it; queue for after it")
 	entry("Alt-Enter, Ctrl-J", "Begin a new line")
 	entry("Up, Down, Ctrl-R", "Recall or search earlier prompts")

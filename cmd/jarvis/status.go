@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ func (a *app) statusCommand() *cobra.Command {
 			ctx := cmd.Context()
 			return a.connected(ctx, func(c *client.Client) error {
 				if wait {
-					if err := a.awaitIndex(ctx, c); err != nil {
+					if err := cmp.Or(a.awaitIndex(ctx, c), awaitServers(ctx, c)); err != nil {
 						return err
 					}
 				}
@@ -35,7 +36,7 @@ func (a *app) statusCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&wait, "wait", false, "wait until the index is complete")
+	cmd.Flags().BoolVar(&wait, "wait", false, "wait until the index is complete, and MCP servers have started or failed")
 	cmd.Flags().BoolVar(&all, "all", false, "also list the settings that are at their defaults")
 	return cmd
 }
@@ -52,6 +53,30 @@ func (a *app) awaitIndex(ctx context.Context, c *client.Client) error {
 		bar.ChangeMax(index.Files + 1)
 		_ = bar.Set(max(index.Files-index.Pending, 0))
 		time.Sleep(progressInterval)
+	}
+}
+
+func awaitServers(ctx context.Context, c *client.Client) error {
+	for {
+		status, err := client.Call(ctx, c, wire.DaemonStatus, wire.None{})
+		if err != nil || !slices.ContainsFunc(status.MCPServers, func(s wire.MCPStatus) bool { return s.State == wire.Starting && s.Restarts == 0 }) {
+			return err
+		}
+		time.Sleep(progressInterval)
+	}
+}
+
+func (a *app) drawServer(s wire.MCPStatus) {
+	state := s.State
+	if s.State == wire.Ready {
+		state = text.Count(s.Tools, "tool")
+	}
+	if s.Restarts > 0 {
+		state += ", after " + text.Count(s.Restarts, "restart")
+	}
+	a.row("MCP", fmt.Sprintf("%s: %s (%s)", s.Name, state, s.Source))
+	if s.Fault != "" {
+		a.row("", map[bool]string{true: "earlier, "}[s.State != wire.Failed]+s.Fault)
 	}
 }
 
@@ -72,6 +97,9 @@ func (a *app) drawStatus(s wire.Status, allSettings bool) {
 	}
 	for _, gap := range s.SandboxGaps {
 		a.row("", "but "+gap)
+	}
+	for _, server := range s.MCPServers {
+		a.drawServer(server)
 	}
 	a.row("Editors", cmp.Or(strings.Join(s.Editors, ", "), "none"))
 	if len(s.Unsaved) > 0 {

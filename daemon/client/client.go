@@ -30,6 +30,15 @@ type Options struct {
 	Notice  func(message string) // hears of a busy daemon that could not be replaced
 	// Restricted says that the client speaks for others, who may tighten its settings and never loosen them.
 	Restricted bool
+	MCPServers map[string]wire.MCPServer // by prefix, besides those of the settings
+	Editor     Editor                    // if the client has the user's unsaved text
+}
+
+// An Editor is asked for a file's text before that is used. Hunks land in it if the file has unsaved typing.
+type Editor interface {
+	Name() string
+	Read(ctx context.Context, path string) (string, error)
+	Write(ctx context.Context, path, text string) error
 }
 
 // ErrLost is returned when the daemon goes away during a request.
@@ -52,8 +61,35 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{conn: wire.NewConn(stream), close: stream.Close}
-	c.conn.Go(context.WithoutCancel(ctx), jsonrpc2.MethodNotFoundHandler)
+	if options.Editor == nil {
+		c.conn.Go(context.WithoutCancel(ctx), jsonrpc2.MethodNotFoundHandler)
+		return c, nil
+	}
+	c.conn.Go(context.WithoutCancel(ctx), protocol.CancelHandler(answerFor(options.Editor)))
+	if _, err := Call(ctx, c, wire.BufferOffer, wire.BufferHolder{Name: options.Editor.Name()}); err != nil {
+		c.Close()
+		return nil, err
+	}
 	return c, nil
+}
+
+func answerFor(editor Editor) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+		var buffer wire.BufferText
+		if !request.IsCall() || protocol.Unmarshal(request.Params(), &buffer) != nil {
+			return jsonrpc2.MethodNotFoundHandler(ctx, request)
+		}
+		method := request.Method()
+		jsonrpc2.Async(ctx)
+		switch method {
+		case string(wire.BufferRead):
+			text, err := editor.Read(ctx, buffer.Path)
+			return wire.BufferText{Path: buffer.Path, Text: text}, err
+		case string(wire.BufferWrite):
+			return wire.None{}, editor.Write(ctx, buffer.Path, buffer.Text)
+		}
+		return nil, jsonrpc2.ErrMethodNotFound
+	}
 }
 
 // Stop ends the workspace's daemon, and waits for that. It reports whether one was running.
@@ -76,7 +112,7 @@ func (o Options) dialer() (dial.Dialer, error) {
 	if o.Environ == nil {
 		o.Environ = os.Environ()
 	}
-	hello := wire.Hello{Version: o.Version, Environ: o.Environ, ConfigFile: o.ConfigFile, Restricted: o.Restricted}
+	hello := wire.Hello{Version: o.Version, Environ: o.Environ, ConfigFile: o.ConfigFile, Restricted: o.Restricted, MCPServers: o.MCPServers}
 	return dial.Dialer{Root: root, Hello: hello, Program: cmp.Or(o.Program, "jarvis"), Notice: o.Notice}, err
 }
 

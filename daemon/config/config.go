@@ -19,6 +19,7 @@ type Config struct {
 		Allow []string `toml:"allow"`
 		Deny  []string `toml:"deny"`
 		Tools []string `toml:"tools"`
+		Hosts []string `toml:"hosts"`
 	} `toml:"approval"`
 
 	Tools struct {
@@ -29,6 +30,10 @@ type Config struct {
 		EnableShellExec bool     `toml:"enable_shell_exec" env:"JARVIS_ENABLE_SHELL_EXEC"`
 		EnableGitRead   bool     `toml:"enable_git_read" env:"!JARVIS_DISABLE_GIT_READ"`
 		EnableTodos     bool     `toml:"enable_todos" env:"!JARVIS_DISABLE_TODOS"`
+		EnableHTTPFetch bool     `toml:"enable_http_fetch" env:"JARVIS_ENABLE_HTTP_FETCH"`
+		EnableBrowser   bool     `toml:"enable_browser" env:"JARVIS_ENABLE_BROWSER"`
+		Browser         string   `toml:"browser"`
+		PrivateHosts    []string `toml:"private_hosts"`
 		ShellTimeoutMS  int      `toml:"shell_timeout_ms" env:"JARVIS_SHELL_TIMEOUT_MS"`
 		Sandbox         string   `toml:"sandbox" env:"JARVIS_SANDBOX"`
 		OpenFiles       []string `toml:"open_files"`
@@ -61,6 +66,9 @@ type Config struct {
 
 	Server Server `toml:"server"`
 
+	// WrittenServers holds one file's [mcp_servers] while that is read. See MCPServers.
+	WrittenServers map[string]any `toml:"mcp_servers"`
+
 	Limits struct {
 		ReadChars         int `toml:"read_chars"`
 		WriteBytes        int `toml:"write_bytes"`
@@ -76,6 +84,9 @@ type Config struct {
 		TurnWriteBytes    int `toml:"turn_write_bytes"`
 		TurnOutputBytes   int `toml:"turn_output_bytes"`
 		ImageBytes        int `toml:"image_bytes"`
+		FetchBytes        int `toml:"fetch_bytes"`
+		FetchTimeoutMS    int `toml:"fetch_timeout_ms"`
+		MCPTimeoutMS      int `toml:"mcp_timeout_ms"`
 		TodosListed       int `toml:"todos_listed"`
 		TodosDeleted      int `toml:"todos_deleted"`
 	} `toml:"limits"`
@@ -83,8 +94,9 @@ type Config struct {
 	// Untrusted is the workspace's own file, if it has one that is not in effect.
 	Untrusted string `toml:"-"`
 
-	source Source
-	root   string
+	servers map[string]MCPServer
+	source  Source
+	root    string
 }
 
 func defaults() Config {
@@ -94,6 +106,7 @@ func defaults() Config {
 
 	c.Tools.EnableFSEdit, c.Tools.EnableFSPatch, c.Tools.EnableFSWrite = true, true, true
 	c.Tools.EnableShellExec, c.Tools.EnableGitRead, c.Tools.EnableTodos = true, true, true
+	c.Tools.EnableHTTPFetch, c.Tools.EnableBrowser = true, true
 	c.Tools.ShellTimeoutMS, c.Tools.Sandbox = 30_000, string(shadow.Best)
 
 	c.Verify.Auto, c.Verify.Repairs = true, 2
@@ -117,6 +130,7 @@ func defaults() Config {
 	c.Limits.SavedOutputBytes = 64 << 20
 	c.Limits.TurnReadBytes, c.Limits.TurnWriteBytes, c.Limits.TurnOutputBytes = 64<<20, 16<<20, 16<<20
 	c.Limits.ImageBytes = 10 << 20
+	c.Limits.FetchBytes, c.Limits.FetchTimeoutMS, c.Limits.MCPTimeoutMS = 256<<10, 30_000, 60_000
 	c.Limits.TodosListed, c.Limits.TodosDeleted = 500, 50
 	return c
 }

@@ -198,6 +198,6 @@ func (c Config) CodexLogin() codex.Login {
 	t := c.Provider.Codex
 	return codex.Login{
 		File: c.KeyFile(Service{Name: "codex"}), Issuer: strings.TrimRight(t.Issuer, "/"), RefreshURL: t.RefreshTokenURL,
-		Originator: t.Originator, Proxy: c.source.proxy(),
+		Originator: t.Originator, Proxy: c.source.env().Proxy(),
 	}
 }

@@ -60,19 +60,24 @@ func Load(source Source, root string) (Config, error) {
 	if root != "" {
 		own := workspaceFile(root)
 		if isTrusted(source, root) {
-			user := c.policy()
-			c.Approval.Allow, c.Approval.Deny, c.Approval.Tools, c.Tools.OpenFiles = nil, nil, nil, nil
-			if err := c.readFile(own, false); err != nil {
+			if err := c.readOwnFile(own); err != nil {
 				return c, err
 			}
-			// Its lists add to the user's, so that it cannot lift a denial of theirs.
-			c.Approval.Allow, c.Approval.Deny = append(c.Approval.Allow, user.Allow...), append(c.Approval.Deny, user.Deny...)
-			c.Approval.Tools, c.Tools.OpenFiles = append(c.Approval.Tools, user.Tools...), append(c.Tools.OpenFiles, user.Open...)
 		} else if _, err := os.Stat(own); err == nil {
 			c.Untrusted = own
 		}
 	}
 	return c, c.readEnvironment()
+}
+
+// readOwnFile reads the workspace's. Its lists add to the user's, so that it cannot lift a denial of theirs.
+func (c *Config) readOwnFile(path string) error {
+	for _, list := range []*[]string{&c.Approval.Allow, &c.Approval.Deny, &c.Approval.Tools, &c.Approval.Hosts, &c.Tools.OpenFiles, &c.Tools.PrivateHosts} {
+		users := *list
+		*list = nil
+		defer func() { *list = append(*list, users...) }()
+	}
+	return c.readFile(path, false)
 }
 
 func (c *Config) readFile(path string, required bool) error {
@@ -94,7 +99,8 @@ func (c *Config) readFile(path string, required bool) error {
 	}
 	if err == nil {
 		c.attribute(path, raw)
-		err = c.check()
+		err = cmp.Or(c.check(), c.addServers(c.WrittenServers, path))
+		c.WrittenServers = nil
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -134,7 +140,7 @@ func (c *Config) remedyFor(unknown string) string {
 	if leaf(unknown) == "token" {
 		return "the token never goes in this file, so set " + TokenVariable
 	}
-	var known []string
+	known := []string{"mcp_servers"}
 	for _, s := range c.settings() {
 		known = append(known, s.key, strings.TrimSuffix(s.key, "."+leaf(s.key)))
 	}
@@ -163,7 +169,7 @@ func (c *Config) readEnvironment() error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return nil
+	return c.readServersVariable()
 }
 
 // check runs after each source, so that an error can name the one at fault.

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"jarvis/agent/model"
 	"jarvis/agent/model/anthropic"
 	"jarvis/agent/model/catalog"
@@ -65,7 +63,7 @@ func (c Config) endpoint(s Service, name string, key key) model.Endpoint {
 	name = cmp.Or(name, c.Provider.Model, t.Model)
 	e := model.Endpoint{
 		Provider: s.Name, Model: cmp.Or(name, s.DefaultModel), BaseURL: c.baseURL(s), Key: key.value,
-		Silence: time.Duration(c.Provider.SilenceMS) * time.Millisecond, Proxy: c.source.proxy(),
+		Silence: time.Duration(c.Provider.SilenceMS) * time.Millisecond, Proxy: c.source.env().Proxy(),
 		KeyRemedy: key.remedy(s), URLVariable: s.URLVariable(),
 	}
 	var known catalog.Entry
@@ -147,10 +145,4 @@ func checkEndpoint(s Service, e model.Endpoint) error {
 		return fmt.Errorf("a reply may take all %d tokens of the context; lower provider.%s.output_tokens", e.ContextTokens, s.Name)
 	}
 	return nil
-}
-
-// proxy goes by the client's variables, where net/http would take the daemon's.
-func (s Source) proxy() func(*url.URL) (*url.URL, error) {
-	get := func(name string) string { return cmp.Or(s.env().Get(name), s.env().Get(strings.ToLower(name))) }
-	return (&httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}).ProxyFunc()
 }

@@ -73,7 +73,7 @@ func (s setting) within() []setting {
 		switch key, variable := field.Tag.Get("toml"), field.Tag.Get("env"); {
 		case field.Anonymous:
 			all = append(all, setting{s.key, s.variable, value}.within()...)
-		case key == "" || key == "-":
+		case key == "" || key == "-" || value.Kind() == reflect.Map:
 		case value.Kind() == reflect.Struct:
 			all = append(all, setting{s.key + key + ".", s.variable + variable, value}.within()...)
 		case variable == "":

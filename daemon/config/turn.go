@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -60,8 +61,12 @@ func (c Config) Turn() (agent.Settings, error) {
 			ReadChars: c.Limits.ReadChars, WriteBytes: c.Limits.WriteBytes, OutputChars: c.Limits.OutputChars, SavedOutputBytes: c.Limits.SavedOutputBytes,
 			CommandTimeout:    milliseconds(min(c.Tools.ShellTimeoutMS, c.Limits.CommandTimeoutMS)),
 			MaxCommandTimeout: milliseconds(c.Limits.CommandTimeoutMS),
-			TodosListed:       c.Limits.TodosListed, TodosDeleted: c.Limits.TodosDeleted,
+			FetchBytes:        c.Limits.FetchBytes, FetchTimeout: milliseconds(c.Limits.FetchTimeoutMS),
+			TodosListed: c.Limits.TodosListed, TodosDeleted: c.Limits.TodosDeleted,
 		},
+	}
+	if s.Proxy, s.Browser = c.source.env().Proxy(), c.browser(); s.Browser == "" && c.Tools.EnableBrowser {
+		s.Disabled["browser.action"] = "the lack of a Chromium on the PATH, or at [tools].browser"
 	}
 	if c.Agent.CodingPromptAuto {
 		s.System = cmp.Or(c.Agent.SystemPrompt, prompt.Coding)
@@ -92,7 +97,29 @@ func (c Config) checkMemory() error {
 }
 
 func (c Config) policy() guard.Policy {
-	return guard.Policy{Root: c.root, Home: c.source.env().Get("HOME"), Allow: c.Approval.Allow, Deny: c.Approval.Deny, Tools: c.Approval.Tools, Open: c.Tools.OpenFiles}
+	return guard.Policy{
+		Root: c.root, Home: c.source.env().Get("HOME"), Allow: c.Approval.Allow, Deny: c.Approval.Deny, Tools: c.Approval.Tools, Open: c.Tools.OpenFiles,
+		Hosts: c.Approval.Hosts, PrivateHosts: c.Tools.PrivateHosts,
+	}
+}
+
+// browser finds one on the client's PATH, or returns "".
+func (c Config) browser() string {
+	names := []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium",
+	}
+	if c.Tools.Browser != "" {
+		names = []string{c.Tools.Browser}
+	}
+	for _, name := range names {
+		for _, dir := range append(filepath.SplitList(c.source.env().Get("PATH")), "/") {
+			if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(found) {
+				return found
+			}
+		}
+	}
+	return ""
 }
 
 func (c Config) disabledTools() map[string]string {
@@ -110,5 +137,7 @@ func (c Config) disabledTools() map[string]string {
 	unless(c.Tools.EnableShellExec, "enable_shell_exec", "shell.exec", "shell.jobs")
 	unless(c.Tools.EnableGitRead, "enable_git_read", "git.status", "git.diff", "git.log", "git.show")
 	unless(c.Tools.EnableTodos, "enable_todos", "todo.list", "todo.add", "todo.update", "todo.delete")
+	unless(c.Tools.EnableHTTPFetch, "enable_http_fetch", "http.fetch")
+	unless(c.Tools.EnableBrowser, "enable_browser", "browser.action")
 	return disabled
 }

@@ -57,6 +57,9 @@ func Trust(source Source, root string, trusted bool) error {
 	return nil
 }
 
+// Trusted reports whether the workspace's own settings and plugins are in effect.
+func (c Config) Trusted() bool { return isTrusted(c.source, c.root) }
+
 func isTrusted(source Source, root string) bool {
 	_, err := os.Stat(trustMarker(source, root))
 	return err == nil

@@ -85,7 +85,7 @@ func converse[P prompt](s *server, ctx context.Context, asked P) (reply, error) 
 	if err != nil {
 		return reply{}, err
 	}
-	daemon, err := s.daemon.connect(ctx)
+	daemon, err := s.connect(ctx)
 	if err != nil {
 		return reply{}, err
 	}

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,52 +10,27 @@ import (
 
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
+	"jarvis/daemon/redial"
 	"jarvis/lsp/wire"
 )
 
-// A link is the one connection to the daemon that all requests share.
+// newLine returns the one connection to the daemon that all requests share.
 // Turns are attended through it, so an approval outlasts the browser tab that began its turn.
-type link struct {
-	options client.Options
-
-	mu      sync.Mutex
-	current *client.Client
-}
-
-func newLink(options client.Options, token string) *link {
+func newLine(options client.Options, token string) *redial.Line {
 	options.Restricted = true
 	options.Environ = slices.Concat(options.Environ, []string{
 		config.TokenVariable + "=" + token, // there it is hidden as keys are
 		config.Hold(config.Source{Environ: options.Environ, File: options.ConfigFile}, options.Workspace),
 	})
-	return &link{options: options}
+	return &redial.Line{Options: options}
 }
 
-// connect returns the connection, or a new one if the daemon has gone since.
-func (l *link) connect(ctx context.Context) (*client.Client, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.current != nil {
-		select {
-		case <-l.current.Done():
-			l.current.Close()
-		default:
-			return l.current, nil
-		}
-	}
-	var err error
-	if l.current, err = client.Connect(ctx, l.options); err != nil {
+func (s *server) connect(ctx context.Context) (*client.Client, error) {
+	daemon, err := s.daemon.Client(ctx)
+	if err != nil {
 		return nil, unavailable.because("%v", err).passesIn(time.Second)
 	}
-	return l.current, nil
-}
-
-func (l *link) close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.current != nil {
-		l.current.Close()
-	}
+	return daemon, nil
 }
 
 // The daemon hangs up on a frame of over 64 MiB, and that would end everybody's requests.
@@ -70,7 +44,7 @@ func call[P, R any](ctx context.Context, s *server, method wire.Method[P, R], pa
 	} else if len(encoded) > maxParamsBytes {
 		return result, tooLarge.because("the request is over 64 MiB, which is the most for [server].body_bytes; send less")
 	}
-	daemon, err := s.daemon.connect(ctx)
+	daemon, err := s.connect(ctx)
 	if err != nil {
 		return result, err
 	}

@@ -32,7 +32,7 @@ type server struct {
 	token    string
 	root     string
 	version  string
-	daemon   *link
+	daemon   *redial.Line
 	requests *rate.Limiter
 	turns    turnCount
 	routes   []route
@@ -43,11 +43,11 @@ type server struct {
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	s := &server{
 		Server: options.Settings, token: options.Token, root: options.Daemon.Workspace, version: options.Daemon.Version,
-		daemon:   newLink(options.Daemon, options.Token),
+		daemon:   newLine(options.Daemon, options.Token),
 		requests: rate.NewLimiter(rate.Limit(options.Settings.RequestsPerMinute)/60, options.Settings.RequestsPerMinute),
 		routes:   routes(),
 	}
-	defer s.daemon.close()
+	defer s.daemon.Close()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	web := &http.Server{

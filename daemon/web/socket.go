@@ -26,7 +26,7 @@ type socket struct {
 
 // accept upgrades the request. The caller must call receive, which cleans up.
 func (s *server) accept(w http.ResponseWriter, r *http.Request) (*socket, error) {
-	daemon, err := s.daemon.connect(r.Context())
+	daemon, err := s.connect(r.Context())
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ type Hello struct {
 	ConfigFile string   `json:"config_file,omitzero"`
 	// Restricted says that the client speaks for others, who may tighten its settings and never loosen them.
 	Restricted bool `json:"restricted,omitzero"`
+	// MCPServers, by prefix, are for its turns, besides those of its settings.
+	MCPServers map[string]MCPServer `json:"mcp_servers,omitzero"`
 }
 
 // Welcome answers Hello.
@@ -48,6 +50,7 @@ type Status struct {
 	SandboxReason string         `json:"sandbox_reason"`
 	SandboxGaps   []string       `json:"sandbox_gaps"` // the guarantees that it cannot keep here
 	Jobs          []Job          `json:"jobs"`         // that are running
+	MCPServers    []MCPStatus    `json:"mcp_servers"`
 	Editors       []string       `json:"editors"`
 	Unsaved       []string       `json:"unsaved"`
 	Conversations []Conversation `json:"conversations"` // those that are running, or wait for the user

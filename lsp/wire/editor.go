@@ -75,6 +75,17 @@ type Buffer struct {
 	URI string `json:"uri"`
 }
 
+// A BufferHolder is an editor that has to be asked for each file's text.
+type BufferHolder struct {
+	Name string `json:"name"`
+}
+
+// BufferText is all of a file, as that editor has it.
+type BufferText struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
 // Diagnostics are all that other tools now report in one file. They replace the last.
 type Diagnostics struct {
 	URI         string       `json:"uri"`

@@ -47,6 +47,7 @@ const (
 
 	ToolList  Method[None, []Tool]           = "jarvis/tool/list"
 	ToolCall  Method[CallParams, CallResult] = "jarvis/tool/call"
+	SkillList Method[None, Skills]           = "jarvis/skill/list"
 	HealthGet Method[None, Health]           = "jarvis/health/get"
 
 	GrantsList   Method[None, Grants]   = "jarvis/grants/list"
@@ -81,6 +82,13 @@ const (
 
 	DocumentExport Method[ExportParams, Document] = "jarvis/document/export"
 	DocumentImport Method[Document, Draft]        = "jarvis/document/import"
+)
+
+// An editor that cannot report typing sends the first of these, and is then sent the others.
+const (
+	BufferOffer Method[BufferHolder, None]     = "jarvis/buffer/offer"
+	BufferRead  Method[PathParams, BufferText] = "jarvis/buffer/read"
+	BufferWrite Method[BufferText, None]       = "jarvis/buffer/write"
 )
 
 // The notifications. An editor sends the first two, and one that draws receives the others.

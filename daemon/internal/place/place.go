@@ -2,13 +2,17 @@
 package place
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
 // Env is a client's environment, which need not be this process's.
@@ -24,8 +28,24 @@ func (e Env) Get(name string) string {
 	return ""
 }
 
+// Proxy goes by the client's variables, where net/http would take the daemon's.
+func (e Env) Proxy() func(*url.URL) (*url.URL, error) {
+	get := func(name string) string { return cmp.Or(e.Get(name), e.Get(strings.ToLower(name))) }
+	return (&httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}).ProxyFunc()
+}
+
 // ConfigDir is the folder of the user's settings and instruction files.
 func (e Env) ConfigDir() string { return e.base("XDG_CONFIG_HOME", ".config") }
+
+// PluginDir holds the user's plugins, a folder each.
+func (e Env) PluginDir() string {
+	return filepath.Join(e.base("XDG_DATA_HOME", ".local/share"), "plugins")
+}
+
+// PluginCache holds what is remembered of one plugin, for all workspaces.
+func (e Env) PluginCache(name string) string {
+	return filepath.Join(e.base("XDG_CACHE_HOME", ".cache"), "plugins", name)
+}
 
 func (e Env) base(variable, fallback string) string {
 	if dir := e.Get(variable); filepath.IsAbs(dir) {
@@ -57,10 +77,10 @@ func Of(root string, env Env) Place {
 	}
 }
 
-// Private returns all of Jarvis's own folders, for every workspace.
+// Private returns all of Jarvis's own folders, for every workspace. Plugins are not, since commands run their skills' scripts.
 func (p Place) Private() []string {
-	own := []string{p.env.ConfigDir(), sharedSockets()}
-	for _, dir := range []string{p.Data, p.State, p.Cache} {
+	own := []string{p.env.ConfigDir(), sharedSockets(), filepath.Dir(p.Data)}
+	for _, dir := range []string{p.State, p.Cache} {
 		own = append(own, filepath.Dir(filepath.Dir(dir)))
 	}
 	if runtime := p.env.Get("XDG_RUNTIME_DIR"); filepath.IsAbs(runtime) {

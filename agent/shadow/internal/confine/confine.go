@@ -14,7 +14,7 @@ import (
 	"syscall"
 )
 
-// A Spec is a command, and where it runs. Its standard input is empty.
+// A Spec is a command, and where it runs.
 type Spec struct {
 	Command string
 	Dir     string

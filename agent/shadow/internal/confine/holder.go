@@ -83,7 +83,7 @@ func hold() error {
 		} else if len(files) != 3 {
 			return err
 		}
-		if warden, err := startWarden(files[0], files[1], files[2]); err == nil {
+		if warden, err := startWarden(nil, files[0], files[1], files[2]); err == nil {
 			go warden.Wait() //nolint:errcheck // it reports to the daemon
 		}
 		closeAll(files...)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -34,8 +35,9 @@ type ending struct {
 // A Launch says how to start a command.
 type Launch struct {
 	Spec
-	Holder  *Holder  // if it runs under bubblewrap
-	Servers *Servers // that it may reach, and joins; needed if it has Rules
+	Holder  *Holder   // if it runs under bubblewrap
+	Servers *Servers  // that it may reach, and joins; needed if it has Rules
+	Input   io.Reader // by default empty, as it always is under a Holder
 	// Output receives whole lines where it can. Calls are never concurrent.
 	Output func(stream string, text []byte)
 }
@@ -57,7 +59,7 @@ func (l Launch) Start() (*Process, error) {
 	var err error
 	if l.Holder != nil {
 		err = l.Holder.control.send(stdoutEnd, stderrEnd, theirs)
-	} else if warden, err = startWarden(stdoutEnd, stderrEnd, theirs); err == nil {
+	} else if warden, err = startWarden(l.Input, stdoutEnd, stderrEnd, theirs); err == nil {
 		p.warden = warden.Process.Pid
 	}
 	if err != nil {

@@ -33,10 +33,12 @@ func (s *Servers) forget(ended *Process) {
 }
 
 // Ports returns the TCP ports on which a confined command listens, in order.
+// It leaves out one that a stranger has too, at another address, or a command could claim any server as its own.
 func (p *Process) Ports() []int {
-	ports := []int{}
-	for _, l := range listeners() {
-		if p.servers != nil && p.servers.ownerOf(l.inode) == p {
+	ports, all := []int{}, listeners()
+	for _, l := range all {
+		isStrangers := func(other listener) bool { return other.port == l.port && p.servers.ownerOf(other.inode) == nil }
+		if p.servers != nil && p.servers.ownerOf(l.inode) == p && !slices.ContainsFunc(all, isStrangers) {
 			ports = append(ports, l.port)
 		}
 	}

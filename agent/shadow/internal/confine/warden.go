@@ -9,14 +9,15 @@ import (
 	"syscall"
 )
 
-func startWarden(stdout, stderr, control *os.File) (*exec.Cmd, error) {
+// startWarden takes nil for no input.
+func startWarden(stdin io.Reader, stdout, stderr, control *os.File) (*exec.Cmd, error) {
 	program, err := self()
 	if err != nil {
 		return nil, err
 	}
 	warden := &exec.Cmd{
 		Path: program, Args: []string{wardenName}, Env: []string{}, Dir: "/",
-		Stdout: stdout, Stderr: stderr, ExtraFiles: []*os.File{control},
+		Stdin: stdin, Stdout: stdout, Stderr: stderr, ExtraFiles: []*os.File{control},
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true}, // a signal to the daemon's group must leave it time to clear up
 	}
 	return warden, warden.Start()
@@ -35,7 +36,7 @@ func ward() error {
 	const launcher = `exec "$(command -v bash || echo sh)" -c "$1"`
 	command := exec.Command("/bin/sh", "-c", launcher, "sh", spec.Command)
 	command.Dir, command.Env = spec.Dir, append([]string{}, spec.Env...) // a nil Env would pass on ours
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	held, err := start(command, spec.Rules)
 	_ = daemon.send(held...) // if the daemon is gone, the read below ends too

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"jarvis/daemon/plugin"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+func (a *app) pluginCommand() *cobra.Command {
+	home := plugin.Home(a.environ)
+	list := func(*cobra.Command, []string) error {
+		installed, problems := home.List()
+		for _, problem := range problems {
+			a.note(problem)
+		}
+		if len(installed) == 0 && !a.json {
+			a.err.printf("No plugin is installed; `jarvis plugin marketplace` lists some.\n")
+		}
+		return a.listPlugins(installed, func(plugin.Plugin) string { return "" })
+	}
+	var yes bool
+	install := &cobra.Command{
+		Use: "install NAME|FOLDER|GIT-URL[#REF]", Short: "Show what a plugin will run, and install or update it", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.installPlugin(cmd.Context(), home, args[0], yes)
+		},
+	}
+	install.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	cmd := &cobra.Command{Use: "plugin", Short: "Add skills and MCP servers", Args: cobra.NoArgs, RunE: list}
+	cmd.AddCommand(install,
+		&cobra.Command{Use: "list", Short: "List the installed plugins", Args: cobra.NoArgs, RunE: list},
+		&cobra.Command{Use: "marketplace", Short: "List the plugins that come with Jarvis", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+			offered, err := home.Marketplace(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return a.listPlugins(offered, func(p plugin.Plugin) string { return map[bool]string{true: " (installed)"}[home.Has(p.Name)] })
+		}},
+		&cobra.Command{Use: "info NAME|FOLDER|GIT-URL[#REF]", Short: "Show what a plugin has, and what it runs", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := home.Look(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return a.result(p, func() { drawPlugin(a.out, p) })
+		}},
+		&cobra.Command{Use: "remove NAME", Short: "Delete a plugin, and end its servers", Args: cobra.ExactArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+			if err := home.Remove(args[0]); err != nil {
+				return err
+			}
+			return a.result(map[string]string{"removed": args[0]}, func() { a.out.printf("Removed %s.\n", args[0]) })
+		}})
+	return cmd
+}
+
+func (a *app) listPlugins(plugins []plugin.Plugin, note func(plugin.Plugin) string) error {
+	return a.result(plugins, func() {
+		for _, p := range plugins {
+			a.out.printf("%s %s\n  %s\n", a.out.accent(p.Name), a.out.faint(oneLine(p.Version)+note(p)), oneLine(p.Description))
+		}
+	})
+}
+
+func (a *app) installPlugin(ctx context.Context, home plugin.Home, source string, agreed bool) error {
+	staged, err := home.Stage(ctx, source)
+	defer staged.Discard()
+	if err != nil {
+		return err
+	}
+	drawPlugin(a.err, staged.Plugin)
+	if !agreed {
+		a.err.printf("%s ", a.err.strong(map[bool]string{false: "Install it? [y/N]", true: "Replace the one that is installed? [y/N]"}[home.Has(staged.Name)]))
+		line, _ := interruptible(ctx, readLine)
+		if key, _ := (choices{all: "y,n"}).parse(string(text.Decode([]byte(line)))); key != "y" {
+			a.err.printf("\n")
+			return errors.New("nothing was installed; answer y, or pass --yes")
+		}
+	}
+	installed, err := staged.Install()
+	if err != nil {
+		return err
+	}
+	return a.result(installed, func() { a.out.printf("Installed %s. It is in effect from your next prompt on.\n", installed.Name) })
+}
+
+func drawPlugin(to *terminal, p plugin.Plugin) {
+	to.printf("%s %s\n  %s\n", to.accent(p.Name), to.faint(oneLine(p.Version)), oneLine(p.Description))
+	for _, s := range p.Skills {
+		to.printf("%s %s\n  %s\n", to.faint("Skill"), s.Name, oneLine(text.Abridge(s.Description, 2*maxPreview)))
+	}
+	for _, prefix := range slices.Sorted(maps.Keys(p.MCPServers)) {
+		to.printf("%s %s\n  %s\n", to.faint("MCP server"), prefix, to.warn(describeServer(p.MCPServers[prefix])))
+	}
+	if len(p.MCPServers) == 0 {
+		to.printf("It runs nothing by itself.\n")
+	}
+}
+
+// describeServer leaves nothing out, and quotes what could pass for something else.
+func describeServer(s wire.MCPServer) string {
+	var words []string
+	add := func(prefix, word string) {
+		if quoted := strconv.Quote(word); word == "" || strings.Contains(word, " ") || quoted[1:len(quoted)-1] != word {
+			word = quoted
+		}
+		words = append(words, prefix+word)
+	}
+	if s.URL != "" {
+		add("connects to ", s.URL)
+		for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+			add("with ", fmt.Sprint(name, ": ", s.Headers[name]))
+		}
+		return strings.Join(words, " ")
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		add("", name+"="+s.Env[name])
+	}
+	for _, word := range append([]string{s.Command}, s.Args...) {
+		add("", word)
+	}
+	return "runs, as you and with no sandbox: " + strings.Join(words, " ")
+}
+
+func oneLine(written string) string { return clean(strings.Join(strings.Fields(written), " ")) }

@@ -1,0 +1,74 @@
+package acp
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+)
+
+// verbatim keeps a text from being read as Markdown, with a fence that it cannot close.
+func verbatim(content string) []sdk.ToolCallContent {
+	fence := "```"
+	for strings.Contains(content, fence) {
+		fence += fence
+	}
+	return []sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(fence + "\n" + strings.TrimSuffix(strings.ToValidUTF8(content, "\uFFFD"), "\n") + "\n" + fence))}
+}
+
+// diffs gives each hunk of a patch as its two sides, which is the form that editors draw. path is the file until a header names one.
+// A hunk with no lines, such as a change of mode, is given as its heading.
+func (s *session) diffs(patch, path string) (content []sdk.ToolCallContent) {
+	header := regexp.MustCompile(`(?m)^(?:--- (.*)\n\+\+\+ (.*)|\*\*\* (?:Add|Update|Delete) File: (.*))\n`)
+	for {
+		at := header.FindStringSubmatchIndex(patch)
+		if at == nil {
+			return append(content, s.sides(patch, path)...)
+		}
+		content = append(content, s.sides(patch[:at[0]], path)...)
+		for group := 2; group < len(at); group += 2 {
+			if at[group] >= 0 && !strings.HasPrefix(patch[at[group]:], "/dev/null") {
+				path = pathIn(patch[at[group]:at[group+1]])
+			}
+		}
+		patch = patch[at[1]:]
+	}
+}
+
+func pathIn(header string) string {
+	name, _, _ := strings.Cut(strings.TrimSpace(header), "\t")
+	if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") {
+		name = name[2:]
+	}
+	if unquoted, err := strconv.Unquote(name); err == nil {
+		return unquoted
+	}
+	return name
+}
+
+func (s *session) sides(hunks, path string) (content []sdk.ToolCallContent) {
+	if path == "" {
+		return nil
+	}
+	for hunk := range strings.SplitSeq("\n"+hunks, "\n@@") {
+		heading, body, _ := strings.Cut(hunk, "\n")
+		var before, after strings.Builder
+		for line := range strings.Lines(strings.TrimSuffix(body, "\n") + "\n") {
+			if line[0] == ' ' || line[0] == '-' {
+				before.WriteString(line[1:])
+			}
+			if line[0] == ' ' || line[0] == '+' {
+				after.WriteString(line[1:])
+			}
+		}
+		note, _, _ := strings.Cut(strings.TrimSpace(heading), " @@")
+		if strings.Contains(heading, " @@") && !strings.HasPrefix(note, "-") {
+			content = append(content, verbatim(path+": "+note)...)
+		}
+		if before.String() != after.String() {
+			content = append(content, sdk.ToolDiffContent(s.absolute(path), after.String(), before.String()))
+		}
+	}
+	return content
+}

@@ -1,0 +1,140 @@
+package mcppool
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"mvdan.cc/sh/v3/syntax"
+
+	"jarvis/agent/shadow"
+	"jarvis/index/text"
+	"jarvis/lsp/wire"
+)
+
+const (
+	maxLineBytes = 16 << 20
+	maxRubbish   = 1000 // lines in a row
+	maxLastWords = 300
+	exitTime     = time.Second // that a server gets to end by itself
+)
+
+// A process is a server on standard input and output. Nothing that it starts outlives it, or the daemon.
+type process struct {
+	run       *shadow.Run
+	input     *os.File
+	output    *io.PipeReader
+	lastWords atomic.Pointer[string] // the end of its standard error
+	garbled   atomic.Pointer[error]
+}
+
+func startProcess(server wire.MCPServer, dir string, environ []string, note func(error)) (*process, sdk.Transport, error) {
+	command := "exec"
+	for _, word := range append([]string{server.Command}, server.Args...) {
+		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
+		if err != nil {
+			return nil, nil, fmt.Errorf("its command cannot be run (%w); take that character out", err)
+		}
+		command += " " + quoted
+	}
+	theirs, input, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer theirs.Close() //nolint:errcheck // the process has its own
+	output, printed := io.Pipe()
+	p := &process{input: input, output: output}
+	p.lastWords.Store(new(""))
+	p.run, err = shadow.Serve(command, dir, environ, theirs, func(stream string, piece []byte) {
+		if stream == "stdout" {
+			_, _ = printed.Write(piece) // once nobody reads, it is dropped
+		} else {
+			said := *p.lastWords.Load() + text.WithoutColour(string(piece))
+			p.lastWords.Store(new(said[max(len(said)-maxLastWords, 0):]))
+		}
+	})
+	if err != nil {
+		return nil, nil, errors.Join(err, input.Close())
+	}
+	messages, sifted := io.Pipe()
+	go func() {
+		<-p.run.Done()
+		_ = printed.Close()
+	}()
+	go func() {
+		if err := sift(output, sifted, note); err != nil {
+			p.garbled.Store(&err)
+		}
+		_, _ = output.Close(), sifted.Close()
+	}()
+	return p, &sdk.IOTransport{Reader: messages, Writer: input, MaxLineLength: -1}, nil
+}
+
+// sift passes on the lines that are messages. Many servers also log to standard output, and the library would hang up at the first such line.
+func sift(output io.Reader, messages io.Writer, note func(error)) error {
+	lines, rubbish, noted := bufio.NewScanner(output), 0, false
+	for lines.Buffer(nil, maxLineBytes); lines.Scan(); {
+		line := bytes.TrimSpace(lines.Bytes())
+		if _, err := jsonrpc.DecodeMessage(line); err == nil {
+			if _, err := fmt.Fprintf(messages, "%s\n", line); err != nil {
+				return nil
+			}
+			rubbish = 0
+			continue
+		}
+		fault := fmt.Errorf("it prints what is not MCP, such as %q", text.Abridge(string(line), 80))
+		if rubbish++; rubbish == maxRubbish {
+			return fmt.Errorf("%w; check that its command starts a server on standard input and output", fault)
+		} else if !noted && len(line) > 0 {
+			note(fault)
+			noted = true
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("it sent a message of over %d MiB; ask it for less", maxLineBytes>>20)
+	}
+	return nil
+}
+
+func (p *process) hasExited() bool {
+	select {
+	case <-p.run.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// explain returns nil if the process is well, as far as can be told.
+func (p *process) explain() error {
+	if garbled := p.garbled.Load(); garbled != nil {
+		return *garbled
+	}
+	select {
+	case <-p.run.Done():
+	case <-time.After(exitTime / 4): // a broken pipe shows before the exit does
+		return nil
+	}
+	code, err := p.run.Wait()
+	if err != nil {
+		return err
+	}
+	return errors.New(strings.TrimSuffix(fmt.Sprintf("it exited with code %d: %s", code, strings.Join(strings.Fields(*p.lastWords.Load()), " ")), ": "))
+}
+
+func (p *process) stop() {
+	_, _ = p.input.Close(), p.output.Close()
+	select {
+	case <-p.run.Done():
+	case <-time.After(exitTime):
+		p.run.Stop()
+	}
+}

@@ -78,7 +78,7 @@ func (p Policy) CheckName(h Host) error {
 
 // CheckAddress refuses an address that a host has resolved to, if it is off the public internet and the user has not allowed that host there.
 func (p Policy) CheckAddress(h Host, address netip.Addr) error {
-	kind := kindOf(address)
+	kind := rangeOf(address)
 	if kind == "" || h.isAmong(p.PrivateHosts) {
 		return nil
 	}
@@ -99,14 +99,14 @@ func prefixes(written ...string) (all []netip.Prefix) {
 	return all
 }
 
-// kindOf returns "" for a public address.
-func kindOf(address netip.Addr) string {
+// rangeOf returns "" for a public address.
+func rangeOf(address netip.Addr) string {
 	address = address.Unmap().WithZone("")
 	switch raw := address.As16(); {
 	case nat64.Contains(address):
-		return kindOf(netip.AddrFrom4([4]byte(raw[12:])))
+		return rangeOf(netip.AddrFrom4([4]byte(raw[12:])))
 	case sixToFour.Contains(address):
-		return kindOf(netip.AddrFrom4([4]byte(raw[2:6])))
+		return rangeOf(netip.AddrFrom4([4]byte(raw[2:6])))
 	case address.IsLoopback(), address.IsUnspecified():
 		return "loopback"
 	case address.IsLinkLocalUnicast():

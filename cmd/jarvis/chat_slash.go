@@ -86,7 +86,7 @@ func (c *chat) callSkill(name, line string) {
 		isSkill := slices.ContainsFunc(c.skills(ctx, "/"), func(o offer) bool { return o.text == name })
 		c.post(func() {
 			if isSkill {
-				c.inOrder(line, func() { c.send(line, true) })
+				c.backlog = slices.Insert(c.backlog, 0, deferred{line, func() { c.send(line, true) }})
 			} else {
 				c.hint = name + " is not a command or a skill; /help lists them."
 				c.keep(line)

@@ -101,7 +101,9 @@ func parseServer(written any) (s wire.MCPServer, err error) {
 			Type string // as other agents have it; the rest says as much
 		}{MCPServer: &s}
 		err := decoder.Decode(&table)
-		if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && misfit.Field == "" {
+			return s, errors.New(forms)
+		} else if ok {
 			return s, fmt.Errorf("%s has a %s in the wrong place; args is a list of texts in quotes, env and headers are tables of them, and command and url are one", misfit.Field[strings.LastIndex(misfit.Field, ".")+1:], misfit.Value)
 		} else if err != nil {
 			return s, fmt.Errorf("%s; %s", strings.TrimPrefix(err.Error(), "json: "), forms)

@@ -18,6 +18,7 @@ import (
 
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
+	"jarvis/daemon/redial"
 )
 
 // Options configure the door.

@@ -1,0 +1,84 @@
+package daemon_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// As `TEST mcp MANNER`, the test binary is an MCP server.
+func init() {
+	if len(os.Args) < 3 || os.Args[1] != "mcp" {
+		return
+	}
+	var input io.Reader = os.Stdin
+	switch manner := os.Args[2]; manner {
+	case "chatty":
+		fmt.Println("Listening on stdio…\n{\"level\":\"info\"}")
+	case "rubbish":
+		for {
+			fmt.Println("lorem ipsum")
+		}
+	case "broken":
+		fmt.Fprintln(os.Stderr, "cannot open the database with", os.Getenv("DB_TOKEN"))
+		os.Exit(3)
+	case "gated": // until a FIFO is opened
+		_, _ = os.ReadFile(os.Args[3])
+	case "old", "deaf": // at a request that they do not know, one exits and the other says nothing
+		lines := bufio.NewReader(os.Stdin)
+		first, _ := lines.ReadString('\n')
+		if input = lines; !strings.Contains(first, "server/discover") {
+			input = io.MultiReader(strings.NewReader(first), lines)
+		} else if manner == "old" {
+			os.Exit(1)
+		}
+	}
+	_ = newMCPServer(os.Args[2]).Run(context.Background(), &sdk.IOTransport{Reader: io.NopCloser(input), Writer: os.Stdout})
+	os.Exit(0)
+}
+
+func newMCPServer(manner string) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: "test"}, &sdk.ServerOptions{PageSize: 3})
+	add := func(name, description string, run func(ctx context.Context, text string) string) {
+		described := &sdk.Tool{Name: name, Description: description, InputSchema: json.RawMessage(`{"type":"object"}`), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: name == "read"}}
+		server.AddTool(described, func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			var arguments struct{ Text string }
+			err := json.Unmarshal(r.Params.Arguments, &arguments)
+			result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: run(ctx, arguments.Text)}}}
+			if name == "draw" {
+				result.Content = append(result.Content, &sdk.ImageContent{Data: []byte("\x89PNG\r\n\x1a\n"), MIMEType: "image/png"})
+			}
+			return result, err
+		})
+	}
+	echo := func(_ context.Context, text string) string { return "heard " + text }
+	add("read", "Echo.", echo)
+	add("draw", "Echo, with a picture.", echo)
+	add("env", "Give a variable.", func(_ context.Context, name string) string {
+		return name + " is " + strings.ToUpper(os.Getenv(name)) + "."
+	})
+	add("die", "Exit.", func(context.Context, string) string { panic("out of memory") })
+	add("hang", "Never answer.", func(ctx context.Context, _ string) string { <-ctx.Done(); return "" })
+	add("grow", "Add a tool.", func(context.Context, string) string { add("grown", "Echo.", echo); return "grew" })
+	add("spawn", "Start a child.", func(context.Context, string) string {
+		child := exec.Command("tail", "-f", os.DevNull)
+		if err := child.Start(); err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(os.Getpid(), " ", child.Process.Pid)
+	})
+	if manner == "many" {
+		for i := range 300 {
+			add(fmt.Sprint("get_record_", i), "Get a record.", echo)
+		}
+		add("close_ticket", "Mark an issue as resolved.", echo)
+	}
+	return server
+}

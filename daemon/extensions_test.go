@@ -31,7 +31,7 @@ func TestASkillsBodyLoadsOnlyWhenItIsCalledFor(t *testing.T) {
 	Write(t, w.Home, ".agents/skills/notes/SKILL.md", skillFile("notes", "Shadowed."))
 	Write(t, w.Home, ".agents/skills/pdf/SKILL.md", skillFile("pdf", "Read forms.md first."))
 	Write(t, w.Home, ".agents/skills/pdf/forms.md", "Fill each field.\n")
-	Write(t, w.Home, ".agents/skills/deploy/SKILL.md", skillFile("deploy\ndisable-model-invocation: true\nx: ", "Push the button."))
+	Write(t, w.Home, ".agents/skills/deploy/SKILL.md", "---\ndescription: Ship.\ndisable-model-invocation: true\n---\nPush the button.")
 	Write(t, w.Home, "diary", "private\n")
 	dir := filepath.Join(w.Home, ".agents/skills/pdf")
 	Check(t, os.Symlink("../../../diary", dir+"/link"))

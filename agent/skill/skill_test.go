@@ -46,7 +46,7 @@ func TestABrokenSkillSaysWhy(t *testing.T) {
 		"":                                 "does not start with front matter",
 		"---\nname: notes\n# Notes\n":      "does not start with front matter",
 		"---\nname: notes\n---\n":          "has no description",
-		"---\nname: notes\n\tx: [\n---\n":  "line 3",
+		"---\nname: notes\n\tx: [\n---\n":  "line 2: found a tab",
 		plain + strings.Repeat("x", 1<<20): "over 256 KiB",
 	} {
 		found := find(t, content)

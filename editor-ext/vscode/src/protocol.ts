@@ -481,6 +481,17 @@ export interface Buffer {
   uri: string;
 }
 
+/** A BufferHolder is an editor that has to be asked for each file's text. */
+export interface BufferHolder {
+  name: string;
+}
+
+/** BufferText is all of a file, as that editor has it. */
+export interface BufferText {
+  path: string;
+  text: string;
+}
+
 /** CallParams are one call of another agent's. */
 export interface CallParams {
   /** whose draft it sees and changes */
@@ -698,6 +709,8 @@ export interface Hello {
   config_file?: string;
   /** Restricted says that the client speaks for others, who may tighten its settings and never loosen them. */
   restricted?: boolean;
+  /** MCPServers, by prefix, are for its turns, besides those of its settings. */
+  mcp_servers?: Record<string, MCPServer>;
 }
 
 /** A Hunk is one difference between the user's text and the proposed one. */
@@ -797,6 +810,30 @@ export interface Located {
   path: string;
   score: number;
   symbols: Symbol[];
+}
+
+/** An MCPServer is a command to run, or else an address. In its texts, ${NAME} stands for a variable of the client's. */
+export interface MCPServer {
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  url?: string;
+  headers?: Record<string, string>;
+}
+
+/** An MCPStatus says how one stands. */
+export interface MCPStatus {
+  name: string;
+  /** a file, a variable, a plugin or the client */
+  source: string;
+  /** Starting, Ready or Failed */
+  state: string;
+  tools: number;
+  /** the version that it speaks */
+  protocol?: string;
+  restarts: number;
+  /** the last thing that went wrong, even if it has recovered */
+  fault?: string;
 }
 
 /** A Map is the most used definitions, by file, the most important file first. */
@@ -1099,6 +1136,23 @@ export interface Setting {
   source: string;
 }
 
+/** A Skill holds instructions for one kind of task. A prompt calls for it as $NAME. */
+export interface Skill {
+  name: string;
+  description: string;
+  /** workspace, user, or "plugin NAME" */
+  source: string;
+  /** of its folder, absolute */
+  path: string;
+}
+
+/** Skills are those in effect. */
+export interface Skills {
+  skills: Skill[];
+  /** why others are skipped */
+  problems: string[];
+}
+
 /** Status is what Jarvis sees, and what waits for the user. */
 export interface Status {
   root: string;
@@ -1122,6 +1176,7 @@ export interface Status {
   sandbox_gaps: string[];
   /** that are running */
   jobs: Job[];
+  mcp_servers: MCPStatus[];
   editors: string[];
   unsaved: string[];
   /** those that are running, or wait for the user */
@@ -1242,6 +1297,9 @@ export interface Workspace {
 
 export interface Methods {
   "jarvis/approval/decide": { params: Decision; result: Approval };
+  "jarvis/buffer/offer": { params: BufferHolder; result: None };
+  "jarvis/buffer/read": { params: PathParams; result: BufferText };
+  "jarvis/buffer/write": { params: BufferText; result: None };
   "jarvis/conversation/compact": { params: CompactParams; result: Compaction };
   "jarvis/conversation/create": { params: CreateParams; result: Listed };
   "jarvis/conversation/delete": { params: DeleteParams; result: Listed };
@@ -1286,6 +1344,7 @@ export interface Methods {
   "jarvis/provider/list": { params: None; result: Provider[] };
   "jarvis/question/answer": { params: Answer; result: Answered };
   "jarvis/queue/drop": { params: QueueParams; result: QueuedPrompt[] };
+  "jarvis/skill/list": { params: None; result: Skills };
   "jarvis/todo/add": { params: TodoParams; result: Todo };
   "jarvis/todo/delete": { params: TodoIDs; result: TodoIDs };
   "jarvis/todo/list": { params: TodoQuery; result: Todos };

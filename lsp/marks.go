@@ -183,5 +183,8 @@ func describeApproval(request event.ApprovalRequest) string {
 	case "draft.accept":
 		return "Approve landing the pending hunks first: " + request.Reason
 	}
+	if request.Form() == event.RequestForm {
+		return "Approve sending: " + request.Preview + " (" + request.Reason + ")"
+	}
 	return strings.TrimSpace(fmt.Sprintf("Approve %s %s", request.Name, event.Call{Arguments: request.Arguments}.Subject()))
 }

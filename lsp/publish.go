@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"jarvis/agent"
+	"jarvis/agent/event"
 )
 
 // A burst of keystrokes or file events is drawn once.
@@ -98,10 +99,8 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 			shown = append(shown, fence("", m.finding.Command+"\n"+m.finding.Text()))
 		case m.question != nil:
 			shown = append(shown, fence("", strings.Join(append([]string{m.question.Question}, m.question.Options...), "\n- ")))
-		case m.approval != nil && m.approval.Name == "shell.exec":
-			shown = append(shown, fence("sh", m.approval.Preview))
 		case m.approval != nil:
-			shown = append(shown, fence("diff", m.approval.Preview))
+			shown = append(shown, fence(map[string]string{event.CommandForm: "sh", event.DiffForm: "diff"}[m.approval.Form()], m.approval.Preview))
 		default:
 			shown = append(shown, fence(m.note.language, m.note.text))
 		}

@@ -116,7 +116,7 @@ func (s *session) decide(_ context.Context, decision wire.Decision) (wire.Approv
 }
 
 func wireApproval(request event.ApprovalRequest) wire.Approval {
-	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview, Reason: request.Reason, Grants: request.Grants}
+	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview, Form: request.Form(), Reason: request.Reason, Grants: request.Grants}
 }
 
 func (s *session) listGrants(context.Context, wire.None) (all wire.Grants, _ error) {

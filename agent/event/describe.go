@@ -11,7 +11,7 @@ import (
 func (c Call) Subject() string {
 	var arguments map[string]any
 	if json.Unmarshal(c.Arguments, &arguments) == nil {
-		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title"} {
+		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title", "action"} {
 			if value, ok := arguments[key].(string); ok && value != "" {
 				return value
 			}
@@ -25,6 +25,24 @@ var asWritten = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\
 
 // Written returns the arguments as a model would write them.
 func (c Call) Written() string { return asWritten.Replace(string(c.Arguments)) }
+
+// The forms of an approval's preview.
+const (
+	CommandForm = "command"
+	DiffForm    = "diff"
+	RequestForm = "request" // what a host or another program would be sent
+)
+
+// Form says what the preview is. It goes by the name, since the text of a request could pass for a diff.
+func (r ApprovalRequest) Form() string {
+	switch r.Name {
+	case "shell.exec":
+		return CommandForm
+	case "fs.edit", "fs.patch", "fs.write", ShellChanges, DraftAccept:
+		return DiffForm
+	}
+	return RequestForm
+}
 
 // Checklist writes a plan as Markdown.
 func (p PlanUpdate) Checklist() string {

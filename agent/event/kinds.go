@@ -79,7 +79,7 @@ type ApprovalRequest struct {
 	ID        string          `json:"id"`
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"`
-	Preview   string          `json:"preview"`          // the command, or the diff that would land
+	Preview   string          `json:"preview"`          // the command, the diff that would land, or the request
 	Reason    string          `json:"reason,omitempty"` // why it asks
 	Grants    []string        `json:"grants,omitempty"` // what approving it for longer would allow
 }

@@ -174,10 +174,13 @@ func (c *chat) approval(request event.ApprovalRequest) *question {
 }
 
 func (c *chat) drawPreview(request event.ApprovalRequest) {
-	if request.Name == "shell.exec" {
-		command := strings.NewReplacer("\r", "␍", "\n", "\n    ").Replace(request.Preview) // not wrapped, which would drop spaces
-		c.out.printf("  %s\n", c.out.strong("$ "+clean(command)))
-	} else {
+	whole := clean(strings.NewReplacer("\r", "␍", "\n", "\n    ").Replace(request.Preview)) // not wrapped, which would drop spaces
+	switch request.Form() {
+	case event.CommandForm:
+		c.out.printf("  %s\n", c.out.strong("$ "+whole))
+	case event.RequestForm:
+		c.out.printf("  %s\n", c.out.strong(whole))
+	default:
 		c.out.diff(request.Preview)
 	}
 }
@@ -185,7 +188,7 @@ func (c *chat) drawPreview(request event.ApprovalRequest) {
 func (c *chat) drawDecision(decision event.ApprovalDecision) {
 	f := c.followed
 	if f.question == nil {
-		if request, ok := f.request.(event.ApprovalRequest); ok && request.Name != "shell.exec" && decision.Decision == event.Approve {
+		if request, ok := f.request.(event.ApprovalRequest); ok && request.Form() == event.DiffForm && decision.Decision == event.Approve {
 			c.drawPreview(request) // it lands unasked, so there will be no review to see it in
 		}
 		return

@@ -34,7 +34,7 @@ func (t *turn) raise(ctx context.Context, r event.ApprovalRequest) {
 		return
 	}
 	id, content := sdk.ToolCallId(r.ID), verbatim(strings.TrimSpace(r.Preview+"\n\n"+r.Reason))
-	if kindOf(r.Name) == sdk.ToolKindEdit {
+	if r.Form() == event.DiffForm {
 		if content = t.diffs(r.Preview, ""); r.Reason != "" {
 			content = append(content, verbatim(r.Reason)...)
 		}

@@ -8,6 +8,8 @@ import type { Part, Session } from "./session";
 
 const titles: Record<string, string> = {
   "shell.exec": "Run this command?",
+  "http.fetch": "Send this request?",
+  "browser.action": "Open this page?",
   "shell.changes": "Keep what the command wrote?",
   "draft.accept": "Accept these hunks before the command runs?",
 };
@@ -45,7 +47,7 @@ function linkTo(session: Session, card: Element, conversation: string, title: st
 function approving(
   session: Session,
   conversation: string,
-  { id, name, preview, reason, grants = [] }: Approval,
+  { id, name, preview, form, reason, grants = [] }: Approval,
 ): Child[] {
   const decide = (decision: Decision) =>
     session.attempt(() => session.host.request("jarvis/approval/decide", { conversation, id, ...decision }));
@@ -62,7 +64,7 @@ function approving(
       ),
     ),
   ];
-  const isDiff = name !== "shell.exec" && /^(@@ |diff --git )/m.test(preview);
+  const isDiff = form === "diff";
   return [
     h("strong", "", titles[name] ?? (isDiff ? "Make this change?" : `Allow ${name}?`)),
     isDiff ? diff(revealed(preview), session.parser) : h("pre", "output", revealed(preview)),

@@ -30,7 +30,7 @@ local function approval_card(approval)
     kind = "approval",
     title = "Approve " .. approval.name .. "?",
     body = approval.preview,
-    syntax = approval.name == "shell.exec" and "sh" or "diff",
+    syntax = ({ command = "sh", diff = "diff" })[approval.form] or "text",
     notes = (approval.reason and "Why it asks: " .. approval.reason .. "\n\n" or "") .. table.concat(notes, "\n"),
   }
 end

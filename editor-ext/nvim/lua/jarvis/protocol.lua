@@ -17,6 +17,7 @@
 ---@field id string
 ---@field name string
 ---@field preview string
+---@field form "command"|"diff"|"request"
 ---@field reason? string
 ---@field grants? string[]
 

@@ -23,7 +23,7 @@ export interface ApprovalRequest {
   id: string;
   name: string;
   arguments: unknown;
-  /** the command, or the diff that would land */
+  /** the command, the diff that would land, or the request */
   preview: string;
   /** why it asks */
   reason?: string;
@@ -461,8 +461,9 @@ export interface Answered {
 export interface Approval {
   id: string;
   name: string;
-  /** the command, or the diff */
   preview: string;
+  /** of the preview: command, diff or request */
+  form: string;
   /** why it asks */
   reason?: string;
   /** what a wider scope would allow */

@@ -29,7 +29,7 @@ func (d *daemon) extensions(client wire.Hello, c config.Config) (e extensions) {
 		plugins, problems = nil, []string{plugin.WorkspaceDir(d.Root) + " is not in effect; read its plugins, then run `jarvis trust`"}
 	}
 	users, broken := plugin.Home(env).List()
-	plugins, e.problems = append(plugins, users...), append(problems, broken...)
+	plugins, e.problems = append(plugins, users...), slices.Concat(problems, broken)
 
 	e.skills.AddAll(filepath.Join(d.Root, ".agents", "skills"), "workspace")
 	if home := env.Get("HOME"); home != "" {

@@ -65,7 +65,7 @@ func (a *app) pluginCommand() *cobra.Command {
 func (a *app) listPlugins(plugins []plugin.Plugin, note func(plugin.Plugin) string) error {
 	return a.result(plugins, func() {
 		for _, p := range plugins {
-			a.out.printf("%s %s\n  %s\n", a.out.accent(p.Name), a.out.faint(oneLine(p.Version)+note(p)), oneLine(p.Description))
+			drawTitle(a.out, p, note(p))
 		}
 	})
 }
@@ -92,8 +92,15 @@ func (a *app) installPlugin(ctx context.Context, home plugin.Home, source string
 	return a.result(installed, func() { a.out.printf("Installed %s. It is in effect from your next prompt on.\n", installed.Name) })
 }
 
+func drawTitle(to *terminal, p plugin.Plugin, note string) {
+	to.printf("%s %s\n", to.accent(p.Name), to.faint(oneLine(p.Version)+note))
+	if p.Description != "" {
+		to.printf("  %s\n", oneLine(p.Description))
+	}
+}
+
 func drawPlugin(to *terminal, p plugin.Plugin) {
-	to.printf("%s %s\n  %s\n", to.accent(p.Name), to.faint(oneLine(p.Version)), oneLine(p.Description))
+	drawTitle(to, p, "")
 	for _, s := range p.Skills {
 		to.printf("%s %s\n  %s\n", to.faint("Skill"), s.Name, oneLine(text.Abridge(s.Description, 2*maxPreview)))
 	}

@@ -2,6 +2,7 @@ package acp_test
 
 import (
 	"context"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -83,9 +84,13 @@ func TestUnsavedTextIsReadAndLandedIn(t *testing.T) {
 
 	unsaved := func() int { return len(Must(c, wire.DaemonStatus, wire.None{}).Unsaved) }
 	Equal(t, unsaved(), 2)
-	for Write(t, w.Root, "tax.py", "RATE = 8\n"); unsaved() > 1; {
+	Write(t, w.Root, "tax.py", "RATE = 8\n")
+	for unsaved() > 1 { // nothing announces this
+		runtime.Gosched()
 	}
-	for e.hangUp(); unsaved() > 0; {
+	e.hangUp()
+	for unsaved() > 0 {
+		runtime.Gosched()
 	}
 }
 

@@ -101,7 +101,7 @@ type Approval struct {
 	ID      string   `json:"id"`
 	Name    string   `json:"name"`
 	Preview string   `json:"preview"`
-	Form string `json:"form"` // of the preview: command, diff or request
+	Form    string   `json:"form"`            // of the preview: command, diff or request
 	Reason  string   `json:"reason,omitzero"` // why it asks
 	Grants  []string `json:"grants,omitzero"` // what a wider scope would allow
 }

@@ -33,9 +33,9 @@ func (t *turn) admit(call event.Call) (*tool.Tool, tool.Action, error) {
 		return nil, nil, err
 	}
 	if changes {
-		t.meter.Add(called.Effect, len(call.Arguments))
+		t.head().meter.Add(called.Effect, len(call.Arguments))
 	}
-	return called, action, t.meter.Check(called.Effect, t.Settings.Quotas)
+	return called, action, t.head().meter.Check(called.Effect, t.Settings.Quotas)
 }
 
 var decisions = map[guard.Verdict]string{guard.Allowed: event.Allow, guard.PreApproved: event.Allow, guard.NeedsConsent: event.Ask}

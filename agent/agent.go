@@ -89,6 +89,11 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 			a.logger.Warn("cannot close a broken turn", "conversation", c.id, "error", err)
 		}
 	}
+	for _, c := range a.workers("") {
+		if c.summary().Open || len(c.stored()) > 0 { // its subtask begins afresh
+			c.dismiss()
+		}
+	}
 	return a, nil
 }
 
@@ -190,9 +195,9 @@ func (a *Agent) all() []*conversation {
 	return a.where(func(*conversation) bool { return true })
 }
 
-// where returns the conversations that pass a test, the one prompted last first. Other agents' come at the end, so that none is taken for the user's latest.
+// where returns the user's conversations that pass a test, the one prompted last first. Other agents' come at the end, so that none is taken for the user's latest.
 func (a *Agent) where(test func(*conversation) bool) []*conversation {
-	found := slices.DeleteFunc(slices.Collect(maps.Values(a.conversations)), func(c *conversation) bool { return !test(c) })
+	found := slices.DeleteFunc(slices.Collect(maps.Values(a.conversations)), func(c *conversation) bool { return c.isWorker() || !test(c) })
 	slices.SortFunc(found, func(x, y *conversation) int {
 		if x.record.Lent != y.record.Lent {
 			return map[bool]int{true: 1, false: -1}[x.record.Lent]

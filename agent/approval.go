@@ -32,7 +32,11 @@ func (d denial) Error() string { return "tool denied: " + string(d) }
 func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event.ApprovalRequest) error {
 	if verdict == guard.Allowed {
 		return nil
+	} else if t.worker != nil && verdict == guard.NeedsConsent {
+		return t.worker.consent(ctx, request)
 	}
+	t.crew.asking.Lock()
+	defer t.crew.asking.Unlock()
 	granted, err := t.granted()
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/model"
 	"jarvis/agent/prompt"
+	"jarvis/agent/team"
 	"jarvis/index/text"
 )
 
@@ -39,6 +40,9 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 	request := model.Request{System: t.Settings.System + prompt.Skills(t.Settings.Skills), Tools: t.tools.forModel(), CacheKey: c.id}
 	if log.system != "" {
 		request.System += "\n\n" + log.system
+	}
+	if t.leads() {
+		request.System += team.Orchestrator(t.Settings.Team.Roles)
 	}
 	var overflow *model.Fault
 	for overruns, overflows := 0, 0; ; {
@@ -136,6 +140,8 @@ func backoff(attempt int) time.Duration {
 func (t *turn) count(usage event.Usage) error {
 	if usage == (event.Usage{}) {
 		return nil
+	} else if t.worker != nil {
+		return errors.Join(t.conversation.append(usage), t.worker.lead.count(usage))
 	}
 	return t.conversation.append(usage)
 }

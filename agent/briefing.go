@@ -47,6 +47,9 @@ func (t *turn) introduce(ctx context.Context) error {
 		if t.Plan {
 			return before, after + prompt.PlanOnly
 		}
+		if t.worker != nil && t.Settings.Mode != guard.Deny { // its edits wait for the inspector in any mode
+			return before, after
+		}
 		return before, after + modeNote(t.Settings.Mode)
 	})
 }

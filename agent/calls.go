@@ -45,7 +45,7 @@ func (t *turn) runCalls(ctx context.Context, calls []event.Call) ([]string, erro
 
 // A plan replaces the one before it, and the user answers one question at a time, so those keep their order.
 func onlyReads(call event.Call) bool {
-	return call.Name != "plan.update" && call.Name != tool.UserAsk && slices.ContainsFunc(tool.All(), func(t *tool.Tool) bool {
+	return call.Name != tool.PlanUpdate && call.Name != tool.UserAsk && slices.ContainsFunc(append(tool.All(), tool.TeamAsk), func(t *tool.Tool) bool {
 		return t.Name == call.Name && t.Effect == guard.Reads
 	})
 }
@@ -53,8 +53,11 @@ func onlyReads(call event.Call) bool {
 // runCall records a call's start and result. A bad call is a result like any
 // other: the only error is a failure to store.
 func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
-	if err := t.conversation.append(event.ToolStart(call)); err != nil {
+	if err := t.conversation.append(t.signed(call)); err != nil {
 		return nil, err
+	}
+	if t.worker != nil && call.Name != tool.PlanUpdate {
+		t.worker.show(call.Name + " " + call.Subject())
 	}
 	began, waited := time.Now(), t.waited
 	var result tool.Result
@@ -76,7 +79,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 	case err != nil:
 		result = tool.Result{Text: err.Error(), Failed: true}
 	case result.Plan != nil:
-		if err := t.conversation.append(*result.Plan); err != nil {
+		if err := t.showPlan(*result.Plan); err != nil {
 			return nil, err
 		}
 	}
@@ -90,6 +93,13 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 	})
 }
 
+func (t *turn) showPlan(plan event.PlanUpdate) error {
+	if err := t.conversation.append(plan); err != nil || t.worker == nil {
+		return err
+	}
+	return t.worker.showSteps(plan.Items)
+}
+
 // perform takes one call past the guard, and runs it.
 func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result, err error) {
 	if err := ctx.Err(); err != nil {
@@ -101,7 +111,7 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 	}
 	t.agent.pollEditors(ctx, func() []string { return filesOf(call) })
 	if called.Effect == guard.Edits {
-		if result, err = t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), action); err == nil {
+		if result, err = t.edit(ctx, call, t.editVerdict(), action); err == nil {
 			t.conversation.showJobs(ctx, t.Settings.Settings)
 		}
 		return result, err
@@ -113,6 +123,7 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 	env.Run = func(ctx context.Context, command tool.Command) (tool.Result, error) {
 		return t.execute(ctx, call, command)
 	}
+	env.Team = delegation{t, call.ID}
 	env.Ask = func(ctx context.Context, question string, options []string) (string, error) {
 		return t.askUser(ctx, event.Question{ID: call.ID, Question: question, Options: options})
 	}
@@ -121,7 +132,7 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 		t.connect(&env)
 	}
 	result, err = action(ctx, env)
-	t.meter.Add(called.Effect, len(result.Text))
+	t.head().meter.Add(called.Effect, len(result.Text))
 	return result, err
 }
 

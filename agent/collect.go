@@ -7,7 +7,6 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
-	"jarvis/agent/guard"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/index/text"
@@ -40,7 +39,7 @@ func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, erro
 		return tool.Result{Text: "This turn only plans, so its changes to " + strings.Join(made.Paths(), ", ") + " were thrown away.\n", Failed: true}, nil
 	}
 	call := event.Call{ID: t.conversation.claimID(""), Name: event.ShellChanges, Arguments: []byte("{}")}
-	result, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
+	result, err := t.edit(ctx, call, t.editVerdict(), func(_ context.Context, env tool.Env) (tool.Result, error) {
 		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot))) // the user may have typed since
 		if conflicts := merged.Conflicts(); len(conflicts) > 0 {
 			return tool.Result{}, fmt.Errorf("the user changed %s meanwhile; run it again", strings.Join(conflicts.Paths(), ", "))

@@ -162,7 +162,7 @@ func (e *execution) inPlace(ctx context.Context) (tool.Result, error) {
 func (e *execution) offerLanding(ctx context.Context) error {
 	c := e.conversation
 	_, pending, err := c.view(ctx)
-	if pending = pending.Clean(); err != nil || len(pending) == 0 {
+	if pending = pending.Clean(); err != nil || len(pending) == 0 || e.worker != nil { // a worker's have not been inspected
 		return err
 	}
 	call := event.Call{ID: c.claimID(""), Name: event.DraftAccept, Arguments: []byte("{}")}

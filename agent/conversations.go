@@ -102,10 +102,12 @@ func (a *Agent) Delete(ctx context.Context, id string, force bool) (deleted List
 		if running {
 			return c.inProgress()
 		}
-		if err := a.store.Delete(ctx, id); err != nil {
-			return err
+		for _, gone := range append(a.workers(id), c) {
+			if err := a.store.Delete(ctx, gone.id); err != nil {
+				return err
+			}
+			a.forget(gone.id)
 		}
-		a.forget(id)
 		return nil
 	})
 	if err == nil {

@@ -23,6 +23,16 @@ type proposal struct {
 	fresh  draft.Draft  // their hunks that the draft does not have yet
 }
 
+// editVerdict says when the turn's edits land. A worker's wait in its draft: the mode applies when they join the lead's.
+func (t *turn) editVerdict() guard.Verdict {
+	if t.worker != nil && t.Settings.Mode != guard.Deny {
+		return guard.Allowed
+	}
+	return t.Settings.Mode.Judge(guard.Edits)
+}
+
+var errChangedMeanwhile = errors.New("the file changed while the user was deciding, so this is no longer the edit that they approved; read it again")
+
 // edit is the one write path. The change enters the draft; the verdict decides only when it lands.
 func (t *turn) edit(ctx context.Context, call event.Call, verdict guard.Verdict, action tool.Action) (tool.Result, error) {
 	var approved proposal
@@ -55,9 +65,9 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 		return p, err
 	}
 	if verdict == guard.NeedsConsent && !sameChanges(p.fresh, approved.fresh) {
-		return p, errors.New("the file changed while the user was deciding, so this is no longer the edit that they approved; read it again")
+		return p, errChangedMeanwhile
 	}
-	if err := c.commit(c.update(event.DraftUpdate{Cause: event.Proposed}, p.fresh, p.files, t.caller())); err != nil {
+	if err := c.commit(c.update(event.DraftUpdate{Cause: event.Proposed, Subtask: p.Subtask}, p.fresh, p.files, t.caller())); err != nil {
 		return p, err
 	}
 	t.edited = append(t.edited, p.Edit.Paths()...)
@@ -107,7 +117,7 @@ func (t *turn) removeComment(ctx context.Context) error {
 	}
 	arguments, _ := json.Marshal(map[string]string{"path": t.Focus.Path}) // a string always encodes
 	call := event.Call{ID: t.conversation.claimID(""), Name: "fs.edit", Arguments: arguments}
-	_, err := t.edit(ctx, call, t.Settings.Mode.Judge(guard.Edits), func(_ context.Context, env tool.Env) (tool.Result, error) {
+	_, err := t.edit(ctx, call, t.editVerdict(), func(_ context.Context, env tool.Env) (tool.Result, error) {
 		before, err := env.Draft.Reader(draft.In(env.Snapshot))(t.Focus.Path)
 		after := before
 		if after.Text = prompt.RemoveComment(before.Text, t.comment, t.focusIn(env).FirstLine); err != nil || after == before {

@@ -47,9 +47,9 @@ func lasting(d event.ApprovalDecision) []string {
 	return denials
 }
 
-// granted returns the grants of the workspace and of the turn's conversation.
+// granted returns the grants of the workspace and of the user's conversation.
 func (t *turn) granted() ([]string, error) {
-	log, err := t.conversation.read()
+	log, err := t.head().conversation.read()
 	t.agent.mu.Lock()
 	defer t.agent.mu.Unlock()
 	return slices.Concat(t.agent.grants, log.grants), err

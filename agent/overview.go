@@ -41,10 +41,11 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 	a.mu.Lock()
 	var summaries []Summary
 	var anchors []string
-	for i, c := range a.where(func(*conversation) bool { return true }) {
+	all := a.where(func(*conversation) bool { return true })
+	for i, c := range all {
 		summary := Summary{Record: c.record, Running: isRunning(c), Draft: c.draft}
 		if i == 0 {
-			overview.Listing = fmt.Sprint(len(a.conversations), c.id, c.record.Prompted.UnixNano())
+			overview.Listing = fmt.Sprint(len(all), c.id, c.record.Prompted.UnixNano())
 		} else { // the user has moved on
 			summary.Offer = ""
 		}

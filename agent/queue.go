@@ -41,7 +41,7 @@ func (c *conversation) enqueue(r Request) (queued Turn, err error) {
 			r.Plan, r.Settings.Mode = running.Plan, r.Settings.Mode.AtMost(running.Settings.Mode)
 		}
 		if err := c.store(updateOf(event.Queued{
-			Content: guard.Redactor(r.Settings.Environ)(r.Prompt), Images: r.Images, Approval: string(r.Settings.Mode), Plan: r.Plan, Choices: r.Flags.Choices, Steer: steers,
+			Content: guard.Redactor(r.Settings.Environ)(r.Prompt), Images: r.Images, Approval: string(r.Settings.Mode), Plan: r.Plan, Team: r.Team, Choices: r.Flags.Choices, Steer: steers,
 		})); err != nil {
 			return err
 		}
@@ -163,7 +163,7 @@ func (c *conversation) firstOf(queue []Waiting, other Request) (next Request, ok
 			return next, false, err
 		}
 		queued := after(log.stored, seq-1)[0].Data.(event.Queued)
-		next = Request{Prompt: queued.Content, Images: queued.Images, Plan: queued.Plan || other.Plan, Flags: other.Flags, Editor: other.Editor, Attended: other.Attended}
+		next = Request{Prompt: queued.Content, Images: queued.Images, Plan: queued.Plan || other.Plan, Team: queued.Team, Flags: other.Flags, Editor: other.Editor, Attended: other.Attended}
 		if err := next.choose(queued.Choices.Over(other.Flags.Choices), other.Settings.Mode.AtMost(guard.Mode(queued.Approval))); err != nil {
 			return next, false, err
 		}

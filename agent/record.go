@@ -21,12 +21,14 @@ type Record struct {
 	Checks   []event.CheckResult `json:"checks,omitempty"`  // the latest of this draft, oldest first, without their details
 
 	Lent    bool          `json:"lent,omitempty"` // it has only another agent's calls
+	Worker  event.Worker  `json:"worker,omitzero"`
 	Turns   int           `json:"turns"`
 	Usage   event.Usage   `json:"usage"`
-	Model   string        `json:"model,omitempty"` // of the latest turn, as are the next five
+	Model   string        `json:"model,omitempty"` // of the latest turn, as are the next six
 	Mode    guard.Mode    `json:"mode,omitempty"`
 	Choices event.Choices `json:"choices,omitzero"`
 	Plan    bool          `json:"plan,omitempty"`
+	Team    bool          `json:"team,omitempty"`
 	Open    bool          `json:"open,omitempty"` // it has not ended
 	Offer   string        `json:"offer,omitempty"`
 	Queue   []Waiting     `json:"queue,omitempty"` // oldest first
@@ -67,7 +69,7 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 	r.Seq = e.Seq
 	switch data := e.Data.(type) {
 	case event.Opened:
-		r.Prompted, r.Title, r.Lent = e.Time, data.Client, data.Client != ""
+		r.Prompted, r.Title, r.Lent, r.Worker = e.Time, data.Client, data.Client != "", data.Worker
 	case event.UserMessage:
 		if r.Prompted, r.Origin = e.Time, data.Origin; r.Title == "" {
 			r.Title = text.Abridge(data.Content, maxTitle)
@@ -76,6 +78,7 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 			break
 		}
 		r.Lent, r.Turns, r.Model, r.Mode, r.Plan = false, r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
+		r.Team = data.Team
 		if data.Resumes || slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == data.Queued && w.Held }) {
 			r.Queue = r.queueHeld(false)
 		}

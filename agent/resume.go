@@ -26,7 +26,7 @@ func (a *Agent) resume(ctx context.Context, r Request) (Turn, error) {
 	record := c.record
 	r.Focus, r.comment = c.focus, c.comment
 	a.mu.Unlock()
-	r.Conversation, r.resumes, r.Queue = c.id, true, false
+	r.Conversation, r.resumes, r.Queue, r.Team = c.id, true, false, r.Team || record.Team
 
 	// Going on loosens nothing, unless the user says so.
 	mode := r.Settings.Mode

@@ -113,10 +113,14 @@ func (a *Agent) reviewed(selection Selection) (*conversation, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if selection.Conversation != "" {
-		return a.find(selection.Conversation)
+		c, err := a.find(selection.Conversation)
+		if err == nil && c.isWorker() {
+			return nil, c.notTheUsers()
+		}
+		return c, err
 	}
 	var latest *conversation
-	for _, c := range a.conversations {
+	for _, c := range a.where(func(*conversation) bool { return true }) {
 		if len(selection.Hunks) > 0 && slices.Contains(c.draft.IDs(), selection.Hunks[0]) {
 			return c, nil
 		}

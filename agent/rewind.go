@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"jarvis/agent/draft"
@@ -50,12 +49,7 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 	was := c.stored()
 	landing, err := c.reverse(ctx, r, since.where(func(s Step) bool { return s.Kind == Landed }), func(reversed draft.Draft) Update {
 		u := updateOf(event.Rewind{To: prompt.Seq, Paths: reversed.Paths(), Pending: len(checkpoint.IDs())})
-		u.Step, u.Forget, u.Files = c.newStep(Undone), since.numbers(), slices.Clone(checkpoint)
-		for _, f := range c.stored() {
-			if _, restored := checkpoint.File(f.Path); !restored {
-				u.Files = append(u.Files, draft.File{Path: f.Path})
-			}
-		}
+		u.Step, u.Forget, u.Files = c.newStep(Undone), since.numbers(), checkpoint.Replacing(c.stored())
 		return u
 	})
 	landing.Dropped, landing.Restored = len(was.Only(draft.NotAmong(checkpoint.IDs())).IDs()), len(checkpoint.Only(draft.NotAmong(was.IDs())).IDs())

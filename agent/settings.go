@@ -33,6 +33,7 @@ type Settings struct {
 	Limits  tool.Limits
 	Quotas  guard.Quotas
 	Verify  Verification
+	Team    Team
 	shadow.Settings
 
 	// InstructionBytes bounds the instruction files; 0 leaves them out.

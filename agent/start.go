@@ -22,6 +22,7 @@ type Request struct {
 	Conversation string        // continues this one
 	Continue     bool          // continues the latest
 	Plan         bool          // only plans
+	Team         bool          // leads a team
 	// If a turn is running in the conversation, Queue waits for its end, and Steer for its next step. With neither, the request is refused.
 	Queue, Steer bool
 	Focus        *prompt.Focus
@@ -135,7 +136,9 @@ func (a *Agent) register(t *turn, anchor string) (context.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.conversation = c; c.turn != nil {
+	if t.conversation = c; c.isWorker() && t.worker == nil {
+		return nil, c.notTheUsers()
+	} else if c.turn != nil {
 		return nil, c.inProgress()
 	}
 	life, cancel := context.WithCancelCause(a.life)
@@ -214,15 +217,17 @@ func (t *turn) storePrompt() (int64, error) {
 		return 0, errUnqueued
 	}
 	message := event.UserMessage{
-		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Queued: t.queued, Resumes: t.resumes, Choices: t.Flags.Choices,
+		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Team: t.Team, Queued: t.queued, Resumes: t.resumes, Choices: t.Flags.Choices,
 		Provider: settings.ProviderName, Model: settings.ModelName, Approval: string(settings.Mode),
 	}
 	if t.Focus != nil {
 		message.Origin = event.Place{Path: t.Focus.Path, Line: t.Focus.FirstLine}
 	}
 	u := updateOf(message)
-	u.Step, u.StepFiles = c.newStep(Checkpoint), c.stored()
-	t.began, t.first = u.Step.Number, !slices.ContainsFunc(c.log.live, isPrompt)
+	if t.first = !slices.ContainsFunc(c.log.live, isPrompt); t.worker == nil { // nobody rewinds a worker
+		u.Step, u.StepFiles = c.newStep(Checkpoint), c.stored()
+		t.began = u.Step.Number
+	}
 	c.pieces, c.lastPrompt, c.unstored = slices.Clone(after(c.pieces, c.lastPrompt)), c.seq, ""
 	return c.lastPrompt, c.store(u)
 }

@@ -33,10 +33,11 @@ func (t *turn) equip(ctx context.Context, found []string) {
 	if slices.ContainsFunc(t.Settings.Skills, func(s skill.Skill) bool { return !s.OnlyByUser }) {
 		t.tools.offered = append(t.tools.offered, tool.SkillLoad)
 	}
-	if t.Settings.Foreign == nil || t.Settings.Mode == guard.Deny { // which would refuse them all, so no server need start
+	t.tools.offered = slices.DeleteFunc(append(t.tools.offered, tool.TeamAsk, tool.TeamRun), t.lacks)
+	if t.Settings.Foreign == nil || t.Settings.Mode == guard.Deny || t.leads() { // none could be called, so no server need start
 		return
 	}
-	t.tools.foreign = tool.Adopt(t.Settings.Foreign(ctx))
+	t.tools.foreign = slices.DeleteFunc(tool.Adopt(t.Settings.Foreign(ctx)), t.lacks)
 	shown := t.tools.foreign
 	if len(shown) > maxForeign || tool.Size(shown) > min(maxForeignBytes, t.Settings.Traits.ContextTokens) {
 		found = found[max(len(found)-maxForeign, 0):]
@@ -44,6 +45,17 @@ func (t *turn) equip(ctx context.Context, found []string) {
 		shown = slices.Insert(shown, 0, tool.SearchAmong(t.tools.foreign))
 	}
 	t.tools.offered = append(t.tools.offered, shown...)
+}
+
+// lacks reports whether a tool is not for the turn's place in a team.
+func (t *turn) lacks(offered *tool.Tool) bool {
+	switch {
+	case t.worker != nil:
+		return offered == tool.TeamRun || offered == tool.TeamAsk || !t.worker.allows(offered)
+	case t.leads(): // its plan is the team
+		return offered.Effect != guard.Reads || offered.Name == tool.PlanUpdate || offered.Name == "shell.jobs"
+	}
+	return offered == tool.TeamRun
 }
 
 // enabled returns the tools that are not turned off.

@@ -22,10 +22,11 @@ type turn struct {
 	cancel       context.CancelCauseFunc
 	ended        chan struct{}
 	redact       func(string) string
-	first        bool  // no prompt came before it
-	began        int64 // the number of its checkpoint, which is the same for all that it lands by itself
+	worker       *worker // if the turn is one's
+	first        bool    // no prompt came before it
+	began        int64   // the number of its checkpoint, which is the same for all that it lands by itself
 
-	// Only the turn's own goroutine uses these.
+	// Only the turn's own goroutine uses these or, while that waits for them, its workers under the crew's locks.
 	tools   toolset
 	edited  []string // the paths that it has changed
 	checker checker
@@ -40,7 +41,8 @@ type turn struct {
 	room    room
 	circles circles
 
-	meter guard.Meter
+	meter guard.Meter // of its workers too
+	crew  crew
 
 	// Guarded by Agent.mu.
 	approval *approval
@@ -50,6 +52,9 @@ type turn struct {
 // run is the agent loop.
 func (t *turn) run(ctx context.Context) error {
 	if err := t.introduce(ctx); err != nil {
+		return err
+	}
+	if err := t.regroup(ctx); err != nil {
 		return err
 	}
 	for range t.Settings.MaxSteps {

@@ -34,6 +34,7 @@ func (d *daemon) Settings(client wire.Hello, overrides wire.Overrides) (agent.Se
 	settings, err := c.Turn()
 	added := d.extensions(client, c)
 	settings.Restricted, settings.Skills = client.Restricted, added.skills.Skills
+	settings.Team.Roles = d.roles(c, settings.UserDir).All
 	settings.Foreign = func(ctx context.Context) []tool.Foreign { return d.servers.Tools(ctx, added.servers) }
 	return settings, cmp.Or(err, d.checkStore(c))
 }
@@ -85,6 +86,9 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	added := d.extensions(client, c)
 	status.MCPServers = d.servers.Status(added.servers)
 	status.Problems = slices.Concat(status.Problems, added.problems, plugin.Describe(added.skills).Problems)
+	for _, problem := range d.roles(c, settings.UserDir).Problems {
+		status.Problems = append(status.Problems, problem.Error())
+	}
 	for _, setting := range c.Settings() {
 		status.Settings = append(status.Settings, wire.Setting(setting))
 	}

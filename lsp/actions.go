@@ -68,9 +68,12 @@ func (s *session) codeActions(ctx context.Context, params protocol.CodeActionPar
 
 // commentActions are for a jarvis: comment, which is also how a stock editor types an answer.
 func commentActions(overview agent.Overview, ask askArguments) []protocol.CodeAction {
-	plan := ask
-	plan.Plan = true
-	actions := []protocol.CodeAction{quickFix("Run this instruction", "jarvis.ask", ask), quickFix("Plan this instruction first", "jarvis.ask", plan)}
+	plan, team := ask, ask
+	plan.Plan, team.Team = true, true
+	actions := []protocol.CodeAction{
+		quickFix("Run this instruction", "jarvis.ask", ask), quickFix("Plan this instruction first", "jarvis.ask", plan),
+		quickFix("Give this instruction to a team", "jarvis.ask", team),
+	}
 	for _, c := range overview.Conversations {
 		if c.Question != nil {
 			title := "Send this as the answer to: " + text.Abridge(c.Question.Question, maxPreview)

@@ -71,6 +71,7 @@ func (s *session) executeCommand(ctx context.Context, params protocol.ExecuteCom
 type askArguments struct {
 	Prompt      string                `json:"prompt,omitzero"`
 	Plan        bool                  `json:"plan,omitzero"`
+	Team        bool                  `json:"team,omitzero"`
 	URI         uri.URI               `json:"uri,omitzero"`
 	Range       *protocol.Range       `json:"range,omitzero"`
 	Diagnostics []protocol.Diagnostic `json:"diagnostics,omitempty"`
@@ -92,7 +93,7 @@ func asking(begin beginning, task string, mode guard.Mode) func(*session, contex
 		if task != "" && focus == nil {
 			return wire.Turn{}, errors.New("this command needs to know where; pass {uri, range}, or use its code action")
 		}
-		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Plan: arguments.Plan, Conversation: arguments.Conversation, Attended: true, Overrides: arguments.Overrides}
+		params := wire.TurnParams{Prompt: cmp.Or(arguments.Prompt, task), Plan: arguments.Plan, Team: arguments.Team, Conversation: arguments.Conversation, Attended: true, Overrides: arguments.Overrides}
 		params.Overrides.Approval = cmp.Or(string(mode), params.Overrides.Approval)
 		turn, err := s.start(ctx, begin, params, focus)
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -60,7 +61,7 @@ func (p *presenter) take(data event.Data) {
 		p.report(p.step)
 	case event.ToolStart:
 		if p.step == "" {
-			p.report(data.Name + " " + event.Call(data).Subject())
+			p.report(data.Name + " " + data.Call().Subject())
 		}
 	case event.ApprovalRequest:
 		p.report("waiting for approval")
@@ -123,12 +124,15 @@ func (p *presenter) offer(message string) {
 
 // currentStep returns the first step that is not over, and the percentage that is.
 func currentStep(items []event.PlanItem) (string, uint32) {
+	if len(items) > 0 && items[0].Agent == event.Orchestrator { // its subtasks are the steps
+		items = slices.DeleteFunc(slices.Clone(items), func(item event.PlanItem) bool { return item.Depth != 1 })
+	}
 	over, current := 0, ""
 	for i, item := range items {
 		if item.Status == event.Completed || item.Status == event.Cancelled {
 			over++
 		} else if current == "" || item.Status == event.InProgress {
-			current = fmt.Sprintf("%d/%d %s", i+1, len(items), item.Title)
+			current = fmt.Sprintf("%d/%d %s", i+1, len(items), item.Label())
 		}
 	}
 	return cmp.Or(current, "finishing"), uint32(100 * over / max(len(items), 1))

@@ -68,7 +68,7 @@ func (s *session) turnRequest(params wire.TurnParams) (agent.Request, error) {
 	}
 	request := agent.Request{
 		Prompt: params.Prompt, Images: params.Images, Conversation: params.Conversation, Continue: params.Continue,
-		Plan: params.Plan, Queue: params.Queue, Steer: params.Steer, Settings: settings, Flags: flags, Editor: s,
+		Plan: params.Plan, Team: params.Team, Queue: params.Queue, Steer: params.Steer, Settings: settings, Flags: flags, Editor: s,
 	}
 	if params.Attended {
 		request.Attended = s.life.Done()

@@ -11,7 +11,7 @@ import (
 func (c Call) Subject() string {
 	var arguments map[string]any
 	if json.Unmarshal(c.Arguments, &arguments) == nil {
-		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title", "action"} {
+		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title", "action", "question"} {
 			if value, ok := arguments[key].(string); ok && value != "" {
 				return value
 			}
@@ -38,7 +38,7 @@ func (r ApprovalRequest) Form() string {
 	switch r.Name {
 	case "shell.exec":
 		return CommandForm
-	case "fs.edit", "fs.patch", "fs.write", ShellChanges, DraftAccept:
+	case "fs.edit", "fs.patch", "fs.write", ShellChanges, DraftAccept, TeamJoin:
 		return DiffForm
 	}
 	return RequestForm
@@ -55,9 +55,14 @@ func (p PlanUpdate) Checklist() string {
 		case InProgress, Cancelled, Blocked:
 			note = " (" + strings.ReplaceAll(item.Status, "_", " ") + ")"
 		}
-		list.WriteString("- " + box + " " + strings.Join(strings.Fields(item.Title), " ") + note + "\n")
+		list.WriteString(strings.Repeat("  ", item.Depth) + "- " + box + " " + item.Label() + note + "\n")
 	}
 	return list.String()
+}
+
+// Label gives an item's agent, if it has one, and its title, on one line.
+func (i PlanItem) Label() string {
+	return strings.TrimPrefix(i.Agent+": "+strings.Join(strings.Fields(i.Title), " "), ": ")
 }
 
 // Summary gives the counts in one line.

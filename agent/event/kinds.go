@@ -13,6 +13,7 @@ var kinds = []Data{
 	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
 	GuardDecision{}, CheckStart{}, CheckResult{},
 	Queued{}, Unqueued{}, Steer{}, Question{}, Answer{}, Retry{}, CompactionStart{}, Compaction{},
+	AgentMessage{},
 }
 
 // Context is what Jarvis told the model without being asked.
@@ -24,7 +25,17 @@ type Context struct {
 }
 
 // ToolStart says that a call is being handled.
-type ToolStart Call
+type ToolStart struct {
+	ID           string          `json:"id"`
+	Name         string          `json:"name"`
+	Arguments    json.RawMessage `json:"arguments"`
+	Conversation string          `json:"conversation,omitempty"` // the user's, even in a worker's log
+	Agent        string          `json:"agent,omitempty"`
+	Subtask      string          `json:"subtask,omitempty"`
+}
+
+// Call returns the call.
+func (s ToolStart) Call() Call { return Call{s.ID, s.Name, s.Arguments} }
 
 // ToolProgress is a piece of a command's output. It is not stored.
 type ToolProgress struct {
@@ -54,7 +65,10 @@ type PlanUpdate struct {
 type PlanItem struct {
 	ID     string `json:"id"`
 	Title  string `json:"title"`
-	Status string `json:"status" jsonschema:"pending, in_progress, completed, cancelled or blocked"`
+	Status string `json:"status"`
+	// In a team's plan, an item is a child of the nearest earlier one with less Depth.
+	Depth int    `json:"depth,omitempty"`
+	Agent string `json:"agent,omitempty"` // whose item it is
 }
 
 // The statuses of a PlanItem.
@@ -88,6 +102,7 @@ type ApprovalRequest struct {
 const (
 	ShellChanges = "shell.changes" // what a command wrote
 	DraftAccept  = "draft.accept"  // landing hunks before a command runs in place
+	TeamJoin     = "team.join"     // what a worker made
 )
 
 // ApprovalDecision answers an ApprovalRequest.
@@ -133,21 +148,23 @@ type DraftUpdate struct {
 	Pending int      `json:"pending"` // hunks in the draft afterwards
 	// Excerpts has a line for each of the first hunks: where it is, and how it starts.
 	Excerpts []string `json:"excerpts,omitempty"`
-	Reason   string   `json:"reason,omitempty"` // the user's, for rejecting
-	Branch   string   `json:"branch,omitempty"` // that a new draft is made on
+	Reason   string   `json:"reason,omitempty"`  // the user's, for rejecting
+	Branch   string   `json:"branch,omitempty"`  // that a new draft is made on
+	Subtask  string   `json:"subtask,omitempty"` // whose work is proposed
 }
 
 // The causes of a DraftUpdate.
 const (
-	Proposed = "proposed"
-	Accepted = "accepted"
-	Rejected = "rejected"
-	Landed   = "landed" // by the approval mode
-	Typed    = "typed"  // the user made the same change
-	Imported = "imported"
-	Replaced = "replaced" // conflicts that the agent has worked out afresh
-	Undone   = "undone"
-	Redone   = "redone"
+	Proposed  = "proposed"
+	Accepted  = "accepted"
+	Rejected  = "rejected"
+	Landed    = "landed" // by the approval mode
+	Typed     = "typed"  // the user made the same change
+	Imported  = "imported"
+	Replaced  = "replaced"  // conflicts that the agent has worked out afresh
+	Dismissed = "dismissed" // a worker's draft, once its subtask has ended
+	Undone    = "undone"
+	Redone    = "redone"
 )
 
 // Rewind takes a conversation back to before a prompt. The events from that one to this no longer count.

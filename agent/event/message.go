@@ -20,6 +20,7 @@ const (
 type Opened struct {
 	System string `json:"system,omitempty"`
 	Client string `json:"client,omitempty"` // another agent, whose calls it is for
+	Worker Worker `json:"worker,omitzero"`
 }
 
 // Type implements Data.

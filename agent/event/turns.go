@@ -10,6 +10,7 @@ type UserMessage struct {
 	Model    string  `json:"model"`
 	Approval string  `json:"approval"`
 	Plan     bool    `json:"plan,omitempty"` // the turn only plans
+	Team     bool    `json:"team,omitempty"` // it leads a team
 	Choices  Choices `json:"choices,omitzero"`
 	Origin   Place   `json:"origin,omitzero"`   // where in an editor the user asked
 	Queued   int64   `json:"queued,omitempty"`  // the number of the event that queued it
@@ -54,6 +55,7 @@ type Queued struct {
 	Images   []Image `json:"images,omitempty"`
 	Approval string  `json:"approval"`
 	Plan     bool    `json:"plan,omitempty"`
+	Team     bool    `json:"team,omitempty"`
 	Choices  Choices `json:"choices,omitzero"`
 	Steer    bool    `json:"steer,omitempty"` // it is for the running turn, if that takes another step
 }

@@ -16,8 +16,7 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
-
+	"jarvis/agent/internal/front"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -107,38 +106,24 @@ func read(dir string) (Skill, error) {
 	} else if err != nil {
 		return Skill{}, err
 	}
-	s, err := parse(string(content), filepath.Base(dir))
+	s, err := Parse(string(content), filepath.Base(dir))
 	s.Dir, _ = filepath.EvalSymlinks(dir)
 	return s, err
 }
 
-var patterns = sync.OnceValue(func() (p struct{ parts, plainDescription, name *regexp.Regexp }) {
-	p.parts = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\z)`)
-	p.plainDescription = regexp.MustCompile(`(?m)^description:[ \t]+([^"'|>\s].*)$`)
-	p.name = regexp.MustCompile(`^[\pL\pN][\pL\pN_.:-]{0,63}$`)
-	return p
-})
+var wellNamed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN_.:-]{0,63}$`) })
 
-func parse(content, folder string) (s Skill, err error) {
-	content = strings.ReplaceAll(content, "\r\n", "\n")
-	parts := patterns().parts.FindStringSubmatch(content)
-	if parts == nil {
-		return s, errors.New("it does not start with front matter; begin it with a line of ---, its name: and description:, and another ---")
+// Parse reads the text of a SKILL.md. One that gives no usable name has its folder's.
+func Parse(content, folder string) (s Skill, err error) {
+	if s.Body, err = front.Read(content, &s); err != nil {
+		return s, err
 	}
-	front := "\n" + parts[2] // so that an error has the file's line
-	if err := yaml.Unmarshal([]byte(front), &s); err != nil {
-		// Many descriptions have a colon and no quotes, which other agents let pass.
-		if yaml.Unmarshal([]byte(patterns().plainDescription.ReplaceAllString(front, "description: >-\n  $1")), &s) != nil {
-			return s, fmt.Errorf("its front matter is not valid (%s); mend that YAML", text.Abridge(strings.Join(strings.Fields(err.Error()), " "), 200))
-		}
-	}
-	if s.Name = strings.TrimSpace(s.Name); !patterns().name.MatchString(s.Name) {
+	if s.Name = strings.TrimSpace(s.Name); !wellNamed().MatchString(s.Name) {
 		s.Name = folder
 	}
 	s.Description = text.Abridge(strings.Join(strings.Fields(s.Description), " "), maxDescription)
-	s.Body = strings.TrimSpace(content[len(parts[0]):])
 	switch {
-	case !patterns().name.MatchString(s.Name):
+	case !wellNamed().MatchString(s.Name):
 		return s, errors.New("it has no name of one word; give it one, such as name: release-notes")
 	case s.Description == "":
 		return s, errors.New("it has no description; add a description: that says when to use it")

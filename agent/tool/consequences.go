@@ -46,6 +46,16 @@ func Consequences(ctx context.Context, before *index.Snapshot, edit draft.Draft)
 	return strings.Join(slices.Concat(faults, callers[:min(len(callers), maxSignatures)]), "")
 }
 
+// SyntaxErrors describes those that an edit adds to a snapshot.
+func SyntaxErrors(before *index.Snapshot, edit draft.Draft) string {
+	after := edit.Over(before)
+	var faults []string
+	for _, f := range edit {
+		faults = append(faults, addedFaults(before, after, f)...)
+	}
+	return strings.Join(faults, "")
+}
+
 func addedFaults(before, after *index.Snapshot, f draft.File) []string {
 	faults, proposed := after.Faults(f.Path), f.Proposed().Text
 	if len(faults) == 0 {

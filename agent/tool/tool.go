@@ -66,6 +66,7 @@ type Env struct {
 	Ask         func(ctx context.Context, question string, options []string) (answer string, err error)
 	Foreign     []*Tool // all of other programs', whether offered yet or not
 	Todos       Backlog
+	Team        Team
 	Health      func(context.Context) (string, error)
 	Diagnostics func() []Diagnostic // on the user's files, without the draft
 	Skills      []skill.Skill
@@ -114,6 +115,7 @@ type Result struct {
 	Edit    draft.Draft       // the same, as hunks on Env.Snapshot
 	Read    map[string]string // by path, the whole text of which the model was shown some
 	Seen    map[string]string // adds to Env.Seen
+	Subtask string            // whose work the edit is
 	Plan    *event.PlanUpdate
 	Images  []event.Image
 	Found   []string // tools that the model is offered from now on

@@ -71,7 +71,7 @@ func (s *site) writeLog(stored store.Store, id string, length int64) {
 		turn = append(turn, event.UserMessage{Content: "read two files"})
 		for i := range 2 {
 			call := event.Call{ID: fmt.Sprint("old_", record.Seq, "_", i), Name: "fs.read", Arguments: []byte(`{"path":"a.go"}`)}
-			turn = append(turn, event.AssistantMessage{ToolCalls: []event.Call{call}}, event.ToolStart(call), event.ToolEnd{ID: call.ID, Content: strings.Repeat("a line\n", 50)})
+			turn = append(turn, event.AssistantMessage{ToolCalls: []event.Call{call}}, event.ToolStart{ID: call.ID, Name: call.Name, Arguments: call.Arguments}, event.ToolEnd{ID: call.ID, Content: strings.Repeat("a line\n", 50)})
 		}
 		turn = append(turn, event.AssistantMessage{Content: "done"},
 			event.Compaction{Dropped: max(record.Seq+10-remembered, 0), Content: "the notes"}, event.Done{Outcome: event.Completed})

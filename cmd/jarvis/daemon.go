@@ -95,7 +95,7 @@ func (a *app) lspCommand() *cobra.Command {
 func (a *app) trustCommand() *cobra.Command {
 	var revoke bool
 	cmd := &cobra.Command{
-		Use: "trust", Short: "Let the settings and plugins in this workspace's .jarvis take effect", Args: cobra.NoArgs,
+		Use: "trust", Short: "Let the settings, plugins and roles in this workspace's .jarvis take effect", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			source, root, err := a.locate()
 			if root == "" { // a broken file must not stand in the way of revoking it

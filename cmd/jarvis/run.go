@@ -76,6 +76,7 @@ func (f *turnFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&params.Conversation, "conversation", "", "go on with conversation `ID`")
 	flags.BoolVar(&params.Steer, "steer", false, "give the prompt to the running turn at its next step, instead of queuing it")
 	flags.BoolVar(&params.Plan, "plan", false, "only plan, and change nothing")
+	flags.BoolVar(&params.Team, "team", false, "have an orchestrator split the work among workers, and an inspector check each part")
 	flags.StringArrayVar(&f.images, "image", nil, "show the model the image in `FILE`; may be repeated")
 	flags.StringVar(&overrides.Approval, "approval", "", "the approval `MODE`: review, ask, auto or deny")
 	flags.StringVar(&overrides.Provider, "provider", "", "the provider's `NAME`")

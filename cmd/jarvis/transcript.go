@@ -65,8 +65,8 @@ func (t *transcript) draw(data event.Data) {
 		t.streamed = 0
 		t.endLine()
 	case event.ToolStart:
-		if t.calls[data.ID] = event.Call(data); data.Name != "plan.update" {
-			t.step(data.Name, text.Abridge(event.Call(data).Subject(), maxPreview))
+		if t.calls[data.ID] = data.Call(); data.Name != "plan.update" {
+			t.step(data.Name, text.Abridge(data.Call().Subject(), maxPreview))
 		}
 	case event.ToolProgress:
 		t.progressed = data.ID

@@ -52,7 +52,7 @@ func (t *transcript) draw(data event.Data) {
 		t.said, t.thought = "", ""
 		t.say("(%s)", e.Summary())
 	case event.ToolStart:
-		t.start(event.Call(e))
+		t.start(e.Call())
 	case event.ToolProgress:
 		t.progress(e)
 	case event.ToolEnd:

@@ -59,6 +59,11 @@ type Config struct {
 		Model  string `toml:"model" env:"JARVIS_MEMORY_MODEL"`
 	} `toml:"memory"`
 
+	Team struct {
+		Workers   int   `toml:"workers"`
+		Revisions uint8 `toml:"revisions"`
+	} `toml:"team"`
+
 	Persistence struct {
 		URL       string `toml:"url" env:"JARVIS_DB_URL"`
 		Workspace string `toml:"workspace" env:"JARVIS_DB_WORKSPACE"`
@@ -116,6 +121,7 @@ func defaults() Config {
 	c.Agent.MaxIterations = 30
 
 	c.Memory.Mode = summaryMode
+	c.Team.Workers, c.Team.Revisions = 3, 2
 	c.Server = defaultServer()
 
 	c.Limits.ReadChars = 200_000

@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent"
 	"jarvis/agent/guard"
+	"jarvis/agent/model"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
@@ -74,6 +75,10 @@ func (c Config) Turn() (agent.Settings, error) {
 	if c.Agent.IncludeProjectContext {
 		s.InstructionBytes = c.Agent.ProjectContextMaxBytes
 	}
+	s.Team = agent.Team{Workers: c.Team.Workers, Revisions: int(c.Team.Revisions), Model: func(name string) (model.Provider, model.Traits, error) {
+		m, err := c.Model(name)
+		return m.Provider, m.Traits, err
+	}}
 	chosen, err := c.Model("")
 	s.ProviderName, s.ModelName, s.Provider, s.Traits, s.Notice = chosen.ProviderName, chosen.Name, chosen.Provider, chosen.Traits, chosen.Notice
 	s.Policy.Keys = c.source.keyFiles()

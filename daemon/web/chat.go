@@ -19,6 +19,7 @@ type turnOptions struct {
 	Images    []wire.Image   `json:"images,omitzero"`
 	Focus     *wire.Focus    `json:"focus,omitzero"`
 	Plan      bool           `json:"plan,omitzero" jsonschema:"only plan"`
+	Team      bool           `json:"team,omitzero" jsonschema:"hand the work to a team of agents"`
 	Attended  bool           `json:"attended,omitzero" jsonschema:"approvals and questions wait for an answer"`
 	Overrides wire.Overrides `json:"overrides,omitzero" jsonschema:"may tighten the server's settings, and never loosen them"`
 }
@@ -35,7 +36,7 @@ type message struct {
 func (m message) begin(ctx context.Context, s *server) (wire.Turn, error) {
 	return call(ctx, s, wire.TurnStart, wire.TurnParams{
 		Conversation: m.Conversation, Prompt: m.Content, Queue: m.Queue, Steer: m.Steer,
-		Images: m.Images, Focus: m.Focus, Plan: m.Plan, Attended: m.Attended, Overrides: m.Overrides,
+		Images: m.Images, Focus: m.Focus, Plan: m.Plan, Team: m.Team, Attended: m.Attended, Overrides: m.Overrides,
 	})
 }
 

@@ -14,6 +14,7 @@ type TurnParams struct {
 	Conversation string  `json:"conversation,omitzero"` // continues this one
 	Continue     bool    `json:"continue,omitzero"`     // continues the latest
 	Plan         bool    `json:"plan,omitzero"`         // only plans
+	Team         bool    `json:"team,omitzero"`         // an orchestrator hands the work to workers
 	// If a turn is running there, Queue waits for its end, and Steer for its next step.
 	Queue bool `json:"queue,omitzero"`
 	Steer bool `json:"steer,omitzero"`

@@ -1,0 +1,199 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+	"jarvis/agent/shadow"
+	"jarvis/agent/team"
+	"jarvis/agent/tool"
+	"jarvis/index/text"
+)
+
+// An assignment is a worker with a subtask, whose result is inspected before it joins the lead's draft.
+type assignment struct {
+	*worker
+	subtask team.Subtask
+}
+
+// A verdict is the inspector's. With no reasons, the work has joined.
+type verdict struct {
+	reasons []string
+	final   bool // another try would not help
+	files   []string
+	checked string
+}
+
+// carryOut sees one subtask through. An error is the whole team's.
+func (d delegation) carryOut(ctx context.Context, s team.Subtask, prompt string, images []event.Image) (team.Outcome, error) {
+	role, _ := team.Named(d.Settings.Team.Roles, s.Role)
+	a := assignment{subtask: s, worker: &worker{
+		Worker: event.Worker{Subtask: s.ID}, lead: d.turn, call: d.call, role: role,
+		showSteps: func(steps []event.PlanItem) error {
+			return d.redraw(func(tree *team.Tree) { tree.SetSteps(s.ID, steps) })
+		},
+	}}
+	if err := a.hire(role.System()); err != nil {
+		return team.Outcome{}, err
+	}
+	defer a.conversation.dismiss()
+	err := a.send(event.Orchestrator, a.Role, event.Assigned, event.Payload{Text: s.Task, Files: s.Paths})
+	for revisions := 0; err == nil; revisions++ {
+		var said string
+		var v verdict
+		switch said, v, err = a.attempt(ctx, prompt, images); {
+		case err != nil:
+		case len(v.reasons) == 0:
+			return team.Outcome{Joined: true, Report: said, Files: v.files, Checked: v.checked},
+				a.send(event.Inspector, event.Orchestrator, event.Joined, event.Payload{Text: v.checked, Files: v.files})
+		case v.final || revisions == d.Settings.Team.Revisions:
+			return team.Outcome{Reasons: v.reasons}, a.send(event.Inspector, event.Orchestrator, event.GivenUp, event.Payload{Reasons: v.reasons})
+		default:
+			prompt, images = team.Revision(v.reasons), nil
+			err = a.send(event.Inspector, a.Role, event.SentBack, event.Payload{Reasons: v.reasons})
+		}
+	}
+	return team.Outcome{}, err
+}
+
+func (a assignment) send(from, to, kind string, payload event.Payload) error {
+	m, err := a.tell(from, to, kind, payload)
+	if err != nil {
+		return err
+	}
+	a.show(m.Summary())
+	return a.lead.redraw(func(tree *team.Tree) { tree.Follow(m) })
+}
+
+// attempt gives the worker a turn, and judges the result.
+func (a assignment) attempt(ctx context.Context, prompt string, images []event.Image) (said string, v verdict, err error) {
+	said, end, err := a.work(ctx, prompt, images)
+	if err != nil {
+		return said, v, err
+	} else if done, _ := end.(event.Done); done.Outcome == event.StepLimit {
+		return said, verdict{reasons: []string{team.OutOfSteps}}, nil
+	} else if reason := shortfall(end); reason != "" {
+		return said, verdict{reasons: []string{"The worker failed: " + reason}, final: true}, nil
+	}
+	if err := a.send(a.Role, event.Inspector, event.Reported, event.Payload{Text: said}); err != nil {
+		return said, v, err
+	}
+	v, err = a.inspect(ctx, team.ReadReport(said))
+	return said, v, err
+}
+
+// inspect checks the form, the scope, the syntax and the tests, and lets what passes join.
+func (a assignment) inspect(ctx context.Context, report team.Report) (v verdict, err error) {
+	if report.Blocked {
+		return verdict{reasons: []string{"The worker is blocked: " + report.Text}, final: true}, nil
+	}
+	before, made, reasons, err := a.catchUp(ctx)
+	if err != nil {
+		return v, err
+	}
+	if faults := tool.SyntaxErrors(before.Draft.Over(before.Snapshot), made); faults != "" {
+		reasons = append(reasons, strings.TrimSpace(faults))
+	}
+	if len(reasons) == 0 { // tests of work that is known to be broken would tell nothing
+		if v.checked, reasons, err = a.test(ctx, before, made); err != nil {
+			return v, err
+		}
+	}
+	if report.Text == "" {
+		reasons = append(reasons, team.BadForm)
+	}
+	if v.files, v.reasons = made.Paths(), reasons; len(reasons) > 0 || len(made) == 0 {
+		return v, nil
+	}
+	err = a.join(ctx, made)
+	if _, denied := errors.AsType[denial](err); denied {
+		return verdict{reasons: []string{"Its changes were not approved (" + err.Error() + ")"}, final: true}, ctx.Err()
+	} else if errors.Is(err, errOvertakenByOthers) {
+		return a.inspect(ctx, report)
+	}
+	return v, err
+}
+
+// catchUp moves the worker's changes onto the lead's draft as it is now, which it returns with them.
+// Those that conflict or are out of scope are taken out, and given as reasons.
+func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft.Draft, reasons []string, err error) {
+	c := a.conversation
+	c.editing.Lock()
+	defer c.editing.Unlock()
+	leads := a.lead.conversation.stored()
+	snapshot, own, err := c.view(ctx)
+	if err != nil {
+		return before, nil, nil, err
+	}
+	read := draft.In(snapshot)
+	before = shadow.View{Snapshot: snapshot, Draft: leads.Rebase(read)}
+	if made, err = own.Since(a.seed.Rebase(read), read); err != nil {
+		return before, nil, nil, err
+	}
+	made, strayed := a.subtask.Sort(made)
+	if strayed != "" {
+		reasons = append(reasons, strayed)
+	}
+	made = made.Rebase(before.Draft.Reader(read))
+	if conflicts := own.Conflicts().Only(draft.NotAmong(a.seed.IDs())).With(made.Conflicts()...); len(conflicts) > 0 {
+		reasons = append(reasons, team.Clashed(conflicts))
+	}
+	made = made.Clean()
+	files, err := before.Draft.Propose(made.Changes(), read)
+	if err != nil {
+		return before, nil, nil, err
+	}
+	a.seed = before.Draft
+	next := before.Draft.With(files...)
+	u := updateOf(event.DraftUpdate{Cause: event.Replaced, Hunks: []string{}, Paths: made.Paths(), Pending: len(next.IDs())})
+	u.Files = next.Replacing(c.stored())
+	return before, made, reasons, c.commit(u)
+}
+
+// test runs the checks that the changes affect, in the worker's shadow. It returns how they fared, and the reason against the work if they failed.
+func (a assignment) test(ctx context.Context, before shadow.View, made draft.Draft) (checked string, reasons []string, err error) {
+	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Note: a.lead.obstacle()}
+	switch {
+	case len(made) == 0:
+		return "nothing to check", nil, nil
+	case !a.lead.Settings.Verify.Auto:
+		result.Note = "[verify].auto is off"
+	case result.Note == "":
+		after := shadow.View{Snapshot: before.Snapshot, Draft: a.conversation.stored()}
+		if ran, err := a.latest.checker.verify(ctx, before, after, made.Paths(), nil); ctx.Err() != nil {
+			return "", nil, ctx.Err()
+		} else if err != nil { // the work stands all the same
+			result.Note = a.lead.redact(err.Error())
+		} else {
+			result = ran
+		}
+	}
+	if failures := a.latest.report(result); failures != "" {
+		reasons = []string{failures}
+	}
+	return text.Abridge(result.Summary(), 500), reasons, a.conversation.append(result)
+}
+
+var errOvertakenByOthers = errors.New("other changes came first")
+
+// join takes inspected changes down the one write path, as an edit of the lead's.
+func (a assignment) join(ctx context.Context, made draft.Draft) error {
+	t := a.lead
+	t.crew.joining.Lock()
+	defer t.crew.joining.Unlock()
+	call := event.Call{ID: t.conversation.claimID(""), Name: event.TeamJoin, Arguments: []byte("{}")}
+	_, err := t.edit(ctx, call, t.editVerdict(), func(_ context.Context, env tool.Env) (tool.Result, error) {
+		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot)))
+		if len(merged.Conflicts()) > 0 {
+			return tool.Result{}, errOvertakenByOthers
+		}
+		return tool.Result{Changes: merged.Changes(), Edit: merged, Subtask: a.Subtask}, nil
+	})
+	if errors.Is(err, errChangedMeanwhile) {
+		return errOvertakenByOthers
+	}
+	return err
+}

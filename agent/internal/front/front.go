@@ -1,0 +1,37 @@
+// Package front reads Markdown that starts with YAML between two lines of ---.
+package front
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"jarvis/index/text"
+)
+
+var patterns = sync.OnceValue(func() (p struct{ parts, plainDescription *regexp.Regexp }) {
+	p.parts = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\z)`)
+	p.plainDescription = regexp.MustCompile(`(?m)^description:[ \t]+([^"'|>\s].*)$`)
+	return p
+})
+
+// Read decodes the front matter into a struct, and returns what follows it.
+func Read(content string, matter any) (body string, err error) {
+	content = strings.ReplaceAll(content, "\r\n", "\n")
+	parts := patterns().parts.FindStringSubmatch(content)
+	if parts == nil {
+		return "", errors.New("it does not start with front matter; begin it with a line of ---, its name: and description:, and another ---")
+	}
+	front := "\n" + parts[2] // so that an error has the file's line
+	if err := yaml.Unmarshal([]byte(front), matter); err != nil {
+		// Many descriptions have a colon and no quotes, which other agents let pass.
+		if yaml.Unmarshal([]byte(patterns().plainDescription.ReplaceAllString(front, "description: >-\n  $1")), matter) != nil {
+			return "", fmt.Errorf("its front matter is not valid (%s); mend that YAML", text.Abridge(strings.Join(strings.Fields(err.Error()), " "), 200))
+		}
+	}
+	return strings.TrimSpace(content[len(parts[0]):]), nil
+}

@@ -15,6 +15,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/internal/journal"
+	"jarvis/agent/learn"
 	"jarvis/agent/shadow"
 	"jarvis/index"
 )
@@ -48,6 +49,8 @@ type Agent struct {
 	running      sync.WaitGroup
 	changed      signal
 	todosChanged signal
+	library      *learn.Library
+	learnt       signal
 
 	landing    sync.Mutex       // one landing at a time, since drafts may share a file
 	unfinished *journal.Landing // one that failed, and could not be taken back either; guarded by landing
@@ -60,6 +63,7 @@ type Agent struct {
 	problem       string   // why landings cannot go on
 	grants        []string // the approvals that hold for the workspace
 	findings      findings
+	learning      int // pieces of background work
 }
 
 // Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.
@@ -73,6 +77,7 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 		workspace: o.Workspace, store: o.Store, logger: o.Logger, maxUndos: o.MaxUndos, maxExchange: o.MaxExchange, steps: history,
 		journal:       journal.Journal{Root: o.Workspace.Root(), Dir: o.JournalDir, MaxBytes: o.Workspace.Limits().SearchedBytes, Fault: o.Fault},
 		conversations: map[string]*conversation{}, editors: map[string]Editor{}, grants: grants, outputDir: o.OutputDir,
+		library: learn.NewLibrary(o.Store),
 	}
 	a.shadows = shadow.NewPool(o.Shadows, a.changed.fire)
 	if len(history) > 0 {
@@ -94,6 +99,7 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 			c.dismiss()
 		}
 	}
+	a.inBackground(func(ctx context.Context) { a.warn(a.library.Load(ctx)) })
 	return a, nil
 }
 

@@ -23,6 +23,10 @@ type briefing struct {
 // introduce tells the model what the daemon already knows.
 func (t *turn) introduce(ctx context.Context) error {
 	t.agent.pollEditors(ctx, func() []string { return prompt.Mentioned(t.Prompt) })
+	recalled, err := t.recall(ctx)
+	if err != nil {
+		return err
+	}
 	return t.brief(ctx, nil, func(b *briefing) (before, after string) {
 		if t.first {
 			before = prompt.Workspace(ctx, b.Snapshot, b.ReadsGit)
@@ -37,7 +41,7 @@ func (t *turn) introduce(ctx context.Context) error {
 			b.instructions.AddFor(b.Snapshot, t.Focus.Path)
 		}
 		mentions, paths := prompt.Mentions(b.Snapshot, t.Prompt, b.Policy.IsSensitive)
-		after += mentions + prompt.CalledSkills(t.Settings.Skills, t.Prompt)
+		after += mentions + recalled + prompt.CalledSkills(t.Settings.Skills, t.Prompt)
 		for _, path := range paths {
 			b.instructions.AddFor(b.Snapshot, path)
 		}

@@ -61,7 +61,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 	}
 	began, waited := time.Now(), t.waited
 	var result tool.Result
-	err := t.contain(func() (err error) {
+	err := t.agent.contain(func() (err error) {
 		result, err = t.perform(ctx, call)
 		return err
 	})

@@ -50,6 +50,7 @@ type conversation struct {
 	anchor   string            // the text in which record.Origin was a line; "" after a restart
 	focus    *prompt.Focus     // of the latest turn, for one that resumes it
 	comment  string            // likewise, its instruction if that was a comment
+	settings *Settings         // likewise, for learning from its review
 	waiting  map[int64]Request // what this daemon knows of the queued prompts
 }
 

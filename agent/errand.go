@@ -29,5 +29,5 @@ func (c *conversation) errand(ctx context.Context, r Request, work func(context.
 		return err
 	}
 	defer release()
-	return t.contain(func() error { return work(life, t) })
+	return a.contain(func() error { return work(life, t) })
 }

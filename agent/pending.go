@@ -58,6 +58,9 @@ func (c *conversation) update(data event.DraftUpdate, concerned draft.Draft, fil
 		gist := text.Abridge(strings.ToValidUTF8(redact(item.Gist()), "\uFFFD"), maxExcerpt)
 		data.Excerpts = append(data.Excerpts, fmt.Sprintf("%s:%d: %s", item.File.Path, item.Start+1, gist))
 	}
+	if data.Cause == event.Proposed {
+		data.Replaces = c.stored().Only(draft.NotAmong(c.stored().With(files...).IDs())).IDs()
+	}
 	if data.Reason = redact(data.Reason); data.Cause == event.Proposed || data.Cause == event.Imported {
 		data.Branch = git.Branch(c.agent.workspace.Root())
 	}

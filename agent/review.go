@@ -23,6 +23,8 @@ type Selection struct {
 type Caller struct {
 	Editor  Editor   // files that it has open change there; may be nil
 	Environ []string // has the keys that must stay out of the log
+	// Settings returns the client's, for learning from what it does. If it is nil, nothing is learnt yet.
+	Settings func(event.Choices) (Settings, error)
 }
 
 // A Review is the pending part of one conversation's draft, on the user's current text.
@@ -61,7 +63,7 @@ func (a *Agent) Review(ctx context.Context, selection Selection) (Review, error)
 // Accept lands the selected hunks, all or none. A conflict that is forced replaces the user's lines; undo brings them back.
 func (a *Agent) Accept(ctx context.Context, selection Selection, forced func(draft.Hunk) bool, by Caller) (Landing, error) {
 	var landing Landing
-	err := a.decideOn(ctx, selection, func(c *conversation, chosen draft.Draft) (err error) {
+	err := a.decideOn(ctx, selection, by, func(c *conversation, chosen draft.Draft) (err error) {
 		landing, err = c.accept(ctx, acceptance{cause: event.Accepted, hunks: chosen.IDs(), forced: chosen.Conflicts().Only(forced).IDs(), by: by})
 		return explain("nothing landed, and the hunks stay pending", err)
 	})
@@ -71,14 +73,14 @@ func (a *Agent) Accept(ctx context.Context, selection Selection, forced func(dra
 // Reject drops the selected hunks, and returns them. The model hears of it, with the reason.
 func (a *Agent) Reject(ctx context.Context, selection Selection, reason string, by Caller) (Review, error) {
 	var rejected Review
-	err := a.decideOn(ctx, selection, func(c *conversation, chosen draft.Draft) error {
+	err := a.decideOn(ctx, selection, by, func(c *conversation, chosen draft.Draft) error {
 		rejected = Review{Conversation: c.id, Draft: chosen}
 		return c.commit(c.update(event.DraftUpdate{Cause: event.Rejected, Reason: strings.TrimSpace(reason)}, chosen, c.without(chosen), by))
 	})
 	return rejected, err
 }
 
-func (a *Agent) decideOn(ctx context.Context, selection Selection, decide func(*conversation, draft.Draft) error) error {
+func (a *Agent) decideOn(ctx context.Context, selection Selection, by Caller, decide func(*conversation, draft.Draft) error) error {
 	c, err := a.reviewed(selection)
 	if err != nil {
 		return err
@@ -91,6 +93,7 @@ func (a *Agent) decideOn(ctx context.Context, selection Selection, decide func(*
 		return err
 	}
 	defer done()
+	defer c.learn(ctx, c.summary().Seq, by)
 	snapshot, pending, err := c.dropTyped(ctx)
 	if err != nil {
 		return err
@@ -115,20 +118,21 @@ func (a *Agent) reviewed(selection Selection) (*conversation, error) {
 	if selection.Conversation != "" {
 		c, err := a.find(selection.Conversation)
 		if err == nil && c.isWorker() {
-			return nil, c.notTheUsers()
+			return nil, c.record.notTheUsers()
 		}
 		return c, err
 	}
-	var latest *conversation
-	for _, c := range a.where(func(*conversation) bool { return true }) {
+	drafted := a.where(func(c *conversation) bool { return !c.record.Drafted.IsZero() })
+	for _, c := range drafted {
 		if len(selection.Hunks) > 0 && slices.Contains(c.draft.IDs(), selection.Hunks[0]) {
 			return c, nil
 		}
-		if !c.record.Drafted.IsZero() && (latest == nil || c.record.Drafted.After(latest.record.Drafted)) {
-			latest = c
-		}
 	}
-	return latest, nil
+	slices.SortStableFunc(drafted, func(x, y *conversation) int { return y.record.Drafted.Compare(x.record.Drafted) })
+	if len(drafted) > 1 && drafted[0].id == rulesID && (isPending(drafted[1]) || !isPending(drafted[0])) { // the user is still at the other
+		return drafted[1], nil
+	}
+	return append(drafted, nil)[0], nil
 }
 
 func (a *Agent) nothingPending() error {

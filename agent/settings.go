@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"jarvis/agent/guard"
+	"jarvis/agent/learn"
 	"jarvis/agent/model"
 	"jarvis/agent/shadow"
 	"jarvis/agent/skill"
@@ -26,14 +27,15 @@ type Settings struct {
 	MaxSteps     int
 	Disabled     map[string]string // by tool, the setting that turned it off
 	// Foreign, if set, returns other programs' tools as they now stand. It is called at each step, and waits for no slow program.
-	Foreign func(context.Context) []tool.Foreign
-	Skills  []skill.Skill
-	Browser string // the program, unless Disabled has its tool
-	Proxy   func(*url.URL) (*url.URL, error)
-	Limits  tool.Limits
-	Quotas  guard.Quotas
-	Verify  Verification
-	Team    Team
+	Foreign  func(context.Context) []tool.Foreign
+	Skills   []skill.Skill
+	Browser  string // the program, unless Disabled has its tool
+	Proxy    func(*url.URL) (*url.URL, error)
+	Limits   tool.Limits
+	Quotas   guard.Quotas
+	Verify   Verification
+	Team     Team
+	Learning learn.Settings
 	shadow.Settings
 
 	// InstructionBytes bounds the instruction files; 0 leaves them out.

@@ -137,7 +137,7 @@ func (a *Agent) register(t *turn, anchor string) (context.Context, error) {
 		return nil, err
 	}
 	if t.conversation = c; c.isWorker() && t.worker == nil {
-		return nil, c.notTheUsers()
+		return nil, c.record.notTheUsers()
 	} else if c.turn != nil {
 		return nil, c.inProgress()
 	}
@@ -189,6 +189,7 @@ func (t *turn) begin(ctx, life context.Context) (Turn, error) {
 	started := Turn{Conversation: c.id}
 	err := c.writing(func() (err error) {
 		if started.After, err = t.storePrompt(); err == nil {
+			t.follows = started.After
 			err = c.hold()
 		}
 		return err

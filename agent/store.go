@@ -5,12 +5,15 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/learn"
 )
 
 // A Store keeps the conversations and todos of one workspace, and is safe for concurrent use.
 // Steps and grants are about one machine's files, so daemons that share a store do not share those.
 // No call waits for ever, and an error names its cause and its remedy.
 type Store interface {
+	learn.Store
+
 	// Shared reports whether other daemons may be writing the same conversations.
 	Shared() bool
 	// Claim keeps a conversation from other daemons, until release is called or this one dies. It fails at once with ErrClaimed.

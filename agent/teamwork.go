@@ -70,7 +70,7 @@ func (d delegation) Run(ctx context.Context, plan team.Plan) (tool.Result, error
 		return tool.Result{}, err
 	}
 	outcomes, err := plan.Run(d.Settings.Team.Workers, finished, func(s team.Subtask, given map[string]team.Outcome) (outcome team.Outcome, err error) {
-		err = d.contain(func() (err error) {
+		err = d.agent.contain(func() (err error) {
 			outcome, err = d.carryOut(ctx, s, plan.Assignment(s, request, given), images)
 			return err
 		})
@@ -98,6 +98,8 @@ func settlesStack(e event.Event) bool {
 		return data.From == event.Inspector
 	case event.UserMessage:
 		return data.Resumes
+	case event.Recalled:
+		return slices.ContainsFunc(data.Items, func(item event.Recollection) bool { return item.Kind == event.Skill })
 	}
 	return false
 }

@@ -24,6 +24,7 @@ type turn struct {
 	redact       func(string) string
 	worker       *worker // if the turn is one's
 	first        bool    // no prompt came before it
+	follows      int64   // the number that its events follow
 	began        int64   // the number of its checkpoint, which is the same for all that it lands by itself
 
 	// Only the turn's own goroutine uses these or, while that waits for them, its workers under the crew's locks.
@@ -104,10 +105,11 @@ func (t *turn) conclude(ctx context.Context) (more bool, err error) {
 func (t *turn) live(ctx context.Context) {
 	t.checker = checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, need: shadow.WithOutput, announce: t.conversation.append}
 	t.agent.running.Go(func() { t.watchClaim(ctx) })
-	err := t.contain(func() error { return t.run(ctx) })
+	err := t.agent.contain(func() error { return t.run(ctx) })
 	t.conversation.browser.Close()
 	end := t.endOf(ctx, err)
 	t.agent.logger.Info("turn ended", "conversation", t.conversation.id, "end", end)
+	t.agent.warn(t.agent.contain(func() error { t.reflect(end); return nil }))
 	t.agent.running.Add(1) // so that the store stays open
 	defer t.agent.running.Done()
 	if t.finish(end) && err == nil {
@@ -125,13 +127,13 @@ func (t *turn) release() {
 	t.agent.running.Done()
 }
 
-func (t *turn) caller() Caller { return Caller{t.Editor, t.Settings.Environ} }
+func (t *turn) caller() Caller { return Caller{Editor: t.Editor, Environ: t.Settings.Environ} }
 
 // contain turns a panic into an error, so that a bug costs one call or one turn.
-func (t *turn) contain(work func() error) (err error) {
+func (a *Agent) contain(work func() error) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			t.agent.logger.Error("panic in a turn", "panic", r, "stack", string(debug.Stack()))
+			a.logger.Error("panic in a turn", "panic", r, "stack", string(debug.Stack()))
 			err = fmt.Errorf("a bug in Jarvis (%v); `jarvis logs` has the details", r)
 		}
 	}()

@@ -72,13 +72,14 @@ func (a *Agent) reverseLatest(ctx context.Context, r Reversal, from, to StepKind
 		return Landing{}, err
 	}
 	defer done()
+	defer c.learn(ctx, c.summary().Seq, r.By)
 	// A running turn may have added to the group meanwhile.
 	group = a.history().where(func(s Step) bool { return s.Kind == from && s.Group == group[0].Group })
 	if len(group) == 0 {
 		return Landing{}, errOvertaken
 	}
 	return c.reverse(ctx, r, group, func(reversed draft.Draft) Update {
-		u := c.update(event.DraftUpdate{Cause: cause}, reversed, nil, r.By)
+		u := c.update(event.DraftUpdate{Cause: cause, Reverses: group[0].Seq}, reversed, nil, r.By)
 		u.Step, u.Forget = c.newStep(to), group.numbers()
 		u.Step.Seq, u.Step.Group = group[0].Seq, group[0].Group
 		return u

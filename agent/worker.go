@@ -65,15 +65,14 @@ func (w *worker) work(ctx context.Context, prompt string, images []event.Image) 
 		return "", nil, err
 	}
 	defer context.AfterFunc(ctx, func() { t.cancel(nil) })()
-	begun, err := t.begin(ctx, life)
-	if err != nil {
+	if _, err := t.begin(ctx, life); err != nil {
 		return "", nil, err
 	}
 	<-t.ended
 	w.latest = t
 	log, err := w.conversation.read()
 	end = event.Error{Message: "the worker's turn could not be stored"}
-	for _, e := range after(log.live, begun.After) {
+	for _, e := range after(log.live, t.follows) {
 		if reply, ok := e.Data.(event.AssistantMessage); ok {
 			said = reply.Content
 		} else if e.EndsTurn() {
@@ -148,8 +147,8 @@ func (t *turn) signed(call event.Call) event.ToolStart {
 
 func (c *conversation) isWorker() bool { return c.record.Worker.Parent != "" }
 
-func (c *conversation) notTheUsers() error {
-	return Conflict.Errorf("conversation %s is a worker's, and can only be read; go on with %s, which it worked for", c.id, c.record.Worker.Parent)
+func (r Record) notTheUsers() error {
+	return Conflict.Errorf("conversation %s is a worker's, and can only be read; go on with %s, which it worked for", r.ID, r.Worker.Parent)
 }
 
 // workers returns the conversations of those that worked for one, or if id is "" for any.

@@ -86,8 +86,11 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	added := d.extensions(client, c)
 	status.MCPServers = d.servers.Status(added.servers)
 	status.Problems = slices.Concat(status.Problems, added.problems, plugin.Describe(added.skills).Problems)
-	for _, problem := range d.roles(c, settings.UserDir).Problems {
-		status.Problems = append(status.Problems, problem.Error())
+	_, embedderErr := c.Embedder()
+	for _, problem := range append(d.roles(c, settings.UserDir).Problems, embedderErr) {
+		if problem != nil {
+			status.Problems = append(status.Problems, problem.Error())
+		}
 	}
 	for _, setting := range c.Settings() {
 		status.Settings = append(status.Settings, wire.Setting(setting))

@@ -42,6 +42,8 @@ var commands = table(
 	request("jarvis.cancel", (*session).cancelTurn),
 	request("jarvis.showPlan", (*session).showPlan),
 	request("jarvis.showDiff", (*session).showDiff),
+	request("jarvis.feedback", (*session).rateAndSay),
+	request("jarvis.showMemory", (*session).showMemories),
 	request("jarvis.status", (*session).showStatus),
 	notification("jarvis.dismiss", func(s *session, _ wire.None) { s.setNote(nil) }),
 )

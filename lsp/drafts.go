@@ -14,7 +14,7 @@ import (
 )
 
 func (s *session) caller() agent.Caller {
-	return agent.Caller{Editor: s, Environ: s.greeting().Environ}
+	return agent.Caller{Editor: s, Environ: s.greeting().Environ, Settings: s.settingsUnder(wire.Overrides{})}
 }
 
 func selectionOf(s wire.Selection) agent.Selection {

@@ -65,6 +65,8 @@ func (p *presenter) take(data event.Data) {
 		}
 	case event.ApprovalRequest:
 		p.report("waiting for approval")
+	case event.Recalled:
+		p.sayRecalled(data)
 	case event.Question:
 		p.report("waiting for your answer")
 	case event.Retry:
@@ -89,6 +91,13 @@ func (p *presenter) take(data event.Data) {
 		p.offer("The turn failed: " + data.Message)
 	case event.Done:
 		p.conclude(data)
+	}
+}
+
+func (p *presenter) sayRecalled(recalled event.Recalled) {
+	if len(recalled.Items) > 0 {
+		first := recalled.Items[0]
+		p.say(protocol.MessageTypeInfo, fmt.Sprintf("recalled %d: %s", len(recalled.Items), text.Abridge(first.Title, maxMessage-len("Jarvis: recalled 10: "))))
 	}
 }
 

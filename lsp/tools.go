@@ -3,7 +3,10 @@ package lsp
 import (
 	"context"
 	"errors"
+	"math"
 
+	"jarvis/agent"
+	"jarvis/agent/event"
 	"jarvis/lsp/wire"
 )
 
@@ -31,6 +34,14 @@ func (s *session) health(ctx context.Context, _ wire.None) (wire.Health, error) 
 	return s.Agent.Health(ctx)
 }
 
-func (s *session) listSkills(context.Context, wire.None) (wire.Skills, error) {
-	return s.Host.Skills(s.greeting())
+func (s *session) listSkills(ctx context.Context, _ wire.None) (wire.Skills, error) {
+	listed, err := s.Host.Skills(s.greeting())
+	if err != nil {
+		return listed, err
+	}
+	forged, _, err := s.Agent.Memories(ctx, agent.Settings{}, event.Skill, math.MaxInt, false)
+	for _, m := range forged {
+		listed.Forged = append(listed.Forged, wire.Skill{Name: m.Name, Description: m.Description, Source: "forged", ID: m.ID, State: m.State})
+	}
+	return listed, err
 }

@@ -58,13 +58,9 @@ func (s *session) turnRequest(params wire.TurnParams) (agent.Request, error) {
 	o, client := params.Overrides, s.greeting()
 	settings, err := s.Host.Settings(client, o)
 	flags := agent.Flags{
-		Choices: event.Choices{Provider: o.Provider, Model: o.Model, ReasoningEffort: o.ReasoningEffort, NoProjectContext: o.NoProjectContext, NoGitRead: o.NoGitRead},
-		Mode:    o.Approval != "",
-		Settings: func(c event.Choices) (agent.Settings, error) {
-			o := o
-			o.Provider, o.Model, o.ReasoningEffort, o.NoProjectContext, o.NoGitRead = c.Provider, c.Model, c.ReasoningEffort, c.NoProjectContext, c.NoGitRead
-			return s.Host.Settings(client, o)
-		},
+		Choices:  event.Choices{Provider: o.Provider, Model: o.Model, ReasoningEffort: o.ReasoningEffort, NoProjectContext: o.NoProjectContext, NoGitRead: o.NoGitRead},
+		Mode:     o.Approval != "",
+		Settings: s.settingsUnder(o),
 	}
 	request := agent.Request{
 		Prompt: params.Prompt, Images: params.Images, Conversation: params.Conversation, Continue: params.Continue,
@@ -74,6 +70,16 @@ func (s *session) turnRequest(params wire.TurnParams) (agent.Request, error) {
 		request.Attended = s.life.Done()
 	}
 	return request, err
+}
+
+// settingsUnder returns a way to the client's settings, with other choices.
+func (s *session) settingsUnder(o wire.Overrides) func(event.Choices) (agent.Settings, error) {
+	client := s.greeting()
+	return func(c event.Choices) (agent.Settings, error) {
+		o := o
+		o.Provider, o.Model, o.ReasoningEffort, o.NoProjectContext, o.NoGitRead = c.Provider, c.Model, c.ReasoningEffort, c.NoProjectContext, c.NoGitRead
+		return s.Host.Settings(client, o)
+	}
 }
 
 func (s *session) cancelTurn(ctx context.Context, params wire.ConversationParams) (wire.ConversationParams, error) {

@@ -60,6 +60,11 @@ func (p PlanUpdate) Checklist() string {
 	return list.String()
 }
 
+// IsTeamAtWork reports whether the plan is a team's that has not finished, and so changes often.
+func (p PlanUpdate) IsTeamAtWork() bool {
+	return len(p.Items) > 0 && p.Items[0].Agent == Orchestrator && p.Items[0].Status == InProgress
+}
+
 // Label gives an item's agent, if it has one, and its title, on one line.
 func (i PlanItem) Label() string {
 	return strings.TrimPrefix(i.Agent+": "+strings.Join(strings.Fields(i.Title), " "), ": ")

@@ -13,7 +13,7 @@ var kinds = []Data{
 	ApprovalRequest{}, ApprovalDecision{}, DraftUpdate{}, Rewind{}, Done{}, Error{},
 	GuardDecision{}, CheckStart{}, CheckResult{},
 	Queued{}, Unqueued{}, Steer{}, Question{}, Answer{}, Retry{}, CompactionStart{}, Compaction{},
-	AgentMessage{},
+	AgentMessage{}, Recalled{}, Reflection{}, Feedback{},
 }
 
 // Context is what Jarvis told the model without being asked.
@@ -148,9 +148,11 @@ type DraftUpdate struct {
 	Pending int      `json:"pending"` // hunks in the draft afterwards
 	// Excerpts has a line for each of the first hunks: where it is, and how it starts.
 	Excerpts []string `json:"excerpts,omitempty"`
-	Reason   string   `json:"reason,omitempty"`  // the user's, for rejecting
-	Branch   string   `json:"branch,omitempty"`  // that a new draft is made on
-	Subtask  string   `json:"subtask,omitempty"` // whose work is proposed
+	Reason   string   `json:"reason,omitempty"`   // the user's, for rejecting
+	Branch   string   `json:"branch,omitempty"`   // that a new draft is made on
+	Subtask  string   `json:"subtask,omitempty"`  // whose work is proposed
+	Replaces []string `json:"replaces,omitempty"` // the hunks that proposed ones take the place of
+	Reverses int64    `json:"reverses,omitempty"` // the number of the event whose landing is undone or redone
 }
 
 // The causes of a DraftUpdate.

@@ -48,11 +48,15 @@ type Usage struct {
 	CacheWriteTokens int     `json:"cache_write_tokens,omitempty"` // the part that was written to one
 	OutputTokens     int     `json:"output_tokens"`                // with the reasoning
 	CostUSD          float64 `json:"cost_usd,omitempty"`           // if the price is known
+	For              string  `json:"for,omitempty"`                // Learning, or "" for the turn itself
 }
+
+// Learning is what a Usage is for, if it words or embeds memories. It may come between turns.
+const Learning = "learning"
 
 // Plus adds two usages up.
 func (u Usage) Plus(v Usage) Usage {
-	return Usage{u.InputTokens + v.InputTokens, u.CachedTokens + v.CachedTokens, u.CacheWriteTokens + v.CacheWriteTokens, u.OutputTokens + v.OutputTokens, u.CostUSD + v.CostUSD}
+	return Usage{u.InputTokens + v.InputTokens, u.CachedTokens + v.CachedTokens, u.CacheWriteTokens + v.CacheWriteTokens, u.OutputTokens + v.OutputTokens, u.CostUSD + v.CostUSD, ""}
 }
 
 // Type implements Data.

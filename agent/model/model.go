@@ -101,3 +101,11 @@ func WireName(name string) string {
 	}
 	return name[:min(len(name), maxLength)]
 }
+
+// An Embedder turns texts into vectors.
+type Embedder interface {
+	// Name is the same for embedders whose vectors can be compared.
+	Name() string
+	// Embed returns a vector for each text, in order.
+	Embed(ctx context.Context, texts []string) ([][]float32, event.Usage, error)
+}

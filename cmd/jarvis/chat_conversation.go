@@ -41,6 +41,16 @@ func (c *chat) plan(prompt string) {
 	}
 }
 
+func (c *chat) team(prompt string) {
+	if c.next.Team = prompt != "" || !c.next.Team; prompt != "" {
+		c.send(prompt, false)
+	} else if c.next.Team {
+		c.out.printf("Prompts will go to a team, until /team ends this.\n")
+	} else {
+		c.out.printf("Jarvis works alone again.\n")
+	}
+}
+
 func (c *chat) goOn(string) {
 	if c.hasConversation() {
 		c.send("", false)

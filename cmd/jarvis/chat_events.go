@@ -35,6 +35,7 @@ type followed struct {
 	spoke      bool // a reply was the last thing drawn
 	musing     tail
 	output     tail
+	team       event.PlanUpdate // while it works
 
 	request  event.Data // an approval or a question that has no answer yet
 	question *question  // which puts it to the user
@@ -111,7 +112,14 @@ func (c *chat) see(e wire.Event) {
 		c.settle()
 	case event.Steer:
 		c.out.prompt(beginning(data.Content))
-	case event.Usage, event.Context, event.GuardDecision, event.Queued, event.Unqueued:
+	case event.PlanUpdate:
+		if f.team = (event.PlanUpdate{}); data.IsTeamAtWork() {
+			f.team = data
+		} else {
+			c.step(e)
+		}
+	case event.AgentMessage: // the team's tree and its progress show it
+	case event.Usage, event.Context, event.GuardDecision, event.Queued, event.Unqueued, event.Reflection, event.Feedback:
 		f.transcript.draw(data) // these come in mid-reply, and print nothing
 	case event.DraftUpdate:
 		f.transcript.draw(data)
@@ -179,7 +187,7 @@ func beginning(prompt string) string {
 
 func (c *chat) endTurn(seq int64) {
 	c.settle()
-	c.followed.running, c.followed.ended = false, seq
+	c.followed.running, c.followed.ended, c.followed.team = false, seq, event.PlanUpdate{}
 }
 
 func (c *chat) endReply() {

@@ -73,6 +73,7 @@ func (c *chat) openEnd(rows int) (lines []string) {
 		faint = wrap(musing, c.width()-2)
 		faint = faint[max(len(faint)-tailLines/2, 0):]
 	}
+	lines = append(lines, c.out.planLines(f.team)...)
 	for _, line := range faint {
 		lines = append(lines, "  "+c.out.faint(line))
 	}
@@ -128,6 +129,9 @@ func (c *chat) footer() []string {
 	facts := []string{clean(cmp.Or(c.model, c.provider)), c.mode}
 	if c.next.Plan {
 		facts = append(facts, "planning")
+	}
+	if c.next.Team {
+		facts = append(facts, "team")
 	}
 	switch {
 	case c.menu.searching:

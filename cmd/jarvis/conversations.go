@@ -92,6 +92,12 @@ func (t *transcript) recall(data event.Data) {
 		if len(data.Images) > 0 {
 			t.out.indented(t.out.faint, "with "+text.Count(len(data.Images), "image"))
 		}
+	case event.AgentMessage:
+		if t.err.indented(t.err.faint, text.Abridge(data.Subtask+": "+data.Summary(), 2*maxPreview)); data.Kind == event.Assigned {
+			t.err.indented(t.err.faint, "  its calls are in conversation "+data.Payload.Conversation)
+		}
+	case event.Feedback:
+		t.step("rated "+data.Rating, data.Content)
 	case event.Rewind:
 		t.step("rewound", "to before an earlier prompt")
 	case event.Error:

@@ -80,13 +80,13 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	a.addChat(root)
 	group("Work", a.chatCommand(), a.runCommand(), a.checkCommand(), a.fixCommand(), a.approveCommand(), a.denyCommand(), a.answerCommand(), a.cancelCommand(),
-		a.conversationsCommand(), a.todoCommand())
+		a.conversationsCommand(), a.todoCommand(), a.feedbackCommand(), a.memoryCommand(), a.skillsCommand())
 	group("Review", a.diffCommand(), a.verifyCommand(), a.acceptCommand(), a.rejectCommand(), a.retryCommand(), a.undoCommand(), a.redoCommand(), a.rewindCommand(),
 		a.exportCommand(), a.importCommand())
 	group("Look", a.statusCommand(), a.workspaceCommand(), a.defCommand(), a.refsCommand(), a.outlineCommand(), a.symbolsCommand(), a.grepCommand(),
 		a.impactCommand(), a.locateCommand(), a.mapCommand())
 	group("Set up", a.initCommand(), a.doctorCommand(), a.loginCommand(), a.logoutCommand(), a.demoCommand(), a.installCommand(), a.lspCommand(), a.acpCommand(), a.mcpServeCommand(), a.serveCommand(),
-		a.pluginCommand(), a.skillsCommand(), a.trustCommand(), a.policyCommand(), a.daemonCommand(), a.stopCommand(), a.logsCommand(), a.versionCommand())
+		a.pluginCommand(), a.trustCommand(), a.policyCommand(), a.daemonCommand(), a.stopCommand(), a.logsCommand(), a.versionCommand())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.RunE = func(*cobra.Command, []string) error { return usage("name a shell: bash, zsh, fish or powershell") }

@@ -1,26 +1,70 @@
 package main
 
 import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"jarvis/agent/skill"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
 
 func (a *app) skillsCommand() *cobra.Command {
+	list := func(cmd *cobra.Command, _ []string) error {
+		return a.withSkills(cmd.Context(), func(_ *client.Client, listed wire.Skills) error {
+			for _, problem := range listed.Problems {
+				a.note(problem)
+			}
+			return a.result(listed.Skills, func() { a.drawSkills(listed.Skills) })
+		})
+	}
+	cmd := &cobra.Command{Use: "skills", Short: "List, show and forget skills; a prompt calls for a written one as $NAME", Args: cobra.NoArgs, RunE: list}
+	cmd.AddCommand(
+		&cobra.Command{Use: "list", Short: "List the written skills, then those that Jarvis forged", Args: cobra.NoArgs, RunE: list},
+		a.skillCommand("show NAME", "Print a skill's SKILL.md", wire.MemoryGet, a.drawWholeMemory, func(s wire.Skill) error {
+			content, err := os.ReadFile(filepath.Join(s.Path, skill.File))
+			if err != nil {
+				return err
+			}
+			return a.result(s, func() { a.out.printf("%s", clean(string(text.Decode(content)))) })
+		}),
+		a.skillCommand("forget NAME", "Erase a forged skill", wire.MemoryForget, a.drawForgotten, func(s wire.Skill) error {
+			return fmt.Errorf("%s was written, not learnt (%s); remove %s, or its plugin", s.Name, s.Source, s.Path)
+		}),
+	)
+	return cmd
+}
+
+func (a *app) withSkills(ctx context.Context, use func(*client.Client, wire.Skills) error) error {
+	return a.connected(ctx, func(c *client.Client) error {
+		listed, err := client.Call(ctx, c, wire.SkillList, wire.None{})
+		if err != nil {
+			return err
+		}
+		listed.Skills = append(listed.Skills, listed.Forged...)
+		return use(c, listed)
+	})
+}
+
+// skillCommand does one thing with a forged skill, which is a memory, and another with a written one.
+func (a *app) skillCommand(use, short string, forged wire.Method[wire.MemoryParams, wire.Memory], draw func(wire.Memory), written func(wire.Skill) error) *cobra.Command {
 	return &cobra.Command{
-		Use: "skills", Short: "List the skills in effect; a prompt calls for one as $NAME", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.connected(cmd.Context(), func(c *client.Client) error {
-				listed, err := client.Call(cmd.Context(), c, wire.SkillList, wire.None{})
-				if err != nil {
-					return err
+		Use: use, Short: short, Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withSkills(cmd.Context(), func(c *client.Client, listed wire.Skills) error {
+				at := slices.IndexFunc(listed.Skills, func(s wire.Skill) bool { return s.Name == args[0] || s.ID == args[0] })
+				if at < 0 {
+					return fmt.Errorf("there is no skill %q; `jarvis skills` lists them", args[0])
+				} else if listed.Skills[at].ID == "" {
+					return written(listed.Skills[at])
 				}
-				for _, problem := range listed.Problems {
-					a.note(problem)
-				}
-				return a.result(listed.Skills, func() { a.drawSkills(listed.Skills) })
+				return show(cmd.Context(), a, c, forged, wire.MemoryParams{ID: listed.Skills[at].ID}, draw)
 			})
 		},
 	}
@@ -31,6 +75,10 @@ func (a *app) drawSkills(skills []wire.Skill) {
 		a.err.printf("No skills. Put one in .agents/skills/NAME/SKILL.md, here or in your home folder, or see `jarvis plugin marketplace`.\n")
 	}
 	for _, s := range skills {
-		a.out.printf("%s %s\n  %s\n", a.out.accent(clean(s.Name)), a.out.faint("("+clean(s.Source)+")"), clean(text.Abridge(s.Description, 2*maxPreview)))
+		source := s.Source
+		if s.ID != "" {
+			source += " as " + s.ID + ", " + s.State
+		}
+		a.out.printf("%s %s\n  %s\n", a.out.accent(clean(s.Name)), a.out.faint("("+clean(source)+")"), clean(text.Abridge(s.Description, 2*maxPreview)))
 	}
 }

@@ -17,7 +17,8 @@ type transcript struct {
 	streamed   int  // bytes of the current reply that are drawn
 	midLine    bool // standard output's last line is unfinished
 	pending    int
-	progressed string      // the last call whose output was drawn
+	progressed string // the last call whose output was drawn
+	teamAtWork bool
 	musing     bool        // standard error's last line is unfinished reasoning
 	usage      event.Usage // of the turn
 }
@@ -83,7 +84,15 @@ func (t *transcript) draw(data event.Data) {
 			t.err.indented(t.err.faint, data.Content)
 		}
 	case event.PlanUpdate:
-		t.err.plan(data)
+		if !data.IsTeamAtWork() || !t.teamAtWork { // between its start and its end, its progress says enough
+			t.err.plan(data)
+		}
+		t.teamAtWork = data.IsTeamAtWork()
+	case event.Recalled:
+		for _, item := range data.Items {
+			t.step("recalled", item.Line())
+		}
+		t.err.indented(t.err.warn, data.Note)
 	case event.CheckStart:
 		t.step(map[bool]string{false: "verify", true: "verify without the changes"}[data.Baseline], data.Command)
 	case event.CheckResult:
@@ -117,7 +126,13 @@ func (t *transcript) step(name, subject string) {
 }
 
 func (t *terminal) plan(plan event.PlanUpdate) {
-	t.printf("%s\n", t.accent("• plan"))
+	t.printf("%s\n", strings.Join(t.planLines(plan), "\n"))
+}
+
+func (t *terminal) planLines(plan event.PlanUpdate) (lines []string) {
+	if plan.Items != nil {
+		lines = append(lines, t.accent("• plan"))
+	}
 	for _, item := range plan.Items {
 		style := fmt.Sprint
 		switch item.Status {
@@ -126,8 +141,9 @@ func (t *terminal) plan(plan event.PlanUpdate) {
 		case event.Completed, event.Cancelled:
 			style = t.faint
 		}
-		t.indented(style, event.PlanUpdate{Items: []event.PlanItem{item}}.Checklist())
+		lines = append(lines, "  "+style(clean(strings.TrimSuffix(event.PlanUpdate{Items: []event.PlanItem{item}}.Checklist(), "\n"))))
 	}
+	return lines
 }
 
 func (t *terminal) question(q event.Question) {

@@ -59,6 +59,8 @@ type Config struct {
 		Model  string `toml:"model" env:"JARVIS_MEMORY_MODEL"`
 	} `toml:"memory"`
 
+	Learning Learning `toml:"learning"`
+
 	Team struct {
 		Workers   int   `toml:"workers"`
 		Revisions uint8 `toml:"revisions"`
@@ -121,6 +123,7 @@ func defaults() Config {
 	c.Agent.MaxIterations = 30
 
 	c.Memory.Mode = summaryMode
+	c.Learning = Learning{Enabled: true, SkillThreshold: 3, RecallTokens: 1500}
 	c.Team.Workers, c.Team.Revisions = 3, 2
 	c.Server = defaultServer()
 

@@ -181,5 +181,5 @@ func (c *Config) check() error {
 	}
 	_, modeErr := guard.ParseMode(c.Approval.Mode)
 	_, kindErr := shadow.ParseKind(c.Tools.Sandbox)
-	return cmp.Or(c.Provider.check(), modeErr, kindErr, c.checkMemory(), c.policy().Check())
+	return cmp.Or(c.Provider.check(), modeErr, kindErr, c.checkMemory(), c.Learning.check(), c.policy().Check())
 }

@@ -57,6 +57,7 @@ func (c Config) Turn() (agent.Settings, error) {
 		Settings:   shadow.Settings{Kind: shadow.Kind(c.Tools.Sandbox), Policy: c.policy(), Environ: c.source.Environ},
 		Verify:     agent.Verification{Auto: c.Verify.Auto, Commands: c.Verify.Commands, Repairs: int(c.Verify.Repairs)},
 		Quotas:     guard.Quotas{Read: c.Limits.TurnReadBytes, Written: c.Limits.TurnWriteBytes, Output: c.Limits.TurnOutputBytes},
+		Learning:   c.learning(),
 		UserDir:    filepath.Dir(c.source.userFile()),
 		Limits: tool.Limits{
 			ReadChars: c.Limits.ReadChars, WriteBytes: c.Limits.WriteBytes, OutputChars: c.Limits.OutputChars, SavedOutputBytes: c.Limits.SavedOutputBytes,

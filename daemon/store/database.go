@@ -30,9 +30,10 @@ func (d dialect) unlessTaken(column string) string {
 type database struct {
 	dialect
 	db        *sql.DB
-	name      string // for errors, so without a password
-	workspace string // a digest
-	checkout  string // a digest
+	name      string        // for errors, so without a password
+	workspace string        // a digest
+	checkout  string        // a digest
+	project   func() string // a digest
 	patience  time.Duration
 	format    int64 // the number of the last migration
 }

@@ -39,7 +39,7 @@ func (s *server) open(ctx context.Context, o Options) (Store, error) {
 		return nil, errors.Join(explain(o.DataDir, err, diskRemedy), s.Close())
 	}
 	s.workspace, s.patience = digest(o.Workspace), o.patience
-	s.checkout = digest(s.workspace + id)
+	s.checkout, s.project = digest(s.workspace+id), o.project(ctx)
 	if err := s.migrateAlone(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

@@ -62,6 +62,7 @@ func connectSQLite(o Options, name, source string, prepare func(*sqliteStore) er
 	db.SetMaxOpenConns(1) // SQLite has one writer, and a database in memory has one connection
 	workspace := digest(o.Workspace)
 	s := &sqliteStore{database: &database{dialect: sqliteDialect, db: db, name: name, workspace: workspace, checkout: workspace, patience: o.patience}}
+	s.project = func() string { return workspace }
 	if err := prepare(s); err != nil {
 		return nil, errors.Join(explain(name, err, sqliteRemedy), s.Close())
 	}

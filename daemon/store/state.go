@@ -7,6 +7,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/learn"
 )
 
 // A change is one line of a folder's state file. A new field that an older Jarvis must not ignore needs a new folderFormat.
@@ -19,6 +20,7 @@ type change struct {
 	ForgetGrants bool          `json:"forget_grants,omitempty"`
 	Todo         *event.Todo   `json:"todo,omitempty"`
 	DeleteTodos  []string      `json:"delete_todos,omitempty"`
+	Memory       *learn.Memory `json:"memory,omitempty"`
 	Delete       string        `json:"delete,omitempty"` // a conversation
 
 	header
@@ -34,16 +36,18 @@ const folderFormat = 1
 
 // A state is what changes add up to: everything but the events and the steps' files.
 type state struct {
-	records map[string]agent.Record
-	drafts  map[string]draft.Draft
-	steps   map[int64]agent.Step
-	grants  map[string]bool
-	todos   map[string]event.Todo
-	deleted map[string]bool // conversations that the state file, and perhaps a log, still tell of
+	records  map[string]agent.Record
+	drafts   map[string]draft.Draft
+	steps    map[int64]agent.Step
+	grants   map[string]bool
+	todos    map[string]event.Todo
+	memories map[string]revised
+	revision *int64          // of the latest memory
+	deleted  map[string]bool // conversations that the state file, and perhaps a log, still tell of
 }
 
 func newState() state {
-	return state{map[string]agent.Record{}, map[string]draft.Draft{}, map[int64]agent.Step{}, map[string]bool{}, map[string]event.Todo{}, map[string]bool{}}
+	return state{map[string]agent.Record{}, map[string]draft.Draft{}, map[int64]agent.Step{}, map[string]bool{}, map[string]event.Todo{}, map[string]revised{}, new(int64), map[string]bool{}}
 }
 
 func (s state) apply(c change) {
@@ -75,6 +79,10 @@ func (s state) apply(c change) {
 	for _, id := range c.DeleteTodos {
 		delete(s.todos, id)
 	}
+	if c.Memory != nil {
+		*s.revision++
+		s.memories[c.Memory.ID] = revised{*c.Memory, *s.revision}
+	}
 	if c.Delete != "" {
 		s.deleted[c.Delete] = true
 		delete(s.records, c.Delete)
@@ -96,6 +104,9 @@ func (s state) changes() (changes []any) {
 	}
 	for _, todo := range s.todos {
 		changes = append(changes, change{Todo: &todo})
+	}
+	for _, m := range s.memories {
+		changes = append(changes, change{Memory: &m.Memory})
 	}
 	return changes
 }

@@ -54,6 +54,12 @@ func routes() []route {
 		answer("PATCH /v1/todos/{id}", (*server).updateTodo, "Change a todo").offering(relayOf(wire.TodoUpdate)),
 		answer("DELETE /v1/todos/{id}", (*server).deleteTodo, "Delete a todo").offering(relayOf(wire.TodoDelete)),
 
+		forward("POST /v1/conversations/{id}/feedback", wire.TurnRate, "Rate a turn"),
+		forward("GET /v1/memories", wire.MemoryList, "List what Jarvis has learnt"),
+		forward("GET /v1/memories/{id}", wire.MemoryGet, "Give one memory"),
+		forward("DELETE /v1/memories/{id}", wire.MemoryForget, "Erase one"),
+		forward("GET /v1/skills", wire.SkillList, "List the skills, written and forged"),
+
 		forward("GET /v1/index", wire.IndexStatus, "Say how far indexing has come"),
 		forward("GET /v1/index/definitions", wire.IndexDefinitions, "Find where a name is defined"),
 		forward("GET /v1/index/references", wire.IndexReferences, "Find where a name is used"),

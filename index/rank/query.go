@@ -109,3 +109,13 @@ func (q *query) titled(words string) (found bool) {
 	})
 	return found
 }
+
+// Words returns the stems of a text as Locate knows them, without the stop words.
+func Words(text string) (words []uint32) {
+	eachToken([]byte(text), func(t token) {
+		if !stopWords[t.word] {
+			words = append(words, uint32(t.word))
+		}
+	})
+	return words
+}

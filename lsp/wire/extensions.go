@@ -29,13 +29,16 @@ const (
 // Skills are those in effect.
 type Skills struct {
 	Skills   []Skill  `json:"skills"`
+	Forged   []Skill  `json:"forged"`
 	Problems []string `json:"problems"` // why others are skipped
 }
 
-// A Skill holds instructions for one kind of task. A prompt calls for it as $NAME.
+// A Skill holds instructions for one kind of task. A prompt calls for a written one as $NAME; a forged one is recalled.
 type Skill struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
-	Source      string `json:"source"` // workspace, user, or "plugin NAME"
-	Path        string `json:"path"`   // of its folder, absolute
+	Source      string `json:"source"`      // workspace, user, "plugin NAME", or forged
+	Path        string `json:"path"`        // of its folder, absolute; "" if it is forged
+	ID          string `json:"id,omitzero"` // of a forged one's memory, as is the state
+	State       string `json:"state,omitzero"`
 }

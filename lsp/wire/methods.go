@@ -50,6 +50,12 @@ const (
 	SkillList Method[None, Skills]           = "jarvis/skill/list"
 	HealthGet Method[None, Health]           = "jarvis/health/get"
 
+	TurnRate     Method[FeedbackParams, Memory] = "jarvis/turn/rate"
+	MemoryList   Method[MemoryQuery, Memories]  = "jarvis/memory/list"
+	MemoryGet    Method[MemoryParams, Memory]   = "jarvis/memory/get"
+	MemoryForget Method[MemoryParams, Memory]   = "jarvis/memory/forget"
+	MemoryRecall Method[RecallParams, Recalled] = "jarvis/memory/recall"
+
 	GrantsList   Method[None, Grants]   = "jarvis/grants/list"
 	GrantsForget Method[None, Grants]   = "jarvis/grants/forget"
 	JobStop      Method[JobParams, Job] = "jarvis/job/stop"

@@ -1,5 +1,15 @@
 // Generated from lsp/wire and agent/event by `go generate ./lsp/wire`. Do not edit.
 
+/** AgentMessage is what one agent tells another. It is in the user's conversation. */
+export interface AgentMessage {
+  from: string;
+  to: string;
+  /** one of the kinds below */
+  kind: string;
+  subtask: string;
+  payload: Payload;
+}
+
 /** Answer is the user's, for a Question. */
 export interface AnswerEvent {
   id: string;
@@ -176,6 +186,12 @@ export interface DraftUpdate {
   reason?: string;
   /** that a new draft is made on */
   branch?: string;
+  /** whose work is proposed */
+  subtask?: string;
+  /** the hunks that proposed ones take the place of */
+  replaces?: string[];
+  /** the number of the event whose landing is undone or redone */
+  reverses?: number;
 }
 
 /** Error ends a turn that failed. It offers to GoOn, unless it is Unfit. */
@@ -201,6 +217,15 @@ export interface Failure {
   message: string;
   /** it fails without the changes too */
   already?: boolean;
+}
+
+/** Feedback is the user's rating of a turn. A later one replaces it. */
+export interface Feedback {
+  /** the number of its prompt's event */
+  turn: number;
+  /** Good or Bad */
+  rating: string;
+  content?: string;
 }
 
 /** GuardDecision says what one layer of the guard made of a call: each refusal, and each verdict on a command. */
@@ -255,6 +280,7 @@ export interface Opened {
   system?: string;
   /** another agent, whose calls it is for */
   client?: string;
+  worker?: Worker;
 }
 
 /** A Part is the next Text bytes of the content, or the next call, or with neither a seal alone. */
@@ -263,6 +289,17 @@ export interface Part {
   call?: boolean;
   /** in the API's own form */
   seal?: unknown;
+}
+
+/** A Payload is the content of an AgentMessage. */
+export interface Payload {
+  text: string;
+  /** that may be changed, or were */
+  files?: string[];
+  /** for sending work back, or giving it up */
+  reasons?: string[];
+  /** the worker's, which has its calls */
+  conversation?: string;
 }
 
 /** A Place is a line of a file, counted from 1. */
@@ -276,6 +313,10 @@ export interface PlanItem {
   id: string;
   title: string;
   status: string;
+  /** In a team's plan, an item is a child of the nearest earlier one with less Depth. */
+  depth?: number;
+  /** whose item it is */
+  agent?: string;
 }
 
 /** PlanUpdate replaces the plan. */
@@ -296,6 +337,7 @@ export interface Queued {
   images?: Image[];
   approval: string;
   plan?: boolean;
+  team?: boolean;
   choices?: Choices;
   /** it is for the running turn, if that takes another step */
   steer?: boolean;
@@ -304,6 +346,35 @@ export interface Queued {
 /** ReasoningDelta is the same for its reasoning. */
 export interface ReasoningDelta {
   content: string;
+}
+
+/** Recalled lists what the model is told of earlier work. */
+export interface Recalled {
+  items: Recollection[];
+  /** why only words were compared */
+  note?: string;
+}
+
+/** A Recollection is one memory, as the model is told it. */
+export interface Recollection {
+  id: string;
+  /** one of the kinds below */
+  kind: string;
+  title: string;
+  content: string;
+  /** its code has changed much */
+  doubtful?: boolean;
+}
+
+/** Reflection notes how a turn went, just before its end. No model writes it. */
+export interface Reflection {
+  /** as of Done, or Failed */
+  outcome: string;
+  /** the tools that it called, in order, with repeats run together */
+  path: string[];
+  duration_ms: number;
+  requests: number;
+  rework: Rework;
 }
 
 /** Retry says that a request failed, and will be made again. What it streamed does not count. */
@@ -323,6 +394,17 @@ export interface Rewind {
   paths: string[];
   /** hunks in the draft afterwards */
   pending: number;
+}
+
+/** Rework counts what had to be done again. */
+export interface Rework {
+  failed_calls: number;
+  /** edits that changed the turn's own earlier hunks */
+  reedits: number;
+  failed_checks: number;
+  /** by the inspector */
+  sent_back: number;
+  steered: number;
 }
 
 /** Steer gives the running turn a queued prompt. */
@@ -369,6 +451,10 @@ export interface ToolStart {
   id: string;
   name: string;
   arguments: unknown;
+  /** the user's, even in a worker's log */
+  conversation?: string;
+  agent?: string;
+  subtask?: string;
 }
 
 /** Unqueued withdraws prompts. */
@@ -387,6 +473,8 @@ export interface Usage {
   output_tokens: number;
   /** if the price is known */
   cost_usd?: number;
+  /** Learning, or "" for the turn itself */
+  for?: string;
 }
 
 /** UserMessage begins a turn. */
@@ -398,6 +486,8 @@ export interface UserMessage {
   approval: string;
   /** the turn only plans */
   plan?: boolean;
+  /** it leads a team */
+  team?: boolean;
   choices?: Choices;
   /** where in an editor the user asked */
   origin?: Place;
@@ -409,8 +499,17 @@ export interface UserMessage {
   given?: boolean;
 }
 
+/** A Worker says whose work a conversation holds, if it is not the user's own. */
+export interface Worker {
+  /** the user's conversation */
+  parent: string;
+  role: string;
+  subtask: string;
+}
+
 /** One entry of a conversation's log. A later version may add types. */
 export type Event = { seq: number; time: string } & (
+  | ({ type: "agent_message" } & AgentMessage)
   | ({ type: "answer" } & AnswerEvent)
   | ({ type: "approval_decision" } & ApprovalDecision)
   | ({ type: "approval_request" } & ApprovalRequest)
@@ -424,12 +523,15 @@ export type Event = { seq: number; time: string } & (
   | ({ type: "done" } & Done)
   | ({ type: "draft_update" } & DraftUpdate)
   | ({ type: "error" } & ErrorEvent)
+  | ({ type: "feedback" } & Feedback)
   | ({ type: "guard_decision" } & GuardDecision)
   | ({ type: "opened" } & Opened)
   | ({ type: "plan_update" } & PlanUpdate)
   | ({ type: "question" } & Question)
   | ({ type: "queued" } & Queued)
   | ({ type: "reasoning_delta" } & ReasoningDelta)
+  | ({ type: "recalled" } & Recalled)
+  | ({ type: "reflection" } & Reflection)
   | ({ type: "retry" } & Retry)
   | ({ type: "rewind" } & Rewind)
   | ({ type: "steer" } & Steer)
@@ -656,6 +758,18 @@ export interface ExportParams {
   /** when rejecting: why, for the model */
   reason?: string;
   what: string;
+}
+
+/** FeedbackParams rate a turn. */
+export interface FeedbackParams {
+  /** by default the one prompted last */
+  conversation?: string;
+  /** the number of any of its events; by default it is the last turn */
+  turn?: number;
+  /** good or bad */
+  rating: string;
+  /** why */
+  content?: string;
 }
 
 /** FileParams name a file of a draft, by default of the one that an agent changed last. */
@@ -917,6 +1031,58 @@ export interface Matches {
   skipped: string[];
 }
 
+/** Memories are the newest first. */
+export interface Memories {
+  memories: Memory[];
+  omitted: number;
+  /** learning is on */
+  enabled: boolean;
+}
+
+/** A Memory is one thing that Jarvis has learnt. */
+export interface Memory {
+  id: string;
+  /** experience, lesson, preference or skill */
+  kind: string;
+  /** a task, a preference, or a skill's name */
+  title: string;
+  /** current, doubtful, expired or withdrawn; the last two are not recalled */
+  state: string;
+  outcome?: string;
+  files?: string[];
+  /** of a skill */
+  description?: string;
+  /** why it is withdrawn, or why no model has worded it */
+  note?: string;
+  /** Markdown; of a skill, its SKILL.md */
+  detail: string;
+  source: MemorySource;
+}
+
+/** MemoryParams name a memory, or a forged skill. */
+export interface MemoryParams {
+  id: string;
+}
+
+/** A MemoryQuery asks for the newest memories. */
+export interface MemoryQuery {
+  kind?: string;
+  /** by default 50 */
+  limit?: number;
+  /** for the background work to end first */
+  wait?: boolean;
+}
+
+/** A MemorySource is the prompt that a memory comes from. */
+export interface MemorySource {
+  /** which may be deleted, or another clone's */
+  conversation: string;
+  seq: number;
+  time: string;
+  /** that a skill or a preference was made of; the prompt is the last one's */
+  memories?: string[];
+}
+
 /** A Mention is a file or a symbol that a prompt can name. The model is then shown it. */
 export interface Mention {
   /** to put in the prompt, with its @ */
@@ -1047,6 +1213,11 @@ export interface QueuedPrompt {
   held?: boolean;
 }
 
+/** RecallParams give a task. */
+export interface RecallParams {
+  task: string;
+}
+
 /** A Reference is a line that uses a name. */
 export interface Reference {
   path: string;
@@ -1137,19 +1308,23 @@ export interface Setting {
   source: string;
 }
 
-/** A Skill holds instructions for one kind of task. A prompt calls for it as $NAME. */
+/** A Skill holds instructions for one kind of task. A prompt calls for a written one as $NAME; a forged one is recalled. */
 export interface Skill {
   name: string;
   description: string;
-  /** workspace, user, or "plugin NAME" */
+  /** workspace, user, "plugin NAME", or forged */
   source: string;
-  /** of its folder, absolute */
+  /** of its folder, absolute; "" if it is forged */
   path: string;
+  /** of a forged one's memory, as is the state */
+  id?: string;
+  state?: string;
 }
 
 /** Skills are those in effect. */
 export interface Skills {
   skills: Skill[];
+  forged: Skill[];
   /** why others are skipped */
   problems: string[];
 }
@@ -1264,6 +1439,8 @@ export interface TurnParams {
   continue?: boolean;
   /** only plans */
   plan?: boolean;
+  /** an orchestrator hands the work to workers */
+  team?: boolean;
   /** If a turn is running there, Queue waits for its end, and Steer for its next step. */
   queue?: boolean;
   steer?: boolean;
@@ -1339,6 +1516,10 @@ export interface Methods {
   "jarvis/landing/redo": { params: UndoParams; result: Draft };
   "jarvis/landing/undo": { params: UndoParams; result: Draft };
   "jarvis/markdown/parse": { params: MarkdownParams; result: Markup[] };
+  "jarvis/memory/forget": { params: MemoryParams; result: Memory };
+  "jarvis/memory/get": { params: MemoryParams; result: Memory };
+  "jarvis/memory/list": { params: MemoryQuery; result: Memories };
+  "jarvis/memory/recall": { params: RecallParams; result: Recalled };
   "jarvis/overview/read": { params: OverviewQuery; result: Overview };
   "jarvis/project/check": { params: None; result: CheckResult };
   "jarvis/project/fix": { params: FixParams; result: Turn };
@@ -1354,6 +1535,7 @@ export interface Methods {
   "jarvis/tool/list": { params: None; result: Tool[] };
   "jarvis/turn/await": { params: Turn; result: Turn };
   "jarvis/turn/cancel": { params: ConversationParams; result: ConversationParams };
+  "jarvis/turn/rate": { params: FeedbackParams; result: Memory };
   "jarvis/turn/start": { params: TurnParams; result: Turn };
 }
 

@@ -1,0 +1,253 @@
+package learn
+
+import (
+	"context"
+	"encoding/binary"
+	"hash/crc32"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"jarvis/agent/draft"
+	"jarvis/index"
+	"jarvis/index/text"
+)
+
+// An Anchor ties a memory to a symbol, or to a whole file. It holds hashes of the code, and none of its text.
+type Anchor struct {
+	Path     string   `json:"path"`
+	Symbol   string   `json:"symbol,omitempty"`
+	Sketch   sketch   `json:"sketch"`
+	Twins    []string `json:"twins,omitempty"` // symbols beside it that were like it already, so are no later name of it
+	Followed bool     `json:"followed,omitempty"`
+}
+
+// A place is an anchor's file and symbol.
+type place struct{ path, symbol string }
+
+func (a Anchor) place() place { return place{a.Path, a.Symbol} }
+
+// A sketch is the lowest hashes of a text's runs of three words, of four bytes each. They are a fair sample.
+type sketch []byte
+
+const (
+	sketchSize = 16
+	maxAnchors = 8
+	// So much of a sketch must be found in code for it to be unchanged, or to be the same under another name.
+	unchanged, renamed = 0.5, 0.7
+)
+
+// runs leaves the code's own name out, so that a rename changes nothing.
+func runs(code, name string) (hashes []uint32) {
+	words := strings.FieldsFunc(code, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	words = slices.DeleteFunc(words, func(word string) bool { return word == name })
+	for i := range max(len(words)-2, min(len(words), 1)) {
+		hashes = append(hashes, crc32.ChecksumIEEE([]byte(strings.Join(words[i:min(i+3, len(words))], " "))))
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+func sketchOf(hashes []uint32) (s sketch) {
+	for _, hash := range hashes[:min(len(hashes), sketchSize)] {
+		s = binary.BigEndian.AppendUint32(s, hash)
+	}
+	return s
+}
+
+// within returns the share of the sketch that is among some hashes.
+func (s sketch) within(hashes []uint32) float64 {
+	found := 0
+	for hash := range slices.Chunk(s, 4) {
+		_, ok := slices.BinarySearch(hashes, binary.BigEndian.Uint32(hash))
+		found += one(ok)
+	}
+	if len(s) == 0 {
+		return float64(one(len(hashes) == 0))
+	}
+	return float64(found) / float64(len(s)/4)
+}
+
+// A file is one of a snapshot, read once.
+type file struct {
+	lines   []string
+	symbols []index.Symbol
+}
+
+func readFile(snapshot *index.Snapshot, name string) (file, bool) {
+	content, err := snapshot.Read(name)
+	symbols, _ := snapshot.Outline(name) // with none, the file is its own anchor
+	return file{text.Lines(content), slices.DeleteFunc(symbols, func(s index.Symbol) bool { return s.Local })}, err == nil
+}
+
+func (f file) runs() []uint32 { return runs(strings.Join(f.lines, ""), "") }
+
+func (f file) runsOf(s index.Symbol) []uint32 {
+	return runs(strings.Join(f.lines[min(s.FirstLine-1, len(f.lines)):min(s.LastLine, len(f.lines))], ""), s.Name)
+}
+
+// A span is some lines, counted from 0.
+type span struct{ start, end int }
+
+// written returns where a file's hunks are, once they have landed.
+func written(f draft.File) (spans []span) {
+	shift := 0
+	for _, h := range f.Hunks {
+		spans = append(spans, span{h.Start + shift, h.Start + shift + h.Added()})
+		shift += h.Added() - h.Removed()
+	}
+	return spans
+}
+
+// anchorsIn returns the symbols that a landing wrote, or else its file.
+func anchorsIn(snapshot *index.Snapshot, landed draft.File, chosen func(draft.Hunk) bool) (anchors []Anchor) {
+	f, exists := readFile(draft.Draft{landed}.Over(snapshot), landed.Path)
+	if !exists {
+		return nil
+	}
+	var own strings.Builder
+	var touched []index.Symbol
+	for i, at := range written(landed) {
+		if !chosen(landed.Hunks[i]) {
+			continue
+		}
+		own.WriteString(landed.Hunks[i].New)
+		for _, s := range f.symbols {
+			if s.FirstLine <= at.end && s.LastLine > at.start && !slices.Contains(touched, s) {
+				touched = append(touched, s)
+			}
+		}
+	}
+	touched = slices.DeleteFunc(slices.Clone(touched), func(outer index.Symbol) bool { // a class outlives its method
+		return slices.ContainsFunc(touched, func(s index.Symbol) bool { return s.FirstLine > outer.FirstLine && s.LastLine <= outer.LastLine })
+	})
+	slices.SortStableFunc(touched, func(a, b index.Symbol) int { return (b.LastLine - b.FirstLine) - (a.LastLine - a.FirstLine) })
+	for _, s := range touched[:min(len(touched), maxAnchors)] {
+		a := Anchor{Path: landed.Path, Symbol: s.Qualified(), Sketch: sketchOf(f.runsOf(s))}
+		for _, other := range f.symbols {
+			if other != s && len(a.Twins) < maxListed && a.Sketch.within(f.runsOf(other)) >= renamed {
+				a.Twins = append(a.Twins, other.Qualified())
+			}
+		}
+		anchors = append(anchors, a)
+	}
+	if hashes := runs(own.String(), ""); len(anchors) == 0 && len(hashes) > 1 {
+		anchors = []Anchor{{Path: landed.Path, Sketch: sketchOf(hashes)}}
+	}
+	return anchors
+}
+
+// anchorsOf returns the code that an episode is about. Each file gets one before any gets two.
+func anchorsOf(snapshot *index.Snapshot, p *Episode, s Settings, landed func(seq int64) draft.Draft) []Anchor {
+	_, standing, paths, _ := p.fate()
+	byPath := map[string][]Anchor{}
+	for _, l := range slices.Backward(standing) {
+		for _, f := range landed(l.seq) {
+			if !slices.Contains(l.paths, f.Path) || byPath[f.Path] == nil && len(byPath) == maxAnchors {
+				continue
+			}
+			for _, a := range anchorsIn(snapshot, f, draft.Among(l.hunks)) {
+				if !slices.ContainsFunc(byPath[f.Path], func(later Anchor) bool { return later.Symbol == a.Symbol }) {
+					byPath[f.Path] = append(byPath[f.Path], a)
+				}
+			}
+		}
+	}
+	if len(paths) == 0 {
+		paths = p.concerns()
+	}
+	var anchors []Anchor
+	for round := range maxAnchors {
+		for _, name := range paths {
+			if own := byPath[name]; len(anchors) == maxAnchors || s.IsSensitive(name) {
+				continue
+			} else if round < len(own) {
+				anchors = append(anchors, own[round])
+			} else if round > 0 {
+				continue
+			} else if f, exists := readFile(snapshot, name); exists {
+				anchors = append(anchors, Anchor{Path: name, Sketch: sketchOf(f.runs())})
+			}
+		}
+	}
+	return anchors
+}
+
+// The states of a memory. They are worked out for each look, so another branch or clone costs it nothing.
+const (
+	Current   = "current"
+	Doubtful  = "doubtful"
+	Expired   = "expired"
+	Withdrawn = "withdrawn"
+)
+
+// locate returns the state of some anchors' code, and the anchors where that code is now. taken reports the places that are some memory's own.
+func locate(ctx context.Context, snapshot *index.Snapshot, anchors []Anchor, taken func(place) bool) (string, []Anchor) {
+	anchors = slices.Clone(anchors)
+	found, same := 0, 0
+	for i, a := range anchors {
+		likeness, exists := a.here(snapshot)
+		if !exists {
+			var now place
+			if now, likeness, exists = a.elsewhere(ctx, snapshot, taken); exists {
+				anchors[i].Path, anchors[i].Symbol, anchors[i].Followed = now.path, now.symbol, true
+			}
+		}
+		found, same = found+one(exists), same+one(likeness >= unchanged)
+	}
+	switch {
+	case len(anchors) > 0 && found == 0:
+		return Expired, anchors
+	case len(anchors) > 0 && 2*same <= len(anchors):
+		return Doubtful, anchors
+	}
+	return Current, anchors
+}
+
+func (a Anchor) here(snapshot *index.Snapshot) (likeness float64, exists bool) {
+	f, exists := readFile(snapshot, a.Path)
+	if exists && a.Symbol == "" {
+		return a.Sketch.within(f.runs()), true
+	}
+	exists = false
+	for _, s := range f.symbols {
+		if s.Qualified() == a.Symbol {
+			likeness, exists = max(likeness, a.Sketch.within(f.runsOf(s))), true
+		}
+	}
+	return likeness, exists
+}
+
+const maxCandidates = 100
+
+// elsewhere looks for a symbol under another name in its file, or under its name in another; and for a file, in its folder or under its name.
+func (a Anchor) elsewhere(ctx context.Context, snapshot *index.Snapshot, taken func(place) bool) (best place, likeness float64, found bool) {
+	try := func(at place, hashes []uint32, least float64) {
+		if share := a.Sketch.within(hashes); len(a.Sketch) > 0 && share >= least && share > likeness && !taken(at) {
+			best, likeness, found = at, share, true
+		}
+	}
+	if a.Symbol == "" {
+		candidates := slices.DeleteFunc(snapshot.Paths(""), func(name string) bool {
+			return path.Base(name) != path.Base(a.Path) && (path.Dir(name) != path.Dir(a.Path) || path.Ext(name) != path.Ext(a.Path))
+		})
+		for _, name := range candidates[:min(len(candidates), maxCandidates)] {
+			content, _ := snapshot.Read(name) // what cannot be read is unlike
+			try(place{name, ""}, runs(content, ""), renamed)
+		}
+		return best, likeness, found
+	}
+	own, _ := readFile(snapshot, a.Path)
+	for _, s := range own.symbols {
+		if !slices.Contains(a.Twins, s.Qualified()) {
+			try(place{a.Path, s.Qualified()}, own.runsOf(s), renamed)
+		}
+	}
+	moved, _ := snapshot.Definitions(ctx, a.Symbol) // if it fails, the memory is passed over this once
+	for _, s := range moved[:min(len(moved), maxCandidates)] {
+		content, _ := snapshot.Read(s.Path)
+		try(place{s.Path, s.Qualified()}, file{lines: text.Lines(content)}.runsOf(s), unchanged)
+	}
+	return best, likeness, found
+}

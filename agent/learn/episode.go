@@ -1,0 +1,184 @@
+package learn
+
+import (
+	"maps"
+	"slices"
+
+	"jarvis/agent/event"
+)
+
+// An Episode is one task of a log: a prompt, the turns that went on from it, and what the user made of its hunks.
+type Episode struct {
+	Prompt  event.Event
+	events  []event.Event // of its turns
+	touched int64         // the number of the last event that bears on it
+	noted   bool          // its last turn has ended, with learning on
+
+	paths    map[string]bool
+	pending  map[string]bool
+	landings []*landing
+	refused  map[string]bool // paths
+	reasons  []string
+	rewound  bool
+	feedback event.Feedback
+}
+
+type landing struct {
+	seq    int64
+	cause  string
+	hunks  []string
+	paths  []string
+	undone bool
+}
+
+// Episodes splits a whole log, with what was rewound, into its tasks.
+func Episodes(log []event.Event) (all []*Episode) {
+	owners := map[string][]*Episode{} // by hunk
+	var running *Episode
+	for _, e := range log {
+		switch data := e.Data.(type) {
+		case event.UserMessage:
+			if running = nil; data.Given {
+				continue
+			}
+			if !data.Resumes || len(all) == 0 || all[len(all)-1].rewound {
+				all = append(all, &Episode{Prompt: e, paths: map[string]bool{}, pending: map[string]bool{}, refused: map[string]bool{}})
+			}
+			running = all[len(all)-1]
+			running.noted = false
+		case event.Reflection:
+			if running != nil {
+				running.noted, running.touched = true, e.Seq
+			}
+		case event.DraftUpdate:
+			if data.Cause == event.Proposed {
+				propose(data, running, owners)
+			} else {
+				review(e.Seq, data, all, owners)
+			}
+		case event.Rewind:
+			for _, p := range all {
+				if p.Prompt.Seq >= data.To && !p.rewound {
+					p.rewound, p.touched = true, e.Seq
+					clear(p.pending)
+				}
+			}
+		case event.Feedback:
+			if p := Holding(all, data.Turn); p != nil {
+				p.feedback, p.noted, p.touched = data, true, e.Seq
+			}
+		}
+		if running != nil {
+			if running.events = append(running.events, e); e.EndsTurn() {
+				running = nil
+			}
+		}
+	}
+	return all
+}
+
+// Holding returns the episode that an event's number falls in, or nil.
+func Holding(all []*Episode, seq int64) *Episode {
+	for _, p := range slices.Backward(all) {
+		if p.Prompt.Seq <= seq {
+			return p
+		}
+	}
+	return nil
+}
+
+// propose gives new hunks to the running episode, and to those whose hunks they build on.
+func propose(data event.DraftUpdate, running *Episode, owners map[string][]*Episode) {
+	var heirs []*Episode
+	if running != nil {
+		heirs = append(heirs, running)
+		for _, path := range data.Paths {
+			running.paths[path] = true
+		}
+	}
+	for _, id := range data.Replaces {
+		for _, p := range owners[id] {
+			if delete(p.pending, id); !slices.Contains(heirs, p) {
+				heirs = append(heirs, p)
+			}
+		}
+	}
+	for _, id := range data.Hunks {
+		owners[id] = heirs
+		for _, p := range heirs {
+			p.pending[id] = true
+		}
+	}
+}
+
+func review(seq int64, data event.DraftUpdate, all []*Episode, owners map[string][]*Episode) {
+	if data.Cause == event.Undone || data.Cause == event.Redone {
+		for _, p := range all {
+			p.reverse(seq, data)
+		}
+		return
+	}
+	concerned := map[*Episode][]string{}
+	for _, id := range data.Hunks {
+		for _, p := range owners[id] {
+			delete(p.pending, id)
+			concerned[p] = append(concerned[p], id)
+		}
+	}
+	for p, hunks := range concerned {
+		paths := slices.DeleteFunc(slices.Clone(data.Paths), func(path string) bool { return !p.paths[path] })
+		switch p.touched = seq; data.Cause {
+		case event.Accepted, event.Landed, event.Typed:
+			p.landings = append(p.landings, &landing{seq: seq, cause: data.Cause, hunks: hunks, paths: paths})
+		case event.Rejected:
+			for _, path := range paths {
+				p.refused[path] = true
+			}
+			if data.Reason != "" && !slices.Contains(p.reasons, data.Reason) {
+				p.reasons = append(p.reasons, data.Reason)
+			}
+		}
+	}
+}
+
+// reverse follows an undo or a redo. What an episode's turn landed by itself goes as one.
+func (p *Episode) reverse(seq int64, data event.DraftUpdate) {
+	first := slices.IndexFunc(p.landings, func(l *landing) bool { return l.seq == data.Reverses })
+	if first < 0 {
+		return
+	}
+	p.touched = seq
+	for i, l := range p.landings[first:] {
+		if i == 0 || l.cause == event.Landed && p.landings[first].cause == event.Landed {
+			l.undone = data.Cause == event.Undone
+		}
+	}
+}
+
+// fate returns the outcome, the landings that stand, and the paths in which the user has taken changes and refused them.
+func (p *Episode) fate() (outcome string, standing []*landing, taken, refused []string) {
+	refused, outcome = slices.Collect(maps.Keys(p.refused)), Kept
+	for _, l := range p.landings {
+		if l.undone || p.rewound {
+			refused = append(refused, l.paths...)
+		} else if standing, taken = append(standing, l), append(taken, l.paths...); l.cause != event.Landed {
+			outcome = Accepted
+		}
+	}
+	switch {
+	case len(standing) > 0 && len(refused) > 0:
+		outcome = Partly
+	case len(standing) > 0:
+	case len(p.paths) == 0:
+		outcome = Answered
+	case len(p.landings) > 0 || p.rewound && len(refused) == 0:
+		outcome, refused = Undone, slices.Collect(maps.Keys(p.paths))
+	case len(refused) > 0:
+		outcome = Rejected
+	default:
+		outcome = Unreviewed
+	}
+	return outcome, standing, sorted(taken), sorted(refused)
+}
+
+func sorted(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }

@@ -1,0 +1,162 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+)
+
+// A Rewrite is the user's change to lines that they had accepted.
+type Rewrite struct {
+	Landing int64  `json:"landing"`
+	Path    string `json:"path"`
+	From    string `json:"from"`
+	To      string `json:"to"`
+}
+
+func (r Rewrite) describe() string {
+	if r.To == "" {
+		return fmt.Sprintf("In %s the user deleted `%s`", r.Path, r.From)
+	}
+	return fmt.Sprintf("In %s the user rewrote `%s` as `%s`", r.Path, r.From, r.To)
+}
+
+const maxRewrites = 6
+
+// rewritesIn compares what landed with a file's text now. A change of spacing alone is a formatter's.
+func rewritesIn(landed draft.File, now draft.Content, s Settings) (rewrites []Rewrite) {
+	spans := written(landed)
+	for _, h := range draft.Change(landed.Path, landed.Proposed(), now).Hunks {
+		ours := slices.ContainsFunc(spans, func(at span) bool { return h.Start < at.end && at.start < h.End && h.Removed() <= 2*(at.end-at.start) })
+		restores := slices.ContainsFunc(landed.Hunks, func(own draft.Hunk) bool { return own.Old == h.New && own.New == h.Old })
+		if h.Kind == draft.Edit && ours && !restores && strings.Join(strings.Fields(h.Old), "") != strings.Join(strings.Fields(h.New), "") && len(rewrites) < maxRewrites {
+			rewrites = append(rewrites, Rewrite{Path: landed.Path, From: s.safeLine(h.Old, maxLine), To: s.safeLine(h.New, maxLine)})
+		}
+	}
+	return rewrites
+}
+
+// NoteRewrites records how the user has changed what an event landed. read gives their files, without later landings.
+func (l *Library) NoteRewrites(ctx context.Context, s Settings, conversation string, seq int64, landed draft.Draft, read draft.Reader) error {
+	var found []Rewrite
+	var looked []string
+	for _, f := range landed {
+		if now, err := read(f.Path); err == nil && !now.Absent && !s.IsSensitive(f.Path) {
+			looked = append(looked, f.Path)
+			for _, r := range rewritesIn(f, now, s) {
+				r.Landing = seq
+				found = append(found, r)
+			}
+		}
+	}
+	var owners []*entry
+	err := l.reading(ctx, func() {
+		owners = l.where(func(e *entry) bool {
+			return e.Source.Conversation == conversation && slices.Contains(e.Record.Landings, seq)
+		})
+	})
+	if len(owners) == 0 {
+		return err
+	}
+	owner := owners[0] // with several, one rewrite would seem to recur
+	next := slices.DeleteFunc(slices.Clone(owner.Rewrites), func(r Rewrite) bool { return r.Landing == seq && slices.Contains(looked, r.Path) })
+	next = append(next, found...)
+	slices.SortStableFunc(next, func(a, b Rewrite) int { return int(a.Landing - b.Landing) })
+	if next = next[:min(len(next), maxRewrites)]; slices.Equal(next, owner.Rewrites) {
+		return nil
+	}
+	return errors.Join(l.amend(ctx, owner.ID, func(m *Memory) { m.Rewrites = next }), l.prefer(ctx, owner.ID))
+}
+
+// A correction is a reason or a rewrite, with marks by which it is compared.
+type correction struct {
+	said  string
+	marks []uint32
+}
+
+var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+|\S`) })
+
+func (m *Memory) corrections() (all []correction) {
+	reasons := m.Record.Reasons
+	if m.Record.Rating == event.Bad && !slices.Contains(reasons, m.Record.Feedback) {
+		reasons = append(slices.Clip(reasons), m.Record.Feedback)
+	}
+	for _, reason := range reasons {
+		all = append(all, correction{"The user refused work, saying: " + reason, slices.Compact(slices.Sorted(slices.Values(wordsOf(reason))))})
+	}
+	for _, r := range m.Rewrites {
+		c := correction{said: r.describe()}
+		from, to := sorted(tokenPattern().FindAllString(r.From, -1)), sorted(tokenPattern().FindAllString(r.To, -1))
+		for _, token := range sorted(slices.Concat(from, to)) {
+			if added := slices.Contains(to, token); added != slices.Contains(from, token) {
+				c.marks = append(c.marks, crc32.ChecksumIEEE(fmt.Append(nil, added, token)))
+			}
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+func (c correction) isLike(other correction) bool {
+	shared := 0
+	for _, mark := range c.marks {
+		shared += one(slices.Contains(other.marks, mark))
+	}
+	return shared >= 2 && float64(shared) >= math.Sqrt(float64(len(c.marks)*len(other.marks)))/2
+}
+
+// prefer makes a preference of each of a task's corrections that an earlier task had too, or adds the task to one that there is.
+func (l *Library) prefer(ctx context.Context, id string) error {
+	var fresh []Memory
+	err := l.reading(ctx, func() {
+		task := l.entries[id]
+		for _, c := range task.corrections() {
+			same := l.where(func(e *entry) bool { return e.isTask() && slices.ContainsFunc(e.corrections(), c.isLike) })
+			if len(same) < 2 {
+				continue
+			}
+			first := same[len(same)-1]
+			earliest := first.corrections()[slices.IndexFunc(first.corrections(), c.isLike)]
+			m := Memory{ID: digest(first.ID, earliest.marks), Kind: event.Preference, Source: task.Source, Text: c.said + ". That has recurred."}
+			for _, e := range slices.Backward(same) {
+				m.From = append(m.From, e.ID)
+			}
+			fresh = append(fresh, m)
+		}
+	})
+	for _, preference := range fresh {
+		err = errors.Join(err, l.amend(ctx, preference.ID, func(m *Memory) {
+			if m.Kind == "" {
+				*m = preference
+			}
+			m.From, m.Source = preference.From, preference.Source
+		}))
+	}
+	return err
+}
+
+// evidence returns the corrections that a preference was made of.
+func (l *Library) evidence(preference *entry) (said []string) {
+	var all []correction
+	for _, id := range preference.From {
+		if e := l.entries[id]; e != nil {
+			all = append(all, e.corrections()...)
+		}
+	}
+	at := slices.IndexFunc(all, func(c correction) bool { return digest(preference.From[0], c.marks) == preference.ID })
+	for _, c := range all {
+		if at >= 0 && c.isLike(all[at]) {
+			said = append(said, c.said)
+		}
+	}
+	return said
+}

@@ -1,0 +1,213 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"jarvis/agent/draft"
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+	"jarvis/agent/internal/memory"
+	"jarvis/agent/learn"
+)
+
+// Learning never fails what it learns from: its errors are logged.
+
+func (s Settings) learning() learn.Settings {
+	l := s.Learning
+	l.Redact, l.IsSensitive = guard.Redactor(s.Environ), s.Policy.IsSensitive
+	l.RecallTokens = min(l.RecallTokens, s.Traits.ContextTokens/16)
+	return l
+}
+
+// recall returns what the model is told of earlier work. A worker is told what its lead was.
+func (t *turn) recall(ctx context.Context) (string, error) {
+	if !t.Settings.Learning.Enabled || t.resumes || t.worker != nil && (!t.first || t.worker.onlyReads) {
+		return "", nil
+	}
+	log, err := t.head().conversation.read()
+	if err != nil {
+		return "", err
+	}
+	var known []string
+	var earlier []event.Recollection
+	task := log.currentTask()[0]
+	for _, e := range memory.Of(log.live).Events() {
+		recalled, _ := e.Data.(event.Recalled)
+		for _, item := range recalled.Items {
+			if known = append(known, item.ID); item.Kind == event.Preference || e.Seq > task.Seq {
+				earlier = append(earlier, item)
+			}
+		}
+	}
+	if t.worker != nil {
+		return learn.Told(earlier), nil
+	}
+	t.agent.noteRewrites(ctx, t.Settings)
+	snapshot, err := t.agent.workspace.Sync(ctx)
+	if err != nil {
+		return "", err
+	}
+	recalled, usage, err := t.agent.library.Recall(ctx, snapshot, t.Settings.learning(), learn.Task(task.Data.(event.UserMessage)), known)
+	if t.agent.warn(err); len(recalled.Items) > 0 || recalled.Note != "" {
+		recalled.Items = append([]event.Recollection{}, recalled.Items...)
+		if err := t.conversation.append(recalled); err != nil {
+			return "", err
+		}
+	}
+	t.conversation.spend(usage, nil)
+	return learn.Told(recalled.Items), nil
+}
+
+func (a *Agent) warn(err error) {
+	if err != nil && a.life.Err() == nil {
+		a.logger.Warn("cannot learn", "error", err)
+	}
+}
+
+// reflect notes how a turn went, and learns from what has landed or been reviewed during it.
+func (t *turn) reflect(end event.Data) {
+	if !t.Settings.Learning.Enabled || t.worker != nil {
+		return
+	}
+	c, outcome := t.conversation, event.Failed
+	if done, ok := end.(event.Done); ok {
+		outcome = done.Outcome
+	}
+	log, err := c.read()
+	if err != nil {
+		return // the turn's end says so
+	}
+	t.agent.mu.Lock()
+	c.settings = &t.Settings
+	t.agent.mu.Unlock()
+	if c.append(learn.Reflect(after(log.live, t.follows), outcome)) == nil {
+		c.learn(t.agent.life, t.follows, Caller{Settings: func(event.Choices) (Settings, error) { return t.Settings, nil }})
+	}
+}
+
+// learn records what the events after a number have told, and has a model word it in the background.
+func (c *conversation) learn(ctx context.Context, since int64, by Caller) {
+	a := c.agent
+	log, err := c.read()
+	if a.warn(err); by.Settings == nil || c.summary().Lent {
+		return
+	}
+	episodes := slices.DeleteFunc(learn.Episodes(log.stored), func(p *learn.Episode) bool { return !p.Since(since) })
+	if len(episodes) == 0 {
+		return
+	}
+	settings, on := c.learnsWith(episodes[0].Prompt.Data.(event.UserMessage), by)
+	if !on {
+		return
+	}
+	ctx = context.WithoutCancel(ctx)
+	snapshot, err := a.workspace.Sync(ctx)
+	if a.warn(err); err != nil {
+		return
+	}
+	study := learn.Study{Conversation: c.id, Snapshot: snapshot, Settings: settings.learning(), Landed: func(seq int64) draft.Draft {
+		files, _ := a.filesOf(ctx, a.history().where(func(s Step) bool { return s.Kind == Landed && s.Conversation == c.id && s.Seq == seq })) // without them, a memory is tied to whole files
+		return slices.Concat(files...)
+	}}
+	for _, p := range episodes {
+		a.warn(a.library.Record(ctx, study, p))
+	}
+	a.inBackground(func(ctx context.Context) { c.word(ctx, study, episodes, settings) })
+}
+
+// learnsWith returns the settings under which a conversation is learnt from. Its text goes to no service that its turns did not choose.
+func (c *conversation) learnsWith(prompt event.UserMessage, by Caller) (Settings, bool) {
+	choices := prompt.Choices
+	choices.Provider, choices.Model = prompt.Provider, prompt.Model
+	settings, err := by.Settings(choices)
+	if err != nil { // such as a missing key, without which the record still stands
+		settings.Learning.Model = nil
+	}
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	if own := c.settings; own != nil && own.ProviderName == prompt.Provider {
+		return *own, settings.Learning.Enabled
+	}
+	return settings, settings.Learning.Enabled
+}
+
+// spend counts what learning has used.
+func (c *conversation) spend(usage event.Usage, err error) {
+	if c.agent.warn(err); usage != (event.Usage{}) {
+		usage.For = event.Learning
+		c.agent.warn(c.append(usage))
+	}
+}
+
+func (c *conversation) word(ctx context.Context, study learn.Study, episodes []*learn.Episode, settings Settings) {
+	a := c.agent
+	c.spend(a.library.Embed(ctx, study.Settings))
+	for _, p := range episodes {
+		worded, err := a.library.Distil(ctx, study, p)
+		if worded.Rule != "" && settings.Mode != guard.Deny {
+			err = errors.Join(err, a.suggest(ctx, worded.Rule, settings))
+		}
+		c.spend(worded.Usage, err)
+	}
+	c.spend(a.library.Refine(ctx, study.Settings))
+}
+
+// inBackground does work that ends with the agent.
+func (a *Agent) inBackground(work func(context.Context)) {
+	const patience = 10 * time.Minute
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.life.Err() != nil {
+		return
+	}
+	a.learning++
+	a.running.Go(func() {
+		ctx, cancel := context.WithTimeout(a.life, patience)
+		defer cancel()
+		a.warn(a.contain(func() error { work(ctx); return nil }))
+		a.mu.Lock()
+		a.learning--
+		a.mu.Unlock()
+		a.learnt.fire()
+	})
+}
+
+// noteRewrites looks at what the user has done to the latest landings.
+func (a *Agent) noteRewrites(ctx context.Context, settings Settings) {
+	const maxLandings = 20
+	landings := a.history().where(func(s Step) bool { return s.Kind == Landed })
+	if landings = landings[max(len(landings)-maxLandings, 0):]; len(landings) == 0 {
+		return
+	}
+	files, err := a.filesOf(ctx, landings)
+	snapshot, syncErr := a.workspace.Sync(ctx)
+	if err := errors.Join(err, syncErr); err != nil {
+		a.warn(err)
+		return
+	}
+	read := draft.In(snapshot)
+	for i, step := range slices.Backward(landings) {
+		if c, err := a.lookUp(step.Conversation); err == nil && !a.branchOf(c.summary()).Left { // another branch's text is no rewrite
+			a.warn(a.library.NoteRewrites(ctx, settings.learning(), c.id, step.Seq, files[i], read))
+		}
+		read = takenBack(files[i], read).Reader(read)
+	}
+	a.inBackground(func(ctx context.Context) {
+		usage, err := a.library.Refine(ctx, settings.learning())
+		if c, missing := a.lookUp(landings[len(landings)-1].Conversation); missing == nil {
+			c.spend(usage, err)
+		}
+	})
+}
+
+// takenBack returns what hides a landing, so that it is not taken for the user's rewrite of an earlier one. Where they have changed it too, the whole file is hidden.
+func takenBack(landed draft.Draft, read draft.Reader) draft.Draft {
+	reversed := landed.Reverse(read)
+	for _, f := range reversed.Conflicts() {
+		reversed = reversed.With(draft.Change(f.Path, draft.Content{}, draft.Content{Absent: true}))
+	}
+	return reversed
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -31,6 +32,8 @@ func init() {
 		os.Exit(3)
 	case "gated": // until a FIFO is opened
 		_, _ = os.ReadFile(os.Args[3])
+	case "wedging":
+		input = wedging{input}
 	case "old", "deaf": // at a request that they do not know, one exits and the other says nothing
 		lines := bufio.NewReader(os.Stdin)
 		first, _ := lines.ReadString('\n')
@@ -42,6 +45,17 @@ func init() {
 	}
 	_ = newMCPServer(os.Args[2]).Run(context.Background(), &sdk.IOTransport{Reader: io.NopCloser(input), Writer: os.Stdout})
 	os.Exit(0)
+}
+
+// A wedging reader stops for good at the word "wedge".
+type wedging struct{ io.Reader }
+
+func (w wedging) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if strings.Contains(string(p[:n]), "wedge") {
+		time.Sleep(time.Hour)
+	}
+	return n, err
 }
 
 func newMCPServer(manner string) *sdk.Server {

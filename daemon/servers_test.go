@@ -134,6 +134,19 @@ func TestAServerThatIgnoresDiscoveryIsAskedTheOlderWay(t *testing.T) {
 	Equal(t, awaitServer(c, "a", func(s wire.MCPStatus) bool { return s.State == wire.Ready }).Protocol, "2025-11-25")
 	Contains(t, callOnce(w, c, "a.hang", ""), "[limits].mcp_timeout_ms")
 	Equal(t, callOnce(w, c, "a.read", "still"), "heard still")
+	Contains(t, fmt.Sprintf("%+v", awaitServer(c, "a", settled)), "did not answer a call of hang")
+}
+
+func TestAServerThatStopsReadingHoldsNoTurnAndIsRestarted(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "")
+	configure(w, allowAll+"[limits]\nmcp_timeout_ms = 2000\n[mcp_servers]\na = %q", serverCommand("wedging"))
+	c := w.Connect()
+	isReady := func(s wire.MCPStatus) bool { return s.State == wire.Ready }
+	was := awaitServer(c, "a", isReady)
+	Contains(t, callOnce(w, c, "a.read", strings.Repeat("wedge ", 20_000)), "[limits].mcp_timeout_ms") // more than a pipe holds
+	Contains(t, awaitServer(c, "a", func(s wire.MCPStatus) bool { return isReady(s) && s.Restarts > was.Restarts }).Fault, "stopped answering")
+	Equal(t, callOnce(w, c, "a.read", "again"), "heard again")
 }
 
 func TestASlowServerJoinsLaterAndIsRememberedForTheNextStart(t *testing.T) {

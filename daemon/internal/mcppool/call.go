@@ -52,6 +52,10 @@ func (s *server) call(ctx context.Context, params *sdk.CallToolParams) (tool.Res
 	case err == nil:
 		return resultOf(result), nil
 	case ctx.Err() != nil:
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			s.note(fmt.Errorf("it did not answer a call of %s within %s, which is [limits].mcp_timeout_ms", params.Name, timeout))
+			go l.endIfStalled(timeout)
+		}
 		return tool.Result{}, fmt.Errorf("it did not answer within %s, which is [limits].mcp_timeout_ms, and may have done some of the work; ask it for less, or go on without it", timeout)
 	case answered && answer.Code != codeClosing && answer.Code != codeRejected:
 		return tool.Result{Text: answer.Message, Failed: true}, nil

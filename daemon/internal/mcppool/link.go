@@ -3,6 +3,7 @@ package mcppool
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -59,11 +60,7 @@ func (s *server) dial(client *sdk.Client, spec Spec, to wire.MCPServer, version 
 	l.life, l.end = context.WithCancelCause(s.life)
 	var transport sdk.Transport = &sdk.StreamableClientTransport{Endpoint: to.URL, HTTPClient: l.httpClient(to.Headers, spec.Environ)}
 	if to.URL == "" {
-		noted := func(fault error) {
-			said := s.report(fault)
-			s.update(func(now *state) { now.fault = said })
-		}
-		if l.process, transport, err = startProcess(to, s.pool.root, spec.environ(to), noted); err != nil {
+		if l.process, transport, err = startProcess(to, s.pool.root, spec.environ(to), s.note); err != nil {
 			return nil, false, err
 		}
 	}
@@ -87,6 +84,16 @@ func (l *link) close() {
 	}
 	if l.session != nil {
 		_ = l.session.Close() // it is past saying anything
+	}
+}
+
+// endIfStalled tells a slow call from a server that has stopped, since a restart loses what a server holds. Even a refusal is a sign of life.
+func (l *link) endIfStalled(timeout time.Duration) {
+	ctx, cancel := context.WithTimeout(l.life, min(discoveryTime, timeout))
+	defer cancel()
+	// The newer protocol has no ping, and the library would answer for a real page from its cache.
+	if _, err := l.session.ListTools(ctx, &sdk.ListToolsParams{Cursor: rand.Text()}); err != nil && ctx.Err() != nil {
+		l.end(fmt.Errorf("it stopped answering, after a call that took over %s, which is [limits].mcp_timeout_ms", timeout))
 	}
 }
 

@@ -23,6 +23,7 @@ import (
 const (
 	maxLineBytes = 16 << 20
 	maxRubbish   = 1000 // lines in a row
+	maxUnread    = 256  // messages
 	maxLastWords = 300
 	exitTime     = time.Second // that a server gets to end by itself
 )
@@ -75,7 +76,37 @@ func startProcess(server wire.MCPServer, dir string, environ []string, note func
 		}
 		_, _ = output.Close(), sifted.Close()
 	}()
-	return p, &sdk.IOTransport{Reader: messages, Writer: input, MaxLineLength: -1}, nil
+	return p, &sdk.IOTransport{Reader: messages, Writer: p.queue(), MaxLineLength: -1}, nil
+}
+
+// An outbox takes messages without waiting for the server to read them. The library's writes heed neither a time limit nor a cancel.
+type outbox struct {
+	io.Closer
+	messages chan []byte
+}
+
+func (o outbox) Write(message []byte) (int, error) {
+	select {
+	case o.messages <- bytes.Clone(message):
+		return len(message), nil
+	default:
+		return 0, errors.New("it does not read what it is sent")
+	}
+}
+
+func (p *process) queue() outbox {
+	o := outbox{p.input, make(chan []byte, maxUnread)}
+	go func() {
+		for {
+			select {
+			case message := <-o.messages:
+				_, _ = p.input.Write(message) // a server that has gone shows as the end of its output
+			case <-p.run.Done():
+				return
+			}
+		}
+	}()
+	return o
 }
 
 // sift passes on the lines that are messages. Many servers also log to standard output, and the library would hang up at the first such line.

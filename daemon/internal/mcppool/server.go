@@ -114,6 +114,12 @@ func (s *server) report(fault error) string {
 	return said
 }
 
+// note keeps a fault that does not end the connection.
+func (s *server) note(fault error) {
+	said := s.report(fault)
+	s.update(func(now *state) { now.fault = said })
+}
+
 // supervise is the server's whole life.
 func (s *server) supervise() {
 	defer s.unwanted.Stop()

@@ -96,10 +96,32 @@ func TestAServerGetsOnlyTheKeysThatItsSettingsName(t *testing.T) {
 	w := Start(t, "")
 	configure(w, allowAll+"[mcp_servers]\na = { command = %q, env = { GIVEN = '${MY_TOKEN}' } }", serverCommand("plain"))
 	Contains(t, awaitServer(w.Connect(), "a", settled).Fault, "${MY_TOKEN}, which is not set")
-	c := w.Connect("MY_TOKEN=short")
+	c := w.Connect("MY_TOKEN=short", "PGPASSWORD=mine")
 	awaitServer(c, "a", settled)
 	Equal(t, callOnce(w, c, "a.env", "GIVEN"), "GIVEN is SHORT.")
 	Equal(t, callOnce(w, c, "a.env", "OPENAI_API_KEY"), "OPENAI_API_KEY is .")
+	Equal(t, callOnce(w, c, "a.env", "PGPASSWORD"), "PGPASSWORD is .")
+}
+
+func TestWhatAServerSaysIsRidOfItsSecrets(t *testing.T) {
+	t.Parallel()
+	const secret = "0123456789abcdef"
+	lost := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	t.Cleanup(lost.Close)
+	w := Start(t, "")
+	configure(w, allowAll+`[mcp_servers]
+argument = { command = 'sh', args = ['-c', 'echo no $0 >&2; exit 1', 'postgres://me:${PGPASSWORD}@db'] }
+variable = { command = 'sh', args = ['-c', 'echo no $DB_KEY >&2; exit 1'], env = { DB_KEY = '%[1]s-2' } }
+head = { command = 'sh', args = ['-c', 'yes $(printf %%070d 0)$DB_TOKEN'], env = { DB_TOKEN = '%[1]s-3' } }
+tail = { command = 'sh', args = ['-c', 'printf $DB_TOKEN%%0292d 0 >&2; exit 1'], env = { DB_TOKEN = '4-%[1]s' } }
+address = '%[2]s/s/%[1]s-5/mcp'
+`, secret, lost.URL)
+	c := w.Connect("PGPASSWORD=" + secret + "-1")
+	for name, says := range map[string]string{"argument": "me:[hidden PGPASSWORD]@db", "variable": "[hidden DB_KEY]", "head": "not MCP", "tail": "code 1", "address": lost.URL} {
+		fault := awaitServer(c, name, settled).Fault
+		Contains(t, fault, says)
+		Lacks(t, fault, secret[:8], secret[8:])
+	}
 }
 
 func TestBadServersAreReportedAndHoldNothingUp(t *testing.T) {

@@ -2,13 +2,14 @@ package guard
 
 import (
 	"iter"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	credential = regexp.MustCompile(`(?i)^(([^=]*_)?(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT|CREDENTIALS)|JARVIS_DB_URL|JARVIS_HELD_SETTINGS|JARVIS_MCP_SERVERS)=`)
+	credential = regexp.MustCompile(`(?i)^(([^=]*_)?(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|PAT|CREDENTIALS)|PGPASSWORD|MYSQL_PWD|JARVIS_DB_URL|JARVIS_HELD_SETTINGS|JARVIS_MCP_SERVERS)=`)
 	// A password may be any word, and a variable that ends in _KEY a path. Hiding those would garble the user's code.
 	keyName = regexp.MustCompile(`_(API_KEY|ACCESS_KEY|TOKEN|SECRET)$`)
 )
@@ -18,12 +19,13 @@ func WithoutKeys(environ []string) []string {
 	return slices.DeleteFunc(slices.Clone(environ), credential.MatchString)
 }
 
+const shortestKey = 12 // local servers take placeholders such as "ollama"
+
 // keys yields the name and value of each key in an environment.
 func keys(environ []string) iter.Seq2[string, string] {
-	const shortest = 12 // local servers take placeholders such as "ollama"
 	return func(yield func(string, string) bool) {
 		for _, variable := range environ {
-			if name, key, _ := strings.Cut(variable, "="); len(key) >= shortest && keyName.MatchString(name) && !yield(name, key) {
+			if name, key, _ := strings.Cut(variable, "="); len(key) >= shortestKey && keyName.MatchString(name) && !yield(name, key) {
 				return
 			}
 		}
@@ -33,8 +35,14 @@ func keys(environ []string) iter.Seq2[string, string] {
 func hidden(name string) string { return "[hidden " + name + "]" }
 
 // Redactor returns a function that hides the environment's keys in a text.
-func Redactor(environ []string) func(string) string {
+// It also hides any credential among the variables that were given to the program that wrote the text.
+func Redactor(environ []string, given ...string) func(string) string {
 	var pairs []string
+	for _, variable := range given {
+		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestKey && credential.MatchString(variable) && !filepath.IsAbs(value) {
+			pairs = append(pairs, value, hidden(name))
+		}
+	}
 	for name, key := range keys(environ) {
 		pairs = append(pairs, key, hidden(name))
 	}

@@ -60,7 +60,7 @@ func (s *server) dial(client *sdk.Client, spec Spec, to wire.MCPServer, version 
 	l.life, l.end = context.WithCancelCause(s.life)
 	var transport sdk.Transport = &sdk.StreamableClientTransport{Endpoint: to.URL, HTTPClient: l.httpClient(to.Headers, spec.Environ)}
 	if to.URL == "" {
-		if l.process, transport, err = startProcess(to, s.pool.root, spec.environ(to), s.note); err != nil {
+		if l.process, transport, err = startProcess(to, s.pool.root, spec.environ(to), spec.redact, s.note); err != nil {
 			return nil, false, err
 		}
 	}

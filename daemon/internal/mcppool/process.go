@@ -25,6 +25,7 @@ const (
 	maxRubbish   = 1000 // lines in a row
 	maxUnread    = 256  // messages
 	maxLastWords = 300
+	maxKept      = 8 << 10     // of standard error: more than is shown, since a key that is cut cannot be found and hidden
 	exitTime     = time.Second // that a server gets to end by itself
 )
 
@@ -34,10 +35,11 @@ type process struct {
 	input     *os.File
 	output    *io.PipeReader
 	lastWords atomic.Pointer[string] // the end of its standard error
+	redact    func(string) string
 	garbled   atomic.Pointer[error]
 }
 
-func startProcess(server wire.MCPServer, dir string, environ []string, note func(error)) (*process, sdk.Transport, error) {
+func startProcess(server wire.MCPServer, dir string, environ []string, redact func(string) string, note func(error)) (*process, sdk.Transport, error) {
 	command := "exec"
 	for _, word := range append([]string{server.Command}, server.Args...) {
 		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
@@ -52,14 +54,14 @@ func startProcess(server wire.MCPServer, dir string, environ []string, note func
 	}
 	defer theirs.Close() //nolint:errcheck // the process has its own
 	output, printed := io.Pipe()
-	p := &process{input: input, output: output}
+	p := &process{input: input, output: output, redact: redact}
 	p.lastWords.Store(new(""))
 	p.run, err = shadow.Serve(command, dir, environ, theirs, func(stream string, piece []byte) {
 		if stream == "stdout" {
 			_, _ = printed.Write(piece) // once nobody reads, it is dropped
 		} else {
 			said := *p.lastWords.Load() + text.WithoutColour(string(piece))
-			p.lastWords.Store(new(said[max(len(said)-maxLastWords, 0):]))
+			p.lastWords.Store(new(said[max(len(said)-maxKept, 0):]))
 		}
 	})
 	if err != nil {
@@ -71,7 +73,7 @@ func startProcess(server wire.MCPServer, dir string, environ []string, note func
 		_ = printed.Close()
 	}()
 	go func() {
-		if err := sift(output, sifted, note); err != nil {
+		if err := p.sift(sifted, note); err != nil {
 			p.garbled.Store(&err)
 		}
 		_, _ = output.Close(), sifted.Close()
@@ -110,8 +112,8 @@ func (p *process) queue() outbox {
 }
 
 // sift passes on the lines that are messages. Many servers also log to standard output, and the library would hang up at the first such line.
-func sift(output io.Reader, messages io.Writer, note func(error)) error {
-	lines, rubbish, noted := bufio.NewScanner(output), 0, false
+func (p *process) sift(messages io.Writer, note func(error)) error {
+	lines, rubbish, noted := bufio.NewScanner(p.output), 0, false
 	for lines.Buffer(nil, maxLineBytes); lines.Scan(); {
 		line := bytes.TrimSpace(lines.Bytes())
 		if _, err := jsonrpc.DecodeMessage(line); err == nil {
@@ -121,11 +123,13 @@ func sift(output io.Reader, messages io.Writer, note func(error)) error {
 			rubbish = 0
 			continue
 		}
-		fault := fmt.Errorf("it prints what is not MCP, such as %q", text.Abridge(string(line), 80))
+		fault := func() error {
+			return fmt.Errorf("it prints what is not MCP, such as %q", text.Abridge(p.redact(string(line)), 80))
+		}
 		if rubbish++; rubbish == maxRubbish {
-			return fmt.Errorf("%w; check that its command starts a server on standard input and output", fault)
+			return fmt.Errorf("%w; check that its command starts a server on standard input and output", fault())
 		} else if !noted && len(line) > 0 {
-			note(fault)
+			note(fault())
 			noted = true
 		}
 	}
@@ -158,7 +162,9 @@ func (p *process) explain() error {
 	if err != nil {
 		return err
 	}
-	return errors.New(strings.TrimSuffix(fmt.Sprintf("it exited with code %d: %s", code, strings.Join(strings.Fields(*p.lastWords.Load()), " ")), ": "))
+	said := strings.Join(strings.Fields(p.redact(*p.lastWords.Load())), " ")
+	said = strings.ToValidUTF8(said[max(len(said)-maxLastWords, 0):], "")
+	return errors.New(strings.TrimSuffix(fmt.Sprintf("it exited with code %d: %s", code, said), ": "))
 }
 
 func (p *process) stop() {

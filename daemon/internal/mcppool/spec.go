@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,12 +70,18 @@ func (s Spec) environ(expanded wire.MCPServer) []string {
 // redact hides the client's keys and the server's own in what the server says.
 func (s Spec) redact(said string) string {
 	expanded, _ := s.expand()
-	secrets := slices.Concat(s.Environ, s.environ(expanded))
+	given := s.environ(expanded)
+	written := fmt.Sprint(s.MCPServer)
+	for _, variable := range s.Environ {
+		if name, _, _ := strings.Cut(variable, "="); strings.Contains(written, "${"+name+"}") {
+			given = append(given, variable)
+		}
+	}
 	for _, value := range expanded.Headers {
-		secrets = append(secrets, "HEADER_SECRET="+strings.TrimPrefix(value, "Bearer "))
+		given = append(given, "HEADER_SECRET="+strings.TrimPrefix(value, "Bearer "))
 	}
-	if _, rest, _ := strings.Cut(expanded.URL, "?"); rest != "" {
-		secrets = append(secrets, "QUERY_SECRET="+rest)
+	if address, err := url.Parse(expanded.URL); err == nil && address.Host != "" { // some services put the key in the path
+		given = append(given, "QUERY_SECRET="+address.RawQuery, "ADDRESS_SECRET="+strings.TrimPrefix(address.RequestURI(), "/"))
 	}
-	return guard.Redactor(secrets)(said)
+	return guard.Redactor(s.Environ, given...)(said)
 }

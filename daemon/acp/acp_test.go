@@ -118,6 +118,22 @@ func TestModesAndPermissions(t *testing.T) {
 	Equal(t, Read(t, w.Root, "cart.py"), "TEA = 7\n")
 }
 
+func TestClosingASessionCancelsItsTurn(t *testing.T) {
+	t.Parallel()
+	w := Start(t, shop, Use("shell.exec", Args{"command": "true", "network": true}))
+	e, c := openEditor(t, w), w.Connect()
+	Contains(t, e.prompt("/undo"), "Nothing has landed", "[end_turn]")
+	closed := make(chan error, 1)
+	e.then(func(context.Context) string {
+		_, err := e.conn.CloseSession(t.Context(), sdk.CloseSessionRequest{SessionId: e.session})
+		closed <- err
+		return "Allow"
+	})
+	Contains(t, e.prompt("go"), "[cancelled]")
+	Check(t, <-closed)
+	Equal(t, c.Finish(wire.Turn{Conversation: string(e.session)}).End().(event.Done).Outcome, event.Cancelled)
+}
+
 func TestQuestionsFailuresAndCancels(t *testing.T) {
 	t.Parallel()
 	ask := Use("user.ask", Args{"question": "Which?", "options": []string{"tea", "cake"}})

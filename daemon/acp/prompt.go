@@ -112,6 +112,10 @@ func (s *session) mention(address string) (written string, whole bool) {
 }
 
 func (s *session) undo(ctx context.Context) error {
+	if !s.stored {
+		s.say("Nothing has landed from this conversation.")
+		return nil
+	}
 	undone, err := redial.Call(ctx, s.daemon, wire.LandingUndo, wire.UndoParams{Conversation: s.conversation()})
 	if err == nil {
 		s.say("Took back %s.", text.Count(len(undone.Hunks), "hunk"))

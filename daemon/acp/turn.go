@@ -44,7 +44,10 @@ func (s *session) follow(ctx context.Context) (sdk.StopReason, error) {
 		}
 	}()
 	for e, err := range daemon.Follow(s.life, t.place) {
-		if err != nil {
+		if s.life.Err() != nil { // ctx follows it, but perhaps not before this returns
+			<-cancelled
+			return sdk.StopReasonCancelled, nil
+		} else if err != nil {
 			return "", err
 		}
 		t.place.After = e.Seq

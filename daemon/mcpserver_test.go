@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,6 +33,14 @@ func init() {
 		os.Exit(3)
 	case "gated": // until a FIFO is opened
 		_, _ = os.ReadFile(os.Args[3])
+	case "alien": // it has only a version of its own, and leaves quietly when it is hung up on
+		for requests := json.NewDecoder(os.Stdin); ; {
+			var request struct{ ID json.RawMessage }
+			if requests.Decode(&request) != nil {
+				os.Exit(0)
+			}
+			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":{"protocolVersion":"1999-01-01"}}`+"\n", request.ID)
+		}
 	case "wedging":
 		input = wedging{input}
 	case "old", "deaf": // at a request that they do not know, one exits and the other says nothing
@@ -88,6 +97,19 @@ func newMCPServer(manner string) *sdk.Server {
 		}
 		return fmt.Sprint(os.Getpid(), " ", child.Process.Pid)
 	})
+	if manner == "restless" { // being listed makes it announce a change, which is real only the fourth time
+		var listings atomic.Int32
+		server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+				if list, is := request.(*sdk.ListToolsRequest); is && (list.Params == nil || list.Params.Cursor == "") {
+					if add("read", "Echo.", echo); listings.Add(1) == 4 {
+						add("grown", "Echo.", echo)
+					}
+				}
+				return next(ctx, method, request)
+			}
+		})
+	}
 	if manner == "many" {
 		for i := range 300 {
 			add(fmt.Sprint("get_record_", i), "Get a record.", echo)

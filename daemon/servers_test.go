@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -128,7 +129,7 @@ func TestBadServersAreReportedAndHoldNothingUp(t *testing.T) {
 	t.Parallel()
 	w := Start(t, "")
 	var servers []string
-	for _, manner := range []string{"chatty", "rubbish", "broken", "old"} {
+	for _, manner := range []string{"chatty", "rubbish", "broken", "old", "alien"} {
 		servers = append(servers, manner+"="+serverCommand(manner))
 	}
 	configure(w, allowAll+"[mcp_servers]\nmissing = 'no-such-program'\nkeyed = 'DB_TOKEN=0123456789abcdef %s'", serverCommand("broken"))
@@ -139,6 +140,7 @@ func TestBadServersAreReportedAndHoldNothingUp(t *testing.T) {
 		"rubbish": {"failed", "lorem ipsum", "check that its command"},
 		"broken":  {"failed", "exited with code 3: cannot open the database"},
 		"keyed":   {"failed", "with [hidden DB_TOKEN]"},
+		"alien":   {"failed", "1999-01-01"},
 		"missing": {"failed", "no-such-program", "not found"},
 	} {
 		Contains(t, fmt.Sprint(awaitServer(c, name, settled)), says...)
@@ -210,6 +212,17 @@ func TestAServerIsRestartedAndLeavesNoProcess(t *testing.T) {
 	Contains(t, fmt.Sprintf("%+v", awaitServer(c, "a", settled)), "State:ready", "Restarts:1", "exited with code 2")
 	w.StartDaemon()
 	awaitExits(t, second)
+}
+
+func TestAServerThatAlwaysAnnouncesChangesIsListedAtAWalk(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "")
+	c := w.Connect("JARVIS_MCP_SERVERS=a=" + serverCommand("restless"))
+	began := time.Now()
+	awaitServer(c, "a", func(s wire.MCPStatus) bool { return s.Tools == 8 })
+	if took := time.Since(began); took < time.Second {
+		t.Errorf("it was listed four times in %s", took)
+	}
 }
 
 func TestHundredsOfToolsAreSearchedFor(t *testing.T) {

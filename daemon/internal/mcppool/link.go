@@ -1,7 +1,6 @@
 package mcppool
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -106,7 +105,7 @@ func (l *link) explain(failure error) error {
 		failure = cause
 	}
 	if l.process != nil {
-		return cmp.Or(l.process.explain(), failure)
+		return l.process.explain(failure)
 	}
 	return failure
 }

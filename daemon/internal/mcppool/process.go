@@ -148,15 +148,15 @@ func (p *process) hasExited() bool {
 	}
 }
 
-// explain returns nil if the process is well, as far as can be told.
-func (p *process) explain() error {
+// explain returns the failure itself if the process is well, as far as can be told.
+func (p *process) explain(failure error) error {
 	if garbled := p.garbled.Load(); garbled != nil {
 		return *garbled
 	}
 	select {
 	case <-p.run.Done():
 	case <-time.After(exitTime / 4): // a broken pipe shows before the exit does
-		return nil
+		return failure
 	}
 	code, err := p.run.Wait()
 	if err != nil {
@@ -164,7 +164,11 @@ func (p *process) explain() error {
 	}
 	said := strings.Join(strings.Fields(p.redact(*p.lastWords.Load())), " ")
 	said = strings.ToValidUTF8(said[max(len(said)-maxLastWords, 0):], "")
-	return errors.New(strings.TrimSuffix(fmt.Sprintf("it exited with code %d: %s", code, said), ": "))
+	exit := strings.TrimSuffix(fmt.Sprintf("it exited with code %d: %s", code, said), ": ")
+	if code == 0 { // as it does when the library hangs up on it, for a reason of its own
+		return fmt.Errorf("%w; %s", failure, exit)
+	}
+	return errors.New(exit)
 }
 
 func (p *process) stop() {

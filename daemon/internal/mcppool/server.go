@@ -168,12 +168,20 @@ func (s *server) run() error {
 		if err != nil {
 			return l.explain(fmt.Errorf("it does not list its tools (%w)", err))
 		}
-		if was, _ := s.current(); was.tools == nil || !slices.Equal(was.tools, tools) {
+		was, _ := s.current()
+		changed := was.tools == nil || !slices.Equal(was.tools, tools)
+		if changed {
 			spec.remember(tools)
 		}
 		s.update(func(now *state) {
 			now.phase, now.link, now.tools, now.protocol = wire.Ready, l, tools, l.session.InitializeResult().ProtocolVersion
 		})
+		if !changed && was.link == l { // some announce a change whenever they are listed
+			select {
+			case <-time.After(firstWait):
+			case <-l.life.Done():
+			}
+		}
 		select {
 		case <-relist:
 		case <-l.life.Done():

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -34,9 +35,12 @@ func list(ctx context.Context, session *sdk.ClientSession, timeout time.Duration
 		return tools, nil
 	}
 	for t, err := range session.Tools(ctx, nil) {
-		if err != nil {
+		switch {
+		case errors.Is(err, context.DeadlineExceeded):
+			return nil, fmt.Errorf("that takes over %s, which is [limits].mcp_timeout_ms", timeout)
+		case err != nil:
 			return nil, err
-		} else if len(tools) == maxTools {
+		case len(tools) == maxTools:
 			return nil, fmt.Errorf("there are over %d", maxTools)
 		}
 		tools = append(tools, listed{

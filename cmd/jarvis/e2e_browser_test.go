@@ -7,7 +7,9 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -102,7 +104,10 @@ func TestE2EPagesFollowTheAddressRule(t *testing.T) {
 	t.Cleanup(site.Close)
 	hostOf := func(s *httptest.Server) string { return strings.Replace(s.URL, "http://127.0.0.1", "localhost", 1) }
 	w := Start(t, "")
-	c := w.Connect()
+	scratch, err := os.MkdirTemp("", "") // short enough for the browser's socket
+	Check(t, err)
+	t.Cleanup(func() { Check(t, os.RemoveAll(scratch)) })
+	c := w.Connect("TMPDIR=" + scratch)
 	run := func(settings string, steps ...Step) []string {
 		Write(t, w.Home, ".config/jarvis/config.toml", settings)
 		w.Model.Add(append(steps, Say("done"))...)
@@ -139,4 +144,7 @@ func TestE2EPagesFollowTheAddressRule(t *testing.T) {
 	results = run(approved+"[limits]\nfetch_timeout_ms = 6000", browse("open", "url", site.URL+"/stuck"), browse("open", "url", site.URL+"/next"))
 	Contains(t, results[0], "[limits].fetch_timeout_ms")
 	Contains(t, results[1], "The next page")
+
+	left, _ := filepath.Glob(scratch + "/*/SingletonSocket")
+	Equal(t, left, nil)
 }

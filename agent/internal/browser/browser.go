@@ -107,7 +107,7 @@ func (b *Browser) start(ctx context.Context) error {
 	tab, closeTab := chromedp.NewContext(process, chromedp.WithListener(b.notice), chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
 	b.tab, b.idle = tab, time.AfterFunc(idleTime, b.Close)
 	var watching sync.WaitGroup
-	b.release = func() { kill(); closeTab(); proxy.close(); watching.Wait() }
+	b.release = func() { quit(tab); kill(); closeTab(); proxy.close(); watching.Wait() }
 	b.mu.Lock()
 	b.activity = activity{tab: tab, loading: map[string]bool{}, asked: map[string]bool{}, refused: map[string]error{}}
 	b.mu.Unlock()
@@ -126,6 +126,15 @@ func (b *Browser) start(ctx context.Context) error {
 	return nil
 }
 
+// quit lets the browser end by itself. Killed, it leaves a folder among the temporary files.
+func quit(tab context.Context) {
+	if tab.Err() == nil && chromedp.FromContext(tab).Browser != nil {
+		patient, cancel := context.WithTimeout(tab, 2*time.Second)
+		defer cancel()
+		_ = chromedp.Cancel(patient) // it is killed next
+	}
+}
+
 // act runs some commands on the tab, within the time limit. Only one that opens a page starts the browser.
 func (b *Browser) act(ctx context.Context, opens bool, commands func(tab context.Context) error) error {
 	b.acting.Lock()
@@ -140,7 +149,7 @@ func (b *Browser) act(ctx context.Context, opens bool, commands func(tab context
 			return err
 		}
 	}
-	defer b.idle.Reset(idleTime)
+	b.idle.Reset(idleTime)
 	timeout := b.current().Timeout
 	timed, cancel := context.WithTimeout(b.tab, timeout)
 	defer cancel()

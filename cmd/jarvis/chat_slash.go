@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// A path such as /etc/hosts begins a prompt, and is no command.
-var slashCommand = regexp.MustCompile(`^/[a-z]+(\s|$)`)
+// It matches a skill's name too. A path such as /etc/hosts begins a prompt, and is no command.
+var slashCommand = regexp.MustCompile(`^/[a-z][a-z0-9-]*(\s|$)`)
 
 var argument, quoted = regexp.MustCompile(`("[^"]*"|\S)+`), regexp.MustCompile(`"([^"]*)"`)
 

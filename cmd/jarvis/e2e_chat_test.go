@@ -335,6 +335,21 @@ func TestE2EChatCommands(t *testing.T) {
 	command("/quit", "exit code 0")
 }
 
+func TestE2EChatCallsForSkills(t *testing.T) {
+	s := newShell(t, "-- .agents/skills/release-notes/SKILL.md --\n---\ndescription: Write them.\n---\nGroup the commits.\n", Say("Written."))
+	p := s.chat("")
+	p.enter("/release-ntoes for v2")
+	p.shows("/release-ntoes is not a command or a skill")
+	p.press("C-c")
+	p.write("$rel")
+	p.shows("$release-notes", "Write them.")
+	p.press("C-u")
+	p.enter("/release-notes for v2")
+	p.idle("Written.")
+	Equal(t, len(s.Model.Requests()), 1)
+	Contains(t, s.Model.Last().Text(), "Group the commits.")
+}
+
 func TestE2EChatShowsEscapeSequencesAsText(t *testing.T) {
 	const hostile = "\x1b]0;owned\x07 \x1b]52;c;b3duZWQ=\x07 \x1b[?1049h \u009b2J &#27;[?25l end"
 	s := newShell(t, "-- hostile.txt --\n"+hostile+"\n", runs("cat hostile.txt # "+hostile),

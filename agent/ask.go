@@ -37,7 +37,7 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 		return nil, err
 	}
 	t.equip(ctx, log.found)
-	request := model.Request{System: t.Settings.System + prompt.Skills(t.Settings.Skills), Tools: t.tools.forModel(), CacheKey: c.id}
+	request := model.Request{System: t.Settings.System + t.redact(prompt.Skills(t.Settings.Skills)), Tools: t.tools.forModel(), CacheKey: c.id}
 	if log.system != "" {
 		request.System += "\n\n" + log.system
 	}

@@ -32,6 +32,9 @@ func (d *daemon) extensions(client wire.Hello, c config.Config) (e extensions) {
 	plugins, e.problems = append(plugins, users...), slices.Concat(problems, broken)
 
 	e.skills.AddAll(filepath.Join(d.Root, ".agents", "skills"), "workspace")
+	if len(e.skills.Skills) > 0 && !c.Trusted() {
+		e.skills.KeepWithin(d.Root, "copy it in, or run `jarvis trust`")
+	}
 	if home := env.Get("HOME"); home != "" {
 		e.skills.AddAll(filepath.Join(home, ".agents", "skills"), "user")
 	}

@@ -57,6 +57,29 @@ func TestASkillsBodyLoadsOnlyWhenItIsCalledFor(t *testing.T) {
 	Lacks(t, w.Model.Last().Text(), "Shadowed")
 }
 
+func TestASkillBringsNothingPrivateToTheModel(t *testing.T) {
+	t.Parallel()
+	const key = "sk-a-key-of-the-users-own"
+	w := Start(t, "", Use("skill.load", Args{"name": "diary"}), Use("fs.read", Args{"path": ".agents/skills/project/plans"}), Say("done"))
+	Write(t, w.Home, "diary.md", skillFile("diary", "Dear diary."))
+	Write(t, w.Home, "project/SKILL.md", skillFile("project", ""))
+	Write(t, w.Home, "project/plans", "Secret plans.\n")
+	Write(t, w.Root, "shared/SKILL.md", "---\ndescription: Sign in with "+key+".\n---\n")
+	skills := filepath.Join(w.Root, ".agents/skills")
+	Check(t, os.MkdirAll(skills+"/diary", 0o700))
+	Check(t, os.Symlink(w.Home+"/diary.md", skills+"/diary/SKILL.md"))
+	Check(t, os.Symlink(w.Home+"/project", skills+"/project"))
+	Check(t, os.Symlink("../../shared", skills+"/shared"))
+	c := w.Connect("ANTHROPIC_API_KEY=" + key)
+	c.Run(wire.TurnParams{})
+	Contains(t, w.Model.Last().Text(), "- shared: Sign in with")
+	Lacks(t, string(w.Model.Last().Body), "For diary work", "Dear diary", "Secret plans", key)
+	Contains(t, strings.Join(Must(c, wire.SkillList, wire.None{}).Problems, " "), "diary is skipped", "project is skipped", "jarvis trust")
+
+	Check(t, config.Trust(config.Source{Environ: w.Env}, w.Root, true))
+	Equal(t, len(Must(c, wire.SkillList, wire.None{}).Skills), 3)
+}
+
 func writePlugin(t *testing.T, dir string) {
 	Write(t, dir, "plugin.json", fmt.Sprintf(`{"name": "kit", "skills": ["skills"], "mcp_servers": {"kit": "WHERE=${PLUGIN_DIR} %s"}}`, serverCommand("plain")))
 	Write(t, dir, "skills/greet/SKILL.md", skillFile("greet", "Run hello.sh."))

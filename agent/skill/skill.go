@@ -82,6 +82,20 @@ func (s *Set) Join(other Set) {
 	s.Problems = append(s.Problems, other.Problems...)
 }
 
+// KeepWithin skips the skills that a link has brought in from outside a real path, since the model could read them.
+func (s *Set) KeepWithin(root, remedy string) {
+	s.Skills = slices.DeleteFunc(s.Skills, func(skill Skill) bool {
+		file, _ := filepath.EvalSymlinks(filepath.Join(skill.Dir, File))
+		for _, path := range []string{skill.Dir, file} {
+			if within, err := filepath.Rel(root, path); err != nil || !filepath.IsLocal(within) {
+				s.Problems = append(s.Problems, fmt.Errorf("the skill %s is skipped: it is a link out of %s, to %s; %s", skill.Name, root, path, remedy))
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // Named finds a skill.
 func Named(skills []Skill, name string) (Skill, bool) {
 	if at := slices.IndexFunc(skills, func(s Skill) bool { return strings.EqualFold(s.Name, name) }); at >= 0 {

@@ -29,6 +29,7 @@ func TestASkillReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"no name":       strings.Replace(plain, "name: notes\n", "", 1),
 		"title as name": strings.Replace(plain, "name: notes", "name: My Notes", 1),
 		"folded":        strings.Replace(plain, "Write notes. ", ">\n  Write notes.\n  ", 1),
+		"unquoted hint": strings.Replace(plain, "name:", "argument-hint: [file] [flags]\nname:", 1),
 		"more fields":   strings.Replace(plain, "name:", "license: MIT\nmetadata:\n  a: [1]\nallowed-tools: Bash(git:*)\nname:", 1),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 	"jarvis/index/text"
 )
 
-var patterns = sync.OnceValue(func() (p struct{ parts, plainDescription *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ parts, unquoted *regexp.Regexp }) {
 	p.parts = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\z)`)
-	p.plainDescription = regexp.MustCompile(`(?m)^description:[ \t]+([^"'|>\s].*)$`)
+	p.unquoted = regexp.MustCompile(`(?m)^(description|argument-hint):[ \t]+([^"'|>\s].*)$`)
 	return p
 })
 
@@ -28,8 +28,8 @@ func Read(content string, matter any) (body string, err error) {
 	}
 	front := "\n" + parts[2] // so that an error has the file's line
 	if err := yaml.Unmarshal([]byte(front), matter); err != nil {
-		// Many descriptions have a colon and no quotes, which other agents let pass.
-		if yaml.Unmarshal([]byte(patterns().plainDescription.ReplaceAllString(front, "description: >-\n  $1")), matter) != nil {
+		// Many have a colon in the description, or a hint such as [file] [flags], and no quotes, which other agents let pass.
+		if yaml.Unmarshal([]byte(patterns().unquoted.ReplaceAllString(front, "$1: >-\n  $2")), matter) != nil {
 			return "", fmt.Errorf("its front matter is not valid (%s); mend that YAML", text.Abridge(strings.Join(strings.Fields(err.Error()), " "), 200))
 		}
 	}

@@ -104,7 +104,7 @@ func TestE2EPagesFollowTheAddressRule(t *testing.T) {
 	t.Cleanup(site.Close)
 	hostOf := func(s *httptest.Server) string { return strings.Replace(s.URL, "http://127.0.0.1", "localhost", 1) }
 	w := Start(t, "")
-	scratch, err := os.MkdirTemp("", "") // short enough for the browser's socket
+	scratch, err := os.MkdirTemp("", "") //nolint:usetesting // the path of t.TempDir is too long for the browser's socket
 	Check(t, err)
 	t.Cleanup(func() { Check(t, os.RemoveAll(scratch)) })
 	c := w.Connect("TMPDIR=" + scratch)

@@ -11,7 +11,20 @@ import (
 // Health scores the workspace's stored conversations.
 func (a *Agent) Health(ctx context.Context) (event.Health, error) {
 	var tally health.Tally
-	err := a.store.EachEvent(ctx, health.Types(), tally.Add)
+	isWorker := map[string]bool{}
+	for _, c := range a.workers("") {
+		isWorker[c.id] = true
+	}
+	err := a.store.EachEvent(ctx, health.Types(), func(id string, e event.Event) {
+		switch e.Data.(type) {
+		case event.ToolStart, event.ToolEnd:
+			tally.Add(id, e)
+		default:
+			if !isWorker[id] { // its turns and checks are steps of its lead's
+				tally.Add(id, e)
+			}
+		}
+	})
 	return tally.Report(), err
 }
 

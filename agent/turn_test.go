@@ -48,7 +48,7 @@ func TestATurnStreamsAndRecordsItsSteps(t *testing.T) {
 	for _, data := range log {
 		types = append(types, data.Type())
 	}
-	Equal(t, strings.Join(types, " "), "user_message context assistant_message usage tool_start tool_end delta delta delta assistant_message usage done")
+	Equal(t, strings.Join(types, " "), "user_message context assistant_message usage tool_start tool_end delta delta delta assistant_message usage reflection done")
 	Equal(t, All[event.ToolStart](log)[0].Name, "fs.read")
 	Contains(t, w.Model.Last().Results()[0], "2\t    return 0\n")
 	Contains(t, w.Model.Last().Messages[0].Content, "Inspect", "Plan", "Patch", "Check", "Report")

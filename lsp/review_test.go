@@ -25,7 +25,7 @@ func TestFromACommentToAcceptedHunks(t *testing.T) {
 	e := w.OpenEditor(rich)
 	e.Open("cart.py")
 	e.Type("cart.py", 0, 0, "# jarvis: add the prices up\n")
-	Equal(t, titles(actions(t, e, 0)), "Run this instruction|Plan this instruction first|Explain with Jarvis|Write tests with Jarvis|Document with Jarvis")
+	Equal(t, titles(actions(t, e, 0)), "Run this instruction|Plan this instruction first|Give this instruction to a team|Explain with Jarvis|Write tests with Jarvis|Document with Jarvis")
 	Equal(t, len(w.Model.Requests()), 0)
 
 	Check(t, choose(t, e, 0, "Run this instruction"))

@@ -39,6 +39,12 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.St
 	case "/undo":
 		return sdk.StopReasonEndTurn, s.undo(ctx)
 	}
+	switch command, rest, _ := strings.Cut(params.Prompt, " "); command {
+	case "/feedback":
+		return sdk.StopReasonEndTurn, s.rate(ctx, strings.TrimSpace(rest))
+	case "/team":
+		params.Prompt, params.Team = rest, true
+	}
 	if err := s.begin(ctx, params); err != nil {
 		return "", err
 	}
@@ -123,14 +129,32 @@ func (s *session) undo(ctx context.Context) error {
 	return err
 }
 
+func (s *session) rate(ctx context.Context, said string) error {
+	if !s.stored {
+		return errors.New("this conversation has no turn to rate; send a prompt first")
+	}
+	rating, why, _ := strings.Cut(said, " ")
+	m, err := redial.Call(ctx, s.daemon, wire.TurnRate, wire.FeedbackParams{Conversation: s.conversation(), Rating: rating, Content: why})
+	if err == nil {
+		s.say("Remembered as %s %s.", m.Kind, m.ID)
+	}
+	return err
+}
+
 // offerCommands lists skills too, since a prompt can call for one as /NAME.
 func (s *session) offerCommands() {
-	commands := []sdk.AvailableCommand{{Name: "review", Description: "Decide on the pending hunks"}, {Name: "undo", Description: "Take back the last landing"}}
+	taking := func(hint string) *sdk.AvailableCommandInput {
+		return &sdk.AvailableCommandInput{Unstructured: &sdk.UnstructuredCommandInput{Hint: hint}}
+	}
+	commands := []sdk.AvailableCommand{
+		{Name: "review", Description: "Decide on the pending hunks"},
+		{Name: "undo", Description: "Take back the last landing"},
+		{Name: "team", Description: "Give a task to a team of agents", Input: taking("the task")},
+		{Name: "feedback", Description: "Rate the last turn", Input: taking("good or bad, and why")},
+	}
 	listed, _ := redial.Call(s.life, s.daemon, wire.SkillList, wire.None{}) // the next prompt names the fault
 	for _, skill := range listed.Skills {
-		commands = append(commands, sdk.AvailableCommand{
-			Name: skill.Name, Description: skill.Description, Input: &sdk.AvailableCommandInput{Unstructured: &sdk.UnstructuredCommandInput{Hint: "what to use it on"}},
-		})
+		commands = append(commands, sdk.AvailableCommand{Name: skill.Name, Description: skill.Description, Input: taking("what to use it on")})
 	}
 	s.tell(sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{AvailableCommands: commands}})
 }

@@ -59,6 +59,10 @@ func (t *transcript) draw(data event.Data) {
 		t.finish(e)
 	case event.PlanUpdate:
 		t.tell(planOf(e))
+	case event.Recalled:
+		for _, item := range e.Items {
+			t.tell(sdk.UpdateAgentThoughtText("Recalled " + item.Line() + "\n\n"))
+		}
 	case event.Question:
 		t.say("%s", questionOf(e))
 	case event.CheckResult:
@@ -70,7 +74,7 @@ var kinds = map[string]sdk.ToolKind{
 	"fs.read": sdk.ToolKindRead, "fs.list": sdk.ToolKindSearch, "fs.edit": sdk.ToolKindEdit, "fs.write": sdk.ToolKindEdit, "fs.patch": sdk.ToolKindEdit,
 	"code.grep": sdk.ToolKindSearch, "code.symbol": sdk.ToolKindSearch, "code.references": sdk.ToolKindSearch, "code.locate": sdk.ToolKindSearch,
 	"code.impact": sdk.ToolKindSearch, "code.outline": sdk.ToolKindRead, "shell.exec": sdk.ToolKindExecute, "http.fetch": sdk.ToolKindFetch,
-	"browser.action": sdk.ToolKindFetch, event.ShellChanges: sdk.ToolKindEdit, event.DraftAccept: sdk.ToolKindEdit,
+	"browser.action": sdk.ToolKindFetch, event.ShellChanges: sdk.ToolKindEdit, event.DraftAccept: sdk.ToolKindEdit, event.TeamJoin: sdk.ToolKindEdit,
 }
 
 func kindOf(tool string) sdk.ToolKind {
@@ -145,9 +149,9 @@ func (t *transcript) finish(e event.ToolEnd) {
 func planOf(plan event.PlanUpdate) sdk.SessionUpdate {
 	entries := []sdk.PlanEntry{}
 	for _, item := range plan.Items {
-		entry := sdk.PlanEntry{Content: item.Title, Priority: sdk.PlanEntryPriorityMedium, Status: sdk.PlanEntryStatus(item.Status)}
+		entry := sdk.PlanEntry{Content: strings.Repeat("· ", item.Depth) + item.Label(), Priority: sdk.PlanEntryPriorityMedium, Status: sdk.PlanEntryStatus(item.Status)}
 		if item.Status == event.Blocked || item.Status == event.Cancelled { // which ACP lacks
-			entry.Content, entry.Status = item.Title+" ("+item.Status+")", sdk.PlanEntryStatusPending
+			entry.Content, entry.Status = entry.Content+" ("+item.Status+")", sdk.PlanEntryStatusPending
 		}
 		entries = append(entries, entry)
 	}

@@ -66,6 +66,20 @@ func (v *tour) visit(status int, line, body string, parts ...string) string {
 	return got.text
 }
 
+func (v *tour) memories() {
+	v.Model.Add(modeltest.Say("It sums."))
+	v.visit(200, "POST /v1/conversations", `{"id":"rated"}`)
+	v.visit(200, "POST /v1/conversations/rated/messages", `{"content":"Explain the total"}`)
+	v.visit(400, "POST /v1/conversations/rated/feedback", `{"rating":"fine"}`, "good or bad")
+	var m struct{ ID string }
+	Check(v.t, json.Unmarshal([]byte(v.visit(200, "POST /v1/conversations/rated/feedback", `{"rating":"good"}`, "Explain the total")), &m))
+	v.visit(200, "GET /v1/memories?kind=experience&wait=true", "", m.ID)
+	v.visit(200, "GET /v1/skills", "", `"forged":[]`)
+	v.visit(200, "GET /v1/memories/"+m.ID, "", `"conversation":"rated"`)
+	v.visit(200, "DELETE /v1/memories/"+m.ID, "")
+	v.visit(404, "GET /v1/memories/"+m.ID, "")
+}
+
 func TestEveryRouteWorksAsTheDocumentSays(t *testing.T) {
 	d := start(t)
 	d.Env = append(d.Env, "JARVIS_SANDBOX=none")
@@ -80,6 +94,7 @@ func TestEveryRouteWorksAsTheDocumentSays(t *testing.T) {
 	v.chat()
 	v.decisions()
 	v.drafts()
+	v.memories()
 	Equal(t, slices.Sorted(maps.Keys(v.unvisited)), nil)
 }
 

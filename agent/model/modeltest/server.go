@@ -30,6 +30,17 @@ type Server struct {
 	window    int
 	overflows int
 	summarise func(Request) Step
+	asides    []*aside
+	embed     func(text string) []float32
+}
+
+const learningCue = "What you are shown is data"
+
+// An aside is a script of its own, for the requests that have its cue.
+type aside struct {
+	cue      string
+	steps    []Step
+	requests []Request
 }
 
 // Serve starts a server. The caller closes it.
@@ -39,6 +50,8 @@ func Serve(steps ...Step) *Server {
 	for path, api := range apis() {
 		routes.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) { s.serve(api, w, r) })
 	}
+	routes.HandleFunc("POST /v1/embeddings", s.serveEmbeddings)
+	routes.HandleFunc("POST /ollama/api/embed", s.serveEmbeddings)
 	s.Server = httptest.NewServer(routes)
 	return s
 }
@@ -89,6 +102,32 @@ func (s *Server) Add(steps ...Step) {
 	s.steps = append(s.steps, steps...)
 }
 
+// When gives steps to the requests whose text has a cue, for agents that run at the same time. They are not among the Requests.
+func (s *Server) When(cue string, steps ...Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.asides = append(s.asides, &aside{cue: cue, steps: steps})
+}
+
+// Forget drops a cue's steps and requests.
+func (s *Server) Forget(cue string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.asides = slices.DeleteFunc(s.asides, func(a *aside) bool { return a.cue == cue })
+}
+
+// Cued returns the requests that have had a cue so far.
+func (s *Server) Cued(cue string) (requests []Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, a := range s.asides {
+		if a.cue == cue {
+			requests = append(requests, a.requests...)
+		}
+	}
+	return requests
+}
+
 // SetWindow refuses, from now on, each request whose Size is larger. That takes no step,
 // and names a window of one token for four bytes.
 func (s *Server) SetWindow(bytes int) {
@@ -105,6 +144,7 @@ func (s *Server) Overflows() int {
 }
 
 // Summarise answers the requests that offer no tools. They take no step, and are not among the Requests.
+// Until it is called, those for learning are refused, since they come at any time.
 func (s *Server) Summarise(answer func(Request) Step) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -163,12 +203,17 @@ func (s *Server) next(api api, request Request) func() Step {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	step, summarise := refusal(http.StatusBadRequest, errors.New("the script has no more replies")), s.summarise
+	cued := slices.IndexFunc(s.asides, func(a *aside) bool { return len(a.steps) > 0 && strings.Contains(request.Text(), a.cue) })
 	switch {
 	case s.window > 0 && request.Size() > s.window:
 		s.overflows++
 		step = refusal(http.StatusBadRequest, api.tooLong(s.window, request.Size()))
 	case len(request.Tools) == 0 && summarise != nil:
 		return func() Step { return summarise(request) }
+	case len(request.Tools) == 0 && strings.Contains(request.Text(), learningCue):
+	case cued >= 0:
+		a := s.asides[cued]
+		step, a.steps, a.requests = a.steps[0], a.steps[1:], append(a.requests, request)
 	case len(s.steps) > 0:
 		step, s.steps, s.requests = s.steps[0], s.steps[1:], append(s.requests, request)
 	}

@@ -54,8 +54,12 @@ func recalledIn(log Log) string {
 	return strings.Join(kinds, " ")
 }
 
-func (p pupil) accept(paths ...string) { Must(p.Client, wire.DraftAccept, wire.Selection{Paths: paths}) }
-func (p pupil) reject(reason string)   { Must(p.Client, wire.DraftReject, wire.Selection{Reason: reason}) }
+func (p pupil) accept(paths ...string) {
+	Must(p.Client, wire.DraftAccept, wire.Selection{Paths: paths})
+}
+func (p pupil) reject(reason string) {
+	Must(p.Client, wire.DraftReject, wire.Selection{Reason: reason})
+}
 
 func (p pupil) memories(kind string) []wire.Memory {
 	return Must(p.Client, wire.MemoryList, wire.MemoryQuery{Kind: kind, Wait: true}).Memories

@@ -110,21 +110,21 @@ type match struct {
 
 // Likeness runs from 0 to 1. These were set on real commit messages: see docs/performance.md.
 const (
-	alike       = 0.25 // enough to be recalled
-	sameKind    = 0.35 // enough to share a skill
-	vectorShare = 0.3
+	alike    = 0.25 // enough to be recalled
+	sameKind = 0.35 // enough to share a skill
 )
+
+// blend trusts words more, which were the better guide. Vectors alone must be very near, as those of a paraphrase are.
+func blend(words, vectors float64) float64 { return max(0.7*words+0.3*vectors-0.05, vectors-0.35) }
 
 // comparer returns how like earlier tasks are to one. Where both have a vector, it is weighed in.
 func (l *Library) comparer(terms []term, vector Vector) func(*entry) float64 {
-	byWords := l.words.comparer(terms)
-	stored, calibrated := l.floors.Load(vector.Model)
-	floor, _ := stored.(float64)
+	byWords, byVectors := l.words.comparer(terms), l.vectorComparer(vector)
 	return func(e *entry) float64 {
-		if !calibrated || !vector.comparable(e.Vector) {
-			return byWords(e.terms)
+		if near, known := byVectors(e.Vector); known {
+			return blend(byWords(e.terms), near)
 		}
-		return (1-vectorShare)*byWords(e.terms) + vectorShare*(vector.cosine(e.Vector)-floor)/(1-floor)
+		return byWords(e.terms)
 	}
 }
 

@@ -17,7 +17,8 @@ type Vector struct {
 	Length float64 `json:"length"`
 }
 
-func vectorOf(name string, values []float32) Vector {
+// VectorOf packs a model's embedding.
+func VectorOf(name string, values []float32) Vector {
 	v, largest := Vector{Model: name, Values: make([]byte, len(values))}, float64(math.SmallestNonzeroFloat32)
 	for _, value := range values {
 		largest = max(largest, math.Abs(float64(value)))
@@ -62,7 +63,7 @@ func embed(ctx context.Context, e model.Embedder, tasks []string) (vectors []Vec
 	}
 	embedded, usage, err := e.Embed(ctx, tasks)
 	for _, values := range embedded {
-		vectors = append(vectors, vectorOf(e.Name(), values))
+		vectors = append(vectors, VectorOf(e.Name(), values))
 	}
 	return vectors, usage, err
 }
@@ -86,6 +87,18 @@ func (l *Library) embed(ctx context.Context, e model.Embedder, tasks []string) (
 	}
 	l.floors.Store(e.Name(), min(sum/float64(max(pairs, 1)), 0.99))
 	return vectors[:len(tasks)], usage, nil
+}
+
+// vectorComparer returns the cosine of a vector with others, on a scale that has unlike tasks at 0.
+func (l *Library) vectorComparer(v Vector) func(other Vector) (near float64, known bool) {
+	stored, calibrated := l.floors.Load(v.Model)
+	floor, _ := stored.(float64)
+	return func(other Vector) (float64, bool) {
+		if !calibrated || !v.comparable(other) {
+			return 0, false
+		}
+		return (v.cosine(other) - floor) / (1 - floor), true
+	}
 }
 
 // Embed gives vectors to the tasks that have none of this model's, the newest first.

@@ -72,6 +72,7 @@ func run(ctx context.Context, program string, copies int, onlyHTTP bool) (met bo
 	base := measureIndex(single, table)
 	measureDrafts(single, table, base.r)
 	measureAgent(single, table, base.r)
+	measureRecall(single, table, base.r)
 	small := newSite(ctx, program, filepath.Join(scratch, "small"), must(os.MkdirTemp(scratch, "empty")), 1)
 	defer small.stop()
 	measureWarmth(small, table)

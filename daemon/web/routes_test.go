@@ -68,7 +68,7 @@ func (v *tour) visit(status int, line, body string, parts ...string) string {
 
 func (v *tour) memories() {
 	v.Model.Add(modeltest.Say("It sums."))
-	v.visit(200, "POST /v1/conversations", `{"id":"rated"}`)
+	v.visit(201, "POST /v1/conversations", `{"id":"rated"}`)
 	v.visit(200, "POST /v1/conversations/rated/messages", `{"content":"Explain the total"}`)
 	v.visit(400, "POST /v1/conversations/rated/feedback", `{"rating":"fine"}`, "good or bad")
 	var m struct{ ID string }

@@ -65,6 +65,19 @@ func TestAPathThatWouldBeMisreadIsRefused(t *testing.T) {
 	})
 }
 
+func TestSQLiteOfTheFirstFormatIsBroughtUpToDate(t *testing.T) {
+	o := local(t, "sqlite")
+	old := open(t, o)
+	old.add("c", land(1, "x"))
+	Check(t, old.Close())
+	db := must(sql.Open("sqlite", (&url.URL{Scheme: "file", Path: find(t, o, "store")}).String()))(t)
+	must(db.Exec(`DROP TABLE jarvis_memories; DROP TABLE jarvis_memory_clock; DELETE FROM jarvis_migrations WHERE version_id > 1`))(t)
+	Check(t, db.Close())
+	s := open(t, o)
+	s.goesOn(1, "x")
+	memories(t, s)
+}
+
 func TestSQLiteFromANewerJarvisIsLeftAlone(t *testing.T) {
 	o := local(t, "sqlite")
 	Check(t, open(t, o).Close())

@@ -10,6 +10,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/learn"
 	"jarvis/daemon/store"
 	. "jarvis/index/testkit"
 )
@@ -86,6 +87,7 @@ type contents struct {
 	StepFiles []draft.Draft
 	Grants    []string
 	Todos     []event.Todo
+	Memories []learn.Memory
 }
 
 func (s *opened) contents() contents {
@@ -95,6 +97,9 @@ func (s *opened) contents() contents {
 		Records: must(s.Records(ctx))(t), Events: map[string][]event.Event{}, Drafts: must(s.Drafts(ctx))(t),
 		Steps: must(s.Steps(ctx))(t), Grants: must(s.Grants(ctx))(t), Todos: must(s.Todos(ctx))(t),
 	}
+	var err error
+	c.Memories, _, err = s.Memories(ctx, 0)
+	Check(t, err)
 	for _, r := range c.Records {
 		c.Events[r.ID] = must(s.Events(ctx, r.ID))(t)
 	}

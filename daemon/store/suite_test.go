@@ -15,6 +15,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/learn"
 	"jarvis/daemon/store"
 	. "jarvis/index/testkit"
 )
@@ -28,6 +29,7 @@ func suite(t *testing.T, fresh func(*testing.T) store.Options) {
 		"a conversation is deleted":     conversationIsDeleted,
 		"events are visited":            eventsAreVisited,
 		"todos":                         todos,
+		"memories":                      memories,
 		"callers run together":          callersRunTogether,
 		"workspaces are apart":          workspacesAreApart,
 	} {
@@ -137,6 +139,28 @@ func todos(t *testing.T, s *opened) {
 	s.holds(contents{Todos: all})
 	Check(t, s.DeleteTodos(ctx, []string{"z", "a", "z"}))
 	s.holds(contents{Todos: all[2:]})
+}
+
+func memories(t *testing.T, s *opened) {
+	var writers sync.WaitGroup
+	for i := range 8 {
+		writers.Go(func() {
+			Check(t, s.ChangeMemory(t.Context(), fmt.Sprint("m", i%2), func(m *learn.Memory) { m.Text += "中" }))
+		})
+	}
+	writers.Wait()
+	all, revision, err := s.Memories(t.Context(), 0)
+	Check(t, err)
+	slices.SortFunc(all, func(a, b learn.Memory) int { return strings.Compare(a.ID, b.ID) })
+	Equal(t, all, []learn.Memory{{ID: "m0", Text: "中中中中"}, {ID: "m1", Text: "中中中中"}})
+	Check(t, s.ChangeMemory(t.Context(), "m0", func(m *learn.Memory) { m.Kind, m.Text = learn.Forgotten, "" }))
+	changed, revision, err := s.Memories(t.Context(), revision)
+	Check(t, err)
+	Equal(t, changed, []learn.Memory{{ID: "m0", Kind: learn.Forgotten}})
+	changed, _, err = s.Memories(t.Context(), revision)
+	Check(t, err)
+	Equal(t, len(changed), 0)
+	s.holds(s.contents())
 }
 
 func callersRunTogether(t *testing.T, s *opened) { race(t, s, s) }

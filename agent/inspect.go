@@ -174,7 +174,10 @@ func (a assignment) test(ctx context.Context, before shadow.View, made draft.Dra
 	if failures := a.latest.report(result); failures != "" {
 		reasons = []string{failures}
 	}
-	return text.Abridge(result.Summary(), 500), reasons, a.conversation.append(result)
+	if checked = text.Abridge(result.Summary(), 500); result.Status == event.NotChecked && len(result.Checks) == 0 {
+		checked = event.Words(event.NotChecked) // the worker's log says why
+	}
+	return checked, reasons, a.conversation.append(result)
 }
 
 var errOvertakenByOthers = errors.New("other changes came first")

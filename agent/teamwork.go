@@ -167,6 +167,7 @@ func (d delegation) Ask(ctx context.Context, question string) (string, error) {
 	if _, err := w.tell(asker, w.Role, event.Assigned, event.Payload{Text: question}); err != nil {
 		return "", err
 	}
+	w.show(question)
 	answer, end, err := w.work(ctx, question, nil)
 	if reason := shortfall(end); err == nil && reason != "" {
 		err = fmt.Errorf("the worker gave no answer: %s; ask a narrower question, or read for yourself", reason)

@@ -11,7 +11,7 @@ import (
 func (c Call) Subject() string {
 	var arguments map[string]any
 	if json.Unmarshal(c.Arguments, &arguments) == nil {
-		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title", "action", "question"} {
+		for _, key := range []string{"command", "pattern", "name", "query", "url", "path", "revision", "title", "action"} {
 			if value, ok := arguments[key].(string); ok && value != "" {
 				return value
 			}

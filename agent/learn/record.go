@@ -124,7 +124,7 @@ func (p *Episode) steps(leftOut func(path string) bool) (steps, decisions []stri
 			}
 		case event.AgentMessage:
 			if data.Kind == event.Assigned || data.Kind == event.SentBack {
-				steps = append(steps, data.Summary())
+				steps = append(steps, text.Abridge(data.Summary(), maxLine/2))
 			}
 		case event.Question:
 			question = data.Question

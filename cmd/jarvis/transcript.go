@@ -141,7 +141,15 @@ func (t *terminal) planLines(plan event.PlanUpdate) (lines []string) {
 		case event.Completed, event.Cancelled:
 			style = t.faint
 		}
-		lines = append(lines, "  "+style(clean(strings.TrimSuffix(event.PlanUpdate{Items: []event.PlanItem{item}}.Checklist(), "\n"))))
+		indent := strings.Repeat("  ", item.Depth+1)
+		rows := []string{strings.TrimSpace(clean(event.PlanUpdate{Items: []event.PlanItem{item}}.Checklist()))}
+		const box = len("- [ ] ")
+		if t.columns != nil {
+			rows = wrap(rows[0], max(t.columns()-len(indent)-box, minColumns))
+		}
+		for _, row := range hang(indent, indent+strings.Repeat(" ", box), rows) {
+			lines = append(lines, style(row))
+		}
 	}
 	return lines
 }

@@ -87,7 +87,7 @@ type contents struct {
 	StepFiles []draft.Draft
 	Grants    []string
 	Todos     []event.Todo
-	Memories []learn.Memory
+	Memories  []learn.Memory
 }
 
 func (s *opened) contents() contents {

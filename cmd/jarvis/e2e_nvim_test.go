@@ -4,11 +4,15 @@ package main
 
 import (
 	"bufio"
+	"cmp"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/team"
 	. "jarvis/index/testkit"
 )
 
@@ -79,4 +83,87 @@ func TestE2ETypingInNeovimDuringALanding(t *testing.T) {
 	Check(t, err)
 	out, _ := s.command("nvim", "--clean", "--headless", "-l", story).CombinedOutput()
 	Contains(t, string(out), "PASS\n")
+}
+
+func TestE2EATeamAndFeedbackInStockNeovim(t *testing.T) {
+	sum := team.Subtask{ID: "sum", Title: "Sum the prices", Role: "backend", Task: "Mend total", Paths: []string{"cart.py"}}
+	s := newShell(t, pluginWorkspace, Use("team.run", team.Plan{Kind: "fix", Subtasks: []team.Subtask{sum}}), Say("They add up."))
+	s.Model.When("Your subtask, sum:",
+		Use("fs.read", Args{"path": "cart.py"}),
+		Step{Calls: []Call{pluginEdit("cart.py", "return 0", "return sum(prices)")}},
+		Say("DONE: it sums."),
+	)
+	Commit(t, s.Root)
+	runNeovimStory(t, s, "nvim", "stock_team.lua")
+}
+
+func TestE2EATeamInTheNeovimPlugin(t *testing.T) {
+	inEachNeovim(t, "plugin_team.lua", func(_ *testing.T, s shell) {
+		s.Model.Add(Use("team.run", team.Plan{Kind: "feature", Subtasks: []team.Subtask{
+			{ID: "rate", Title: "The rate %{1+1}", Role: "backend", Task: "Write the rate", Paths: []string{"tax.py"}},
+			{ID: "check", Title: "Its test", Role: "test", Task: "Test it", Paths: []string{"check.py"}, DependsOn: []string{"rate"}},
+		}}), Say("Tax is in."))
+		s.Model.When("Your subtask, rate:",
+			Use("plan.update", Args{"items": []Args{{"id": "1", "title": "Look it up", "status": "in_progress"}}}),
+			Use("shell.exec", Args{"command": "echo rates"}),
+			Use("fs.write", Args{"path": "tax.py", "content": "RATE = 20\n"}),
+			Say("This is no report."),
+			Say("DONE: it is 20."),
+		)
+		s.Model.When("Your subtask, check:",
+			Use("fs.write", Args{"path": "check.py", "content": "from tax import RATE\n\nassert RATE\n"}),
+			Say("DONE: it is tested."),
+		)
+	})
+}
+
+func TestE2ELearningInTheNeovimPlugin(t *testing.T) {
+	export := func(thing string) Step {
+		return Use("fs.write", Args{"path": thing + ".py", "content": "def export_" + thing + "(rows):\n    return '" + thing + "'\n"})
+	}
+	inEachNeovim(t, "plugin_learning.lua", func(t *testing.T, s shell) {
+		Write(t, s.Home, ".config/jarvis/config.toml", "[learning]\nskill_threshold = 2\n")
+		Write(t, s.Root, ".agents/skills/release/SKILL.md", "---\nname: release\ndescription: Cut a release\n---\nTag it first.\n")
+		s.jarvis("trust")
+		s.Model.Add(
+			export("orders"), Say("Orders are exported."),
+			Use("user.ask", Args{"question": "Which columns?", "options": []string{"all", "some"}}), export("customers"), Say("Customers too."),
+			Step{Status: 400, Body: `{"error": {"message": "out of order"}}`}, Say("Tidied."),
+			Say("Hello to you."), Say("There are no refunds."),
+		)
+		s.Model.Summarise(func(r Request) Step {
+			if strings.Contains(r.Text(), "SKILL.md") {
+				return Say("---\nname: csv-export\ndescription: For exports\n---\n## Steps\nUse csv.writer.\n")
+			}
+			return Say("Exports get a module each.")
+		})
+	})
+}
+
+// inEachNeovim plays a story with the plugin in both supported versions, each in a world that prepare has scripted.
+func inEachNeovim(t *testing.T, story string, prepare func(*testing.T, shell)) {
+	old, err := filepath.Abs("../../.tools/editors/nvim/bin/nvim")
+	Check(t, err)
+	for version, program := range map[string]string{"0.12": "nvim", "0.11": cmp.Or(os.Getenv("NVIM_OLD"), old)} {
+		t.Run(version, func(t *testing.T) {
+			if _, err := exec.LookPath(program); err != nil {
+				Unavailable(t, "Neovim "+version+" is missing; .ci/tools installs it: "+err.Error())
+			}
+			s := newShell(t, pluginWorkspace)
+			s.Env = append(s.Env, "LANG=C.UTF-8", "JARVIS_VERIFY=off")
+			s.jarvis("install", "nvim")
+			Write(t, s.Home, ".config/nvim/init.lua", pluginInit)
+			prepare(t, s)
+			runNeovimStory(t, s, program, story)
+		})
+	}
+}
+
+func runNeovimStory(t *testing.T, s shell, program, story string) {
+	path, err := filepath.Abs("../../testdata/e2e/" + story)
+	Check(t, err)
+	out, err := s.command(program, "--clean", "--headless", "-l", path).CombinedOutput()
+	if err != nil || !strings.HasSuffix(string(out), "PASS\n") {
+		t.Fatalf("%s ended with %v:\n%s", story, err, out)
+	}
 }

@@ -1,6 +1,8 @@
 -- The chat and plan windows. They show one conversation, read from its log.
 local Transcript = require("jarvis.transcript")
+local card = require("jarvis.card")
 local config = require("jarvis.config")
+local feedback = require("jarvis.feedback")
 local highlight = require("jarvis.highlight")
 local render = require("jarvis.render")
 local say = require("jarvis.say")
@@ -10,6 +12,10 @@ local M = {}
 
 -- A fast stream is drawn in batches, which leaves Neovim free for typing.
 local PAUSE_MS = 25
+local PLAN_HEIGHT = 7
+
+-- What a wrapped line hangs under, so that a team's tree keeps its shape.
+local HANGING = [[^\s*\(- \[.\]\|[│↺]\) ]]
 
 ---@class jarvis.Chat
 ---@field workspace jarvis.Workspace
@@ -20,15 +26,46 @@ local PAUSE_MS = 25
 
 local shown ---@type jarvis.Chat?
 
+---Maps the keys that rate a turn: in the chat the one at the cursor, and elsewhere the last.
+---@param buf integer
+function M.map_buttons(buf)
+  for key, rating in pairs({ ["+"] = "good", ["-"] = "bad" }) do
+    vim.keymap.set("n", key, function()
+      if shown then
+        local row = vim.bo.filetype == "jarvis-chat" and vim.fn.line(".") - 1 or math.huge
+        feedback.ask(shown, shown.transcript:turn_at(row), rating)
+      end
+    end, { buffer = buf, desc = "Rate the turn " .. rating })
+  end
+end
+
 ---@param name "chat"|"plan"
 ---@return integer buf
 local function buffer(name)
   return window.buffer(name, function(buf)
     vim.bo[buf].filetype = "jarvis-" .. name
+    vim.bo[buf].formatlistpat = HANGING
+    if name == "chat" then
+      M.map_buttons(buf)
+    end
     if shown then
       shown.transcript.changed = 1
     end
   end)
+end
+
+---Makes room for a team's tree as it grows. A height that the user has chosen stays.
+---@param win integer
+local function fit_plan(win)
+  local height = vim.api.nvim_win_get_height(win)
+  if vim.w[win].jarvis_height == height then
+    local needed = vim.api.nvim_win_text_height(win, {}).all + 1 -- with its title
+    vim.api.nvim_win_set_height(win, math.max(height, math.min(needed, math.floor(vim.o.lines * 0.4))))
+    vim.w[win].jarvis_height = vim.api.nvim_win_get_height(win)
+    if vim.w[win].jarvis_height ~= height then
+      card.draw(true)
+    end
+  end
 end
 
 ---@param chat jarvis.Chat
@@ -39,9 +76,10 @@ local function draw(chat)
   window.write(plan, window.lines(chat.transcript.plan ~= "" and chat.transcript.plan or "There is no plan yet."))
   highlight(log, "markdown")
   highlight(plan, "markdown")
+  vim.iter(vim.fn.win_findbuf(plan)):each(fit_plan)
 end
 
----Says how the user's turn ended, if the chat is not there to show it.
+---Says what the user's turn recalled and how it ended, if the chat is not there to show it.
 ---@param chat jarvis.Chat
 ---@param event jarvis.Event
 local function announce(chat, event)
@@ -49,6 +87,8 @@ local function announce(chat, event)
     return
   elseif event.type == "error" then
     say(event.message, vim.log.levels.WARN)
+  elseif event.type == "recalled" and (event.items or {})[1] and vim.fn.mode() == "n" then
+    say(("recalled %d from earlier work; :Jarvis chat says what"):format(#event.items))
   elseif event.type == "done" and vim.fn.mode() == "n" then
     say(event.outcome:gsub("_", " ") .. "; :Jarvis chat has the reply")
   end
@@ -137,10 +177,15 @@ end
 function M.open_plan(workspace)
   follow(workspace)
   local chat = window.showing(buffer("chat"))
-  window.title(
-    window.split(buffer("plan"), { split = chat and "above" or "below", win = chat or -1, height = 7 }),
-    "Plan"
-  )
+  local place = { split = chat and "above" or "below", win = chat or -1, height = PLAN_HEIGHT }
+  local win = window.split(buffer("plan"), place)
+  window.title(win, "Plan")
+  vim.w[win].jarvis_height = vim.api.nvim_win_get_height(win)
+  fit_plan(win)
+  card.draw(true) -- out of its way
+  if chat then
+    window.to_end(chat)
+  end
 end
 
 ---Shows a turn that this editor has begun.

@@ -3,7 +3,9 @@ local Workspace = require("jarvis.workspace")
 local card = require("jarvis.card")
 local conversation = require("jarvis.conversation")
 local diagnostics = require("jarvis.diagnostics")
+local feedback = require("jarvis.feedback")
 local hunks = require("jarvis.hunks")
+local learning = require("jarvis.learning")
 local mentions = require("jarvis.mentions")
 local prompt = require("jarvis.prompt")
 local review = require("jarvis.review")
@@ -42,6 +44,7 @@ local commands = {
   edit = { prompt.edit },
   fix = { prompt.fix },
   plan = { prompt.plan },
+  team = { prompt.team },
   new = { conversation.new },
   continue = { conversation.continue },
   cancel = { conversation.cancel },
@@ -61,6 +64,9 @@ local commands = {
   verify = { review.verify, words = scopes },
   undo = { review.undo },
   redo = { review.redo },
+  feedback = { feedback.give, words = feedback.ratings },
+  memory = { learning.memory },
+  skills = { learning.skills },
   status = { status.show },
 }
 
@@ -109,6 +115,7 @@ function M.define()
     { nargs = "*", range = true, complete = complete, desc = "Ask Jarvis, or review its work" }
   )
   local mapped = vim.list_extend(vim.tbl_keys(commands), { "accept file", "accept all", "reject file", "reject all" })
+  vim.list_extend(mapped, { "feedback good", "feedback bad" })
   for _, command in ipairs(mapped) do
     local plug, options =
       ("<Plug>(jarvis-%s)"):format((command:gsub(" ", "-"))), { silent = true, desc = "Jarvis " .. command }

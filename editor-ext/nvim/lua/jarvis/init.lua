@@ -31,6 +31,7 @@ local links = {
   JarvisWaiting = "DiagnosticWarn",
   JarvisMuted = "Comment",
   JarvisTitle = "Title",
+  JarvisKey = "Special",
   JarvisCard = "Normal",
   JarvisBorder = "DiagnosticWarn",
 }

@@ -73,6 +73,7 @@ local function prepare(buf)
     window.hide(buf)
     window.hide(window.buffer("chat"))
   end, { buffer = buf, desc = "Close the chat" })
+  chat.map_buttons(buf)
   vim.api.nvim_create_autocmd({ "TextChangedI", "TextChangedP" }, { buffer = buf, callback = mentions.offer })
   options.filetype = "jarvis-prompt"
 end
@@ -95,13 +96,18 @@ function M.ask(call)
   M.send(call.workspace, { prompt = call.text, focus = focus_of(call), steer = call.bang })
 end
 
----@param call jarvis.Call
-function M.plan(call)
-  if call.text == "" then
-    return chat.open_plan(call.workspace)
+---@param kind "plan"|"team"
+---@return fun(call: jarvis.Call) command that begins such a turn, or with no prompt shows the plan
+local function planned(kind)
+  return function(call)
+    if call.text == "" then
+      return chat.open_plan(call.workspace)
+    end
+    M.send(call.workspace, { prompt = call.text, focus = focus_of(call), [kind] = true })
   end
-  M.send(call.workspace, { prompt = call.text, focus = focus_of(call), plan = true })
 end
+
+M.plan, M.team = planned("plan"), planned("team")
 
 ---Like ask, but it opens no window: the result shows as hunks.
 ---@param call jarvis.Call

@@ -56,6 +56,24 @@
 ---@field first_line integer
 ---@field last_line integer
 
+---@class jarvis.Memory
+---@field id string
+---@field kind "experience"|"lesson"|"preference"|"skill"
+---@field title string
+---@field state "current"|"doubtful"|"expired"|"withdrawn"
+---@field outcome? string
+---@field note? string
+---@field detail string
+---@field source { conversation: string, time: string, memories?: string[] }
+
+---@class jarvis.Skill
+---@field name string
+---@field description string
+---@field source string
+---@field path string
+---@field id? string of a forged one, as is the state
+---@field state? string
+
 ---@class jarvis.Event
 ---@field type string
 ---@field seq integer

@@ -43,13 +43,14 @@ return function(buf, transcript)
   local from, lines, steps = last.row, {}, {}
   for i = transcript.changed, #transcript.blocks do
     local block = transcript.blocks[i]
+    block.row = last.row
     if block.text ~= "" then
       if last.row > 0 and not (block.group and last.step) then
         table.insert(lines, "")
       end
       local row = from + #lines
       last = { row = from + #vim.list_extend(lines, lines_of(block)), step = block.group ~= nil }
-      table.insert(steps, block.group and { row, last.row, block.group })
+      table.insert(steps, block.group and { row, last.row, block.group, block.keys })
     end
     ends[i] = last
   end
@@ -59,11 +60,14 @@ return function(buf, transcript)
   vim.api.nvim_buf_clear_namespace(buf, namespace, from, -1)
   window.write(buf, lines, from)
   for _, step in ipairs(steps) do
-    local row, end_row, group = unpack(step)
+    local row, end_row, group, keys = unpack(step)
     local text = lines[row - from + 1]
     local muted = { end_row = end_row - 1, end_col = #lines[end_row - from], hl_group = "JarvisMuted", priority = 200 }
     vim.api.nvim_buf_set_extmark(buf, namespace, row, 0, muted)
     vim.api.nvim_buf_set_extmark(buf, namespace, row, 0, { end_col = #text:match("^%S* ?%S*"), hl_group = group })
+    for first, after in (keys and text or ""):gmatch("()%[.%]()") do
+      vim.api.nvim_buf_set_extmark(buf, namespace, row, first - 1, { end_col = after - 1, hl_group = "JarvisKey" })
+    end
   end
   for _, win in ipairs(following) do
     window.to_end(win)

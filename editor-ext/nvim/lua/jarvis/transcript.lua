@@ -1,15 +1,28 @@
 -- Turns a conversation's events into blocks of text. It knows no buffer.
+local one_line = require("jarvis.one_line")
 local standing = require("jarvis.standing")
 
 ---@class jarvis.Block
 ---@field text string a block with none is not shown
 ---@field group? string of a step; a block with none is Markdown
 ---@field detail? string of which the end is shown under a step
+---@field keys? boolean its first line names keys, in brackets
 ---@field index? integer
 ---@field seq? integer
+---@field row? integer where it was last drawn
+
+---A prompt and its work, with any turns that went on with it: the daemon rates them as one.
+---@class jarvis.Turn
+---@field seq integer of its prompt
+---@field first integer its first block
+---@field learns? boolean
+---@field closed? boolean by rewinding a later one, so that nothing goes on with it
+---@field buttons? integer the block that offers to rate it, once it has ended
+---@field feedback? jarvis.Event
 
 ---@class jarvis.Transcript
 ---@field blocks jarvis.Block[]
+---@field turns jarvis.Turn[]
 ---@field named table<string, jarvis.Block> those that later events change
 ---@field changed number the first block that differs from what was drawn
 ---@field seq integer
@@ -21,7 +34,8 @@ Transcript.__index = Transcript
 ---@return jarvis.Transcript
 function Transcript.new()
   local usage = { input = 0, output = 0, cost = 0 }
-  return setmetatable({ blocks = {}, named = {}, changed = 1, seq = 0, plan = "", usage = usage }, Transcript)
+  local empty = { blocks = {}, turns = {}, named = {}, changed = 1, seq = 0, plan = "", usage = usage }
+  return setmetatable(empty, Transcript)
 end
 
 ---Changes the block of that name, or else adds one.
@@ -60,6 +74,46 @@ function Transcript:step(text, group, detail)
   self:put({ text = text, group = group or "JarvisMuted", detail = detail })
 end
 
+---@param row number
+---@return jarvis.Turn? turn the one that is drawn there
+function Transcript:turn_at(row)
+  return vim.iter(self.turns):rfind(function(turn)
+    return self.blocks[turn.first].row <= row
+  end)
+end
+
+---Changes a turn's buttons where they stand, however much has come since.
+---@param t jarvis.Transcript
+---@param turn jarvis.Turn
+---@param fields table
+local function change_buttons(t, turn, fields)
+  if turn.buttons then
+    t.blocks[turn.buttons] = vim.tbl_extend("force", t.blocks[turn.buttons], fields)
+    t.changed = math.min(t.changed, turn.buttons)
+  end
+end
+
+---@param feedback? jarvis.Event
+---@return jarvis.Block
+local function buttons(feedback)
+  local rating = feedback and feedback.rating
+  return {
+    text = (rating and "★ " .. rating .. " · change it:" or "☆ rate this turn:") .. " [+] good  [-] bad",
+    group = ({ good = "JarvisPassed", bad = "JarvisFailed" })[rating] or "JarvisMuted",
+    detail = one_line(feedback and feedback.content or ""),
+    keys = true,
+  }
+end
+
+---@param t jarvis.Transcript
+local function offer_rating(t)
+  local turn = t.turns[#t.turns]
+  if turn and turn.learns then
+    t:put(buttons(turn.feedback))
+    turn.buttons = #t.blocks
+  end
+end
+
 -- Far more than the lines of a detail that are shown, so that endless output costs nothing.
 local MAX_DETAIL = 4000
 local MAX_SUBJECT = 100
@@ -67,9 +121,7 @@ local MAX_SUBJECT = 100
 local function subject(arguments)
   for _, key in ipairs({ "command", "pattern", "name", "query", "path", "revision", "title", "question" }) do
     if type(arguments) == "table" and type(arguments[key]) == "string" then
-      local whole = arguments[key]:gsub("[%s%z]+", " ")
-      local start = vim.fn.strcharpart(whole, 0, MAX_SUBJECT)
-      return " " .. start .. (start == whole and "" or "…")
+      return " " .. one_line(arguments[key], MAX_SUBJECT)
     end
   end
   return ""
@@ -80,6 +132,13 @@ local on = {}
 
 function on.user_message(t, e)
   t.named, t.usage = {}, { input = 0, output = 0, cost = 0 }
+  local last = t.turns[#t.turns]
+  if e.resumes and last and not last.closed then
+    change_buttons(t, last, { text = "" }) -- they move to its new end
+    last.buttons, last.learns = nil, nil
+  else
+    table.insert(t.turns, { seq = e.seq, first = #t.blocks + 1 })
+  end
   t:put({ text = e.content ~= "" and "## You\n\n" .. e.content or "" })
   t:put({ text = "## Jarvis" })
 end
@@ -90,6 +149,32 @@ end
 
 function on.steer(t, e)
   t:step("↪ steered: " .. e.content)
+end
+
+function on.recalled(t, e)
+  for _, item in ipairs(e.items or {}) do
+    local title = one_line(item.title, MAX_SUBJECT) .. (item.doubtful and " (doubtful)" or "")
+    t:step(("↺ recalled %s %s: %s"):format(item.kind, item.id, title), item.doubtful and "JarvisWaiting" or nil)
+  end
+  if e.note then
+    t:step("↺ recall: " .. one_line(e.note), "JarvisWaiting")
+  end
+end
+
+function on.reflection(t)
+  if t.turns[1] then
+    t.turns[#t.turns].learns = true
+  end
+end
+
+function on.feedback(t, e)
+  local turn = vim.iter(t.turns):rfind(function(each)
+    return each.seq <= e.turn
+  end)
+  if turn then
+    turn.feedback = e
+    change_buttons(t, turn, buttons(e))
+  end
 end
 
 function on.reasoning_delta(t, e)
@@ -135,7 +220,8 @@ end
 function on.plan_update(t, e)
   local boxes = { completed = "x", in_progress = ">", cancelled = "-", blocked = "!" }
   local lines = vim.tbl_map(function(item)
-    return ("- [%s] %s"):format(boxes[item.status] or " ", (item.title:gsub("%s+", " ")))
+    local label = one_line((item.agent and item.agent .. ": " or "") .. item.title)
+    return ("%s- [%s] %s"):format(("  "):rep(item.depth or 0), boxes[item.status] or " ", label)
   end, e.items or {})
   t.plan = table.concat(lines, "\n")
   t:put({ text = t.plan }, "plan")
@@ -167,6 +253,9 @@ function on.compaction(t, e)
 end
 
 function on.usage(t, e)
+  if e["for"] == "learning" then -- an earlier turn's, though it may come during this one
+    return
+  end
   local sum = t.usage
   sum.input, sum.output, sum.cost =
     sum.input + e.input_tokens, sum.output + e.output_tokens, sum.cost + (e.cost_usd or 0)
@@ -175,6 +264,15 @@ end
 function on.rewind(t, e)
   while t.blocks[1] and t.blocks[#t.blocks].seq >= e.to do
     table.remove(t.blocks)
+  end
+  local closed = false
+  while t.turns[1] and t.turns[#t.turns].seq >= e.to do
+    table.remove(t.turns)
+    closed = true
+  end
+  local last = t.turns[#t.turns]
+  if last then
+    last.buttons, last.closed = t.blocks[last.buttons] and last.buttons, last.closed or closed
   end
   t.named, t.plan, t.changed = {}, "", 1
 end
@@ -189,10 +287,12 @@ function on.done(t, e)
     cost
   )
   t:step(text, nil, offer and ":Jarvis continue " .. offer)
+  offer_rating(t)
 end
 
 function on.error(t, e)
   t:step("✗ " .. e.message, "JarvisFailed")
+  offer_rating(t)
 end
 
 ---@param event jarvis.Event

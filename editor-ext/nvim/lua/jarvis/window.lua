@@ -80,10 +80,20 @@ function M.split(buf, config)
     options.number, options.relativenumber, options.list, options.spell = false, false, false, false
     options.signcolumn, options.foldcolumn, options.statuscolumn, options.colorcolumn = "no", "0", " ", ""
     options.wrap, options.linebreak, options.breakindent, options.smoothscroll = true, true, true, true
+    options.breakindentopt = "list:-1"
     options.foldenable, options.conceallevel, options.fillchars = false, 0, "eob: "
     options.winfixwidth, options.winfixheight, options.winfixbuf = true, config.height ~= nil, true
   end
   return win
+end
+
+---@param height integer
+---@param bottom integer
+---@return integer row for a float at the top: under the plan, if that is there and both fit
+local function top_row(height, bottom)
+  local plan = M.showing(vim.fn.bufadd("jarvis://plan"))
+  local under = plan and vim.fn.win_screenpos(plan)[1] + vim.api.nvim_win_get_height(plan)
+  return under and under + height + 2 <= bottom and under or 1
 end
 
 ---Floats a buffer in a corner on the right, or in the other if it would cover the cursor. The focus stays.
@@ -103,7 +113,7 @@ function M.float(buf, title, corner)
 
   local needed, bottom = vim.api.nvim_win_text_height(win, {}).all, vim.o.lines - vim.o.cmdheight - 1
   local height, col = math.max(math.min(needed, bottom - 4), 1), vim.o.columns - width - 2
-  local row, other = 1, bottom - height - 2
+  local row, other = top_row(height, bottom), bottom - height - 2
   if corner == "bottom" then
     row, other = other, row
   end

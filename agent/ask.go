@@ -15,7 +15,6 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/model"
 	"jarvis/agent/prompt"
-	"jarvis/agent/team"
 	"jarvis/index/text"
 )
 
@@ -37,12 +36,9 @@ func (t *turn) ask(ctx context.Context) ([]event.Call, error) {
 		return nil, err
 	}
 	t.equip(ctx, log.found)
-	request := model.Request{System: t.Settings.System + t.redact(prompt.Skills(t.Settings.Skills)), Tools: t.tools.forModel(), CacheKey: c.id}
+	request := model.Request{System: t.system() + t.redact(prompt.Skills(t.Settings.Skills)), Tools: t.tools.forModel(), CacheKey: c.id}
 	if log.system != "" {
 		request.System += "\n\n" + log.system
-	}
-	if t.leads() {
-		request.System += team.Orchestrator(t.Settings.Team.Roles)
 	}
 	var overflow *model.Fault
 	for overruns, overflows := 0, 0; ; {

@@ -9,6 +9,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/prompt"
+	"jarvis/agent/team"
 	"jarvis/agent/tool"
 	"jarvis/index/text"
 )
@@ -33,6 +34,9 @@ func (t *turn) introduce(ctx context.Context) error {
 			if t.Focus == nil || t.comment != "" { // the editor's own prompts say nothing of the code
 				before += prompt.Leads(ctx, b.Snapshot, t.Prompt)
 			}
+		}
+		if t.leads() && !t.resumes {
+			before += team.Toolchains(t.Settings.Environ)
 		}
 		b.instructions.AddUsers(t.Settings.UserDir)
 		b.instructions.AddFor(b.Snapshot, "")

@@ -41,7 +41,7 @@ func (t *turn) edit(ctx context.Context, call event.Call, verdict guard.Verdict,
 		if approved, err = t.propose(ctx, action); err != nil {
 			return tool.Result{}, err
 		}
-		if err := t.consent(ctx, verdict, request(call, approved.fresh.Show(), "", editsGrant)); err != nil {
+		if err := t.consent(ctx, verdict, request(call, approved.fresh.Show(), approved.Reason, editsGrant)); err != nil {
 			return tool.Result{}, err
 		}
 	}

@@ -193,7 +193,7 @@ func (a assignment) join(ctx context.Context, made draft.Draft) error {
 		if len(merged.Conflicts()) > 0 {
 			return tool.Result{}, errOvertakenByOthers
 		}
-		return tool.Result{Changes: merged.Changes(), Edit: merged, Subtask: a.Subtask}, nil
+		return tool.Result{Changes: merged.Changes(), Edit: merged, Subtask: a.Subtask, Reason: "the " + a.Role + " worker on " + a.Subtask + " has finished"}, nil
 	})
 	if errors.Is(err, errChangedMeanwhile) {
 		return errOvertakenByOthers

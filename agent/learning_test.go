@@ -9,6 +9,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/prompt"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -281,6 +282,18 @@ func TestAMemoryFollowsItsCode(t *testing.T) {
 	p.accept()
 	Check(t, os.Rename(filepath.Join(p.Root, "notes.txt"), filepath.Join(p.Root, "read.txt")))
 	Equal(t, p.memories("")[0].Files, []string{"read.txt"})
+}
+
+func TestAnEditorsOwnPromptsAreAlikeOnlyInOnePlace(t *testing.T) {
+	p := newPupil(t, cart+"-- login.go --\npackage login\n", "")
+	fix := func(path string, steps ...Step) string {
+		p.Model.Add(append(steps, Say("ok"))...)
+		return recalledIn(p.Run(wire.TurnParams{Prompt: prompt.Fix, Focus: &wire.Focus{Path: path}}))
+	}
+	fix("cart.py", mendTotal)
+	p.accept()
+	Equal(t, p.memories("")[0].Title, "Fix the diagnostics in cart.py")
+	Equal(t, []string{fix("login.go"), fix("cart.py")}, []string{"", "experience"})
 }
 
 func TestRecallByWordsWorksInOtherScripts(t *testing.T) {

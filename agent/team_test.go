@@ -47,6 +47,12 @@ func awaitMessage(c Client, at *wire.Turn, id, kind string) {
 	}
 }
 
+func awaitProgress(c Client, at *wire.Turn, part string) {
+	for line := ""; !strings.Contains(line, part); {
+		line = Await[event.ToolProgress](c, at).Content
+	}
+}
+
 func story(log Log, id string) string {
 	var kinds []string
 	for _, m := range All[event.AgentMessage](log) {
@@ -119,7 +125,9 @@ func TestTheOrchestratorCannotEditAndAWorkerCannotDelegate(t *testing.T) {
 	Lacks(t, toolNames(w.Model.Last()), "fs_edit", "fs_write", "fs_patch", "shell", "todo_add", "http_fetch")
 	Contains(t, w.Model.Last().Results()[0], `unknown tool "fs.edit"`)
 	Contains(t, w.Model.Last().Results()[1], "changed nothing")
-	Lacks(t, toolNames(w.Model.Cued(of("a"))[0]), "team_", "user_ask")
+	Lacks(t, toolNames(w.Model.Cued(of("a"))[0]), "team_", "user_ask", "todo_")
+	Lacks(t, w.Model.Last().Messages[0].Content, "plan_update")
+	Contains(t, w.Model.Last().Text(), "On the PATH: ", "go")
 }
 
 func TestTheInspectorSendsBadWorkBack(t *testing.T) {
@@ -210,7 +218,7 @@ func TestDenyModeHoldsThroughWorkers(t *testing.T) {
 	w := New(t, cart, split(subtask("a", ".")), Say("ok"))
 	Write(t, w.Home, ".config/jarvis/roles/backend.md", "---\ndescription: All rights\ntools: '*'\n---\nYou may do anything.\n")
 	w.StartDaemon()
-	w.Model.When(of("a"), mendTotal, write("new.py", "x = 1\n"), Use("shell.exec", Args{"command": "touch made"}), Use("todo.add", Args{"title": "x"}), readCart, done)
+	w.Model.When(of("a"), mendTotal, write("new.py", "x = 1\n"), Use("shell.exec", Args{"command": "touch made"}), Use("http.fetch", Args{"url": w.Model.URL}), readCart, done)
 	before, denied := Survey(t, w.Root), teamwork
 	denied.Overrides.Approval, denied.Attended = "deny", true
 	c := w.Connect()
@@ -241,8 +249,8 @@ func TestAWorkersRequestsReachTheUserAndItsEditsLandOnlyOnceInspected(t *testing
 	Equal(t, join.Form(), event.DiffForm)
 	Contains(t, join.Preview, "+A = 1")
 	Must(c, wire.ApprovalDecide, wire.Decision{Approve: true})
-	for !strings.Contains(Await[event.ApprovalRequest](c, &at).Preview, "+B = 1") { // its command was approved for the conversation
-	}
+	Contains(t, Await[event.ApprovalRequest](c, &at).Preview, "echo hi") // on the record, and approved for the conversation
+	Contains(t, Await[event.ApprovalRequest](c, &at).Reason, "the backend worker on b")
 	Must(c, wire.ApprovalDecide, wire.Decision{Reason: "not that"})
 	Equal(t, story(c.Finish(turn), "b"), "assigned reported given_up")
 	Contains(t, w.Model.Last().Results()[0], "not that")
@@ -301,8 +309,7 @@ func TestCancelStopsEveryWorker(t *testing.T) {
 	c := w.Connect("JARVIS_VERIFY=off")
 	turn := Must(c, wire.TurnStart, teamwork)
 	at := turn
-	for !strings.Contains(Await[event.ToolProgress](c, &at).Content, "sleep 601") {
-	}
+	awaitProgress(c, &at, "sleep 601")
 	at = turn
 	awaitMessage(c, &at, "a", event.Joined)
 	Must(c, wire.TurnCancel, wire.ConversationParams{})
@@ -327,8 +334,7 @@ func TestAStoppedTeamGoesOnWithoutRepeatingWhatFinished(t *testing.T) {
 	w.Model.When(of("b"), write("b.py", "B = 0\n"), waiting(readCart, make(chan struct{})))
 	c := w.Connect()
 	at := Must(c, wire.TurnStart, teamwork)
-	for !strings.Contains(Await[event.ToolProgress](c, &at).Content, "b: fs.write") {
-	}
+	awaitProgress(c, &at, "b: fs.write")
 	w.StartDaemon()
 	w.Model.Forget(of("b"))
 	w.Model.When(of("b"), write("b.py", "B = 1\n"), done)

@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/model"
+	"jarvis/agent/prompt"
 	"jarvis/agent/team"
 	"jarvis/agent/tool"
 )
@@ -35,6 +36,14 @@ type crew struct {
 
 // leads reports whether the turn is an orchestrator's. One that only plans needs no team.
 func (t *turn) leads() bool { return t.Team && !t.Plan }
+
+// system returns the system prompt. An orchestrator's replaces the coding one, whose steps it cannot take, and follows the user's own.
+func (t *turn) system() string {
+	if !t.leads() {
+		return t.Settings.System
+	}
+	return strings.TrimSpace(strings.TrimPrefix(t.Settings.System, prompt.Coding) + "\n\n" + team.Orchestrator(t.Settings.Team.Roles))
+}
 
 // A delegation is one call that hands work to workers. It implements tool.Team.
 type delegation struct {

@@ -53,7 +53,7 @@ func (t *turn) lacks(offered *tool.Tool) bool {
 	case t.worker != nil:
 		return offered == tool.TeamRun || offered == tool.TeamAsk || !t.worker.allows(offered)
 	case t.leads(): // its plan is the team
-		return offered.Effect != guard.Reads || offered.Name == tool.PlanUpdate || offered.Name == "shell.jobs"
+		return offered.Effect != guard.Reads || slices.Contains([]string{tool.PlanUpdate, "shell.jobs", "project.checks"}, offered.Name)
 	}
 	return offered == tool.TeamRun
 }

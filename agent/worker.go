@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -98,9 +99,9 @@ func (c *conversation) dismiss() {
 	}
 }
 
-// allows reports whether a worker may have one of the lead's tools.
+// allows reports whether a worker may have one of the lead's tools. The backlog is the lead's to keep.
 func (w *worker) allows(t *tool.Tool) bool {
-	return w.role.Allows(t.Name) && (!w.onlyReads || t.Effect == guard.Reads && t.Name != tool.PlanUpdate)
+	return w.role.Allows(t.Name) && !strings.HasPrefix(t.Name, "todo.") && (!w.onlyReads || t.Effect == guard.Reads && t.Name != tool.PlanUpdate)
 }
 
 // show gives the user a line of progress.

@@ -57,8 +57,10 @@ func (s *session) present(turn wire.Turn, at place) {
 func (p *presenter) take(data event.Data) {
 	switch data := data.(type) {
 	case event.PlanUpdate:
-		p.step, p.done = currentStep(data.Items)
-		p.report(p.step)
+		if step, done := currentStep(data.Items); step != p.step || done != p.done {
+			p.step, p.done = step, done
+			p.report(step)
+		}
 	case event.ToolStart:
 		if p.step == "" {
 			p.report(data.Name + " " + data.Call().Subject())

@@ -13,7 +13,7 @@ type sheet struct{ strings.Builder }
 
 func (s *sheet) add(label string, values ...string) {
 	if value := strings.Join(values, "; "); value != "" {
-		fmt.Fprintf(s, "- %s: %s\n", label, value)
+		fmt.Fprintf(&s.Builder, "- %s: %s\n", label, value)
 	}
 }
 

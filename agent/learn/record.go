@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jarvis/agent/event"
+	"jarvis/agent/prompt"
 	"jarvis/index/text"
 )
 
@@ -58,9 +59,13 @@ func ends(list []string) []string {
 	return slices.Concat(list[:maxListed/2], []string{"…"}, list[len(list)-maxListed/2:])
 }
 
-// Task returns what a prompt is remembered and compared as. An editor's prompts are alike, and differ in their place.
-func Task(prompt event.UserMessage) string {
-	return strings.TrimSuffix(prompt.Content+"\n"+prompt.Origin.Path, "\n")
+// Task returns what a prompt is remembered and compared as. Jarvis's own prompts are long and all alike, so those are told by their place, or by what follows them.
+func Task(said event.UserMessage) string {
+	gists := map[string]string{prompt.Fix: "Fix the diagnostics", prompt.Explain: "Explain the code", prompt.Test: "Write tests", prompt.Document: "Write documentation comments"}
+	if gist, own := gists[said.Content]; own {
+		return gist + " in " + said.Origin.Path
+	}
+	return strings.NewReplacer(prompt.Mend+"\n", "Fix: ", prompt.Retry+"\n", "Make again: ").Replace(said.Content)
 }
 
 func (p *Episode) record(s Settings) Record {
@@ -123,8 +128,10 @@ func (p *Episode) steps(leftOut func(path string) bool) (steps, decisions []stri
 				steps = append(steps, "changed "+strings.Join(paths, ", "))
 			}
 		case event.AgentMessage:
-			if data.Kind == event.Assigned || data.Kind == event.SentBack {
-				steps = append(steps, text.Abridge(data.Summary(), maxLine/2))
+			if data.Kind == event.Assigned && len(data.Payload.Files) > 0 {
+				steps = append(steps, "gave "+data.Subtask+" to a "+data.To+" worker")
+			} else if data.Kind == event.SentBack {
+				steps = append(steps, data.Subtask+" was sent back: "+text.Abridge(data.Payload.Reasons[0], maxLine/2)+" (failed)")
 			}
 		case event.Question:
 			question = data.Question
@@ -156,7 +163,7 @@ func (p *Episode) transcript(s Settings) string {
 		switch data := e.Data.(type) {
 		case event.AssistantMessage:
 			if data.Content != "" {
-				fmt.Fprintf(&out, "Agent: %s\n", text.Abridge(data.Content, maxPart))
+				fmt.Fprintf(&out, "Agent: %s\n", text.Prefix(data.Content, maxPart))
 			}
 			for _, call := range data.ToolCalls {
 				fmt.Fprintf(&out, "Call: %s %s\n", call.Name, text.Abridge(call.Written(), maxPart))
@@ -166,7 +173,9 @@ func (p *Episode) transcript(s Settings) string {
 				fmt.Fprintf(&out, "It failed: %s\n", text.Abridge(data.Content, maxLine))
 			}
 		case event.AgentMessage:
-			fmt.Fprintf(&out, "%s\n", text.Abridge(data.Summary(), maxLine))
+			if data.Kind != event.Assigned { // its call has said that
+				fmt.Fprintf(&out, "%s\n", text.Abridge(data.Summary(), maxLine))
+			}
 		}
 	}
 	return s.Redact(strings.ToValidUTF8(text.Cut(out.String(), maxWhole, "to keep it short"), ""))

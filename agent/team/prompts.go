@@ -4,6 +4,9 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"jarvis/index/text"
@@ -15,13 +18,30 @@ var orchestrator string
 //go:embed worker.md
 var worker string
 
-// Orchestrator ends the system prompt of a turn that leads a team.
+// Orchestrator is the system prompt of a turn that leads a team.
 func Orchestrator(roles []Role) string {
-	prompt := "\n\n" + orchestrator
+	prompt := orchestrator
 	for _, r := range roles {
 		prompt += "- " + r.Name + ": " + r.Description + "\n"
 	}
 	return prompt
+}
+
+// Toolchains says which are installed, since an orchestrator chooses a stack and can run nothing.
+func Toolchains(environ []string) string {
+	var path string
+	for _, variable := range environ {
+		if value, is := strings.CutPrefix(variable, "PATH="); is {
+			path = value
+		}
+	}
+	found := slices.DeleteFunc(strings.Fields("cargo cc deno dotnet go gradle java make mvn node php psql pytest python3 ruby sqlite3 swift"), func(name string) bool {
+		return !slices.ContainsFunc(filepath.SplitList(path), func(dir string) bool {
+			_, err := exec.LookPath(filepath.Join(dir, name))
+			return err == nil
+		})
+	})
+	return "On the PATH: " + cmp.Or(strings.Join(found, ", "), "no toolchain that Jarvis knows") + "\n"
 }
 
 // System ends the system prompt of a worker.

@@ -58,8 +58,9 @@ func (t *Tree) branch(id string) *branch {
 func (t *Tree) Follow(m event.AgentMessage) {
 	b := t.branch(m.Subtask)
 	conclude := func(status, title string) {
+		first, _, _ := strings.Cut(title, "\n")
 		b.verdicts = slices.DeleteFunc(b.verdicts, func(item event.PlanItem) bool { return item.Status == event.InProgress })
-		b.verdicts = append(b.verdicts, event.PlanItem{Title: text.Abridge(title, maxTitle), Status: status, Agent: event.Inspector})
+		b.verdicts = append(b.verdicts, event.PlanItem{Title: text.Abridge(strings.TrimRight(first, ".:"), maxTitle), Status: status, Agent: event.Inspector})
 	}
 	switch m.Kind {
 	case event.Assigned:
@@ -73,7 +74,7 @@ func (t *Tree) Follow(m event.AgentMessage) {
 		conclude(event.Completed, "Joined the draft: "+m.Payload.Text)
 	case event.GivenUp:
 		b.Status, b.steps = event.Blocked, nil
-		conclude(event.Completed, "Given up: "+m.Payload.Reasons[0])
+		conclude(event.Blocked, "Given up: "+m.Payload.Reasons[0])
 	}
 }
 

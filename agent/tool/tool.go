@@ -116,6 +116,7 @@ type Result struct {
 	Read    map[string]string // by path, the whole text of which the model was shown some
 	Seen    map[string]string // adds to Env.Seen
 	Subtask string            // whose work the edit is
+	Reason  string            // for the user, if they are asked about the edit
 	Plan    *event.PlanUpdate
 	Images  []event.Image
 	Found   []string // tools that the model is offered from now on

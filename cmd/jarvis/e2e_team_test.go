@@ -50,7 +50,8 @@ func TestE2EATeamBuildsAGradeBook(t *testing.T) {
 		at := turn
 		daemontest.Await[event.Question](c, &at)
 		s.jarvis("answer", "1")
-		for daemontest.Await[event.AgentMessage](c, &at).Kind != event.Reported {
+		for kind := ""; kind != event.Reported; {
+			kind = daemontest.Await[event.AgentMessage](c, &at).Kind
 		}
 		close(pageReported)
 		log := c.Finish(turn)

@@ -57,7 +57,7 @@ func (c Config) Embedder() (model.Embedder, error) {
 		return e, nil
 	}
 	if slices.Contains([]string{"anthropic", "google", "codex", "azure", demoName}, s.Name) {
-		err = errors.New("Jarvis asks " + s.Name + " for no embeddings") //nolint:staticcheck // a name
+		err = errors.New("Jarvis asks " + s.Name + " for no embeddings")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("[learning].embedding_model is not in effect: %w; set [learning].embedding_url to an OpenAI-compatible server, such as http://localhost:11434/v1 for Ollama", err)

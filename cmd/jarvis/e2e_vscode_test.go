@@ -50,6 +50,12 @@ export function total(items) {
 export function label(items) {
   return items.length + " things";
 }
+-- .agents/skills/release/SKILL.md --
+---
+name: release
+description: Cuts a release
+---
+Tag it.
 -- docs/index.md --
 -- tax.js --
 export const TAX = 0.2;
@@ -102,6 +108,13 @@ func vscodeScript() []Step {
 			{Name: "fs.write", Arguments: Args{"path": "notes.md", "content": "Tax is in tenths.\n"}},
 		}},
 		Say("It is in tenths."),
+
+		Use("team.run", Args{"kind": "other", "subtasks": []Args{
+			{"id": "guide", "title": "Describe the cart", "role": "general", "task": "Write guide.md", "paths": []string{"guide.md"}},
+		}}),
+		Use("fs.write", Args{"path": "guide.md", "content": "A cart adds up.\n"}),
+		Say("DONE: it is in guide.md."),
+		Say("The guide is written."),
 	}
 }
 

@@ -11,6 +11,7 @@ const titles: Record<string, string> = {
   "http.fetch": "Send this request?",
   "browser.action": "Open this page?",
   "shell.changes": "Keep what the command wrote?",
+  "team.join": "Take this worker’s changes?",
   "draft.accept": "Accept these hunks before the command runs?",
 };
 

@@ -9,16 +9,14 @@ import { mentions } from "./mentions";
 import { modelPicker, modePicker } from "./pickers";
 import { Receipt } from "./receipt";
 import type { Part, Session } from "./session";
+import { Toggle } from "./toggle";
 
 export class Composer implements Part {
   readonly element: HTMLElement;
   readonly box = h("textarea", { "aria-label": "Prompt", rows: "2" });
   readonly attachments = new Attachments(this.box);
-  private readonly plan = button("Plan", () => this.setPlanning(!this.planning), {
-    class: "quiet",
-    "aria-label": "Plan only",
-    title: "Plan only: change nothing",
-  });
+  private readonly plan: Toggle;
+  private readonly team: Toggle;
   private readonly steer = button("Steer", () => this.submit(true), {
     title: "Give this to the running turn at its next step (Ctrl+Enter)",
   });
@@ -26,7 +24,6 @@ export class Composer implements Part {
   private readonly send = iconButton("up", "Send", () => this.submit(false), "primary");
   private readonly pickers: Part[];
   private readonly receipt: Receipt;
-  private planning = false;
   private sending = false;
 
   constructor(
@@ -34,12 +31,20 @@ export class Composer implements Part {
     private readonly sent: () => void,
   ) {
     this.receipt = new Receipt(session.host);
+    this.plan = new Toggle(session.host, "planning", "Plan", {
+      "aria-label": "Plan only",
+      title: "Plan only: change nothing",
+    });
+    this.team = new Toggle(session.host, "team", "Team", {
+      title: "Split the task among workers. It takes more requests, so it is for work with several parts.",
+    });
     this.pickers = [modelPicker(session), modePicker(session)];
     const controls = h(
       "div",
       "controls",
       ...this.pickers.map(({ element }) => element),
-      this.plan,
+      this.plan.element,
+      this.team.element,
       h("span", "grow"),
       this.steer,
       this.stop,
@@ -59,7 +64,6 @@ export class Composer implements Part {
     this.box.addEventListener("paste", (event) => this.attach(event, event.clipboardData));
     this.element.addEventListener("dragover", (event) => event.preventDefault());
     this.element.addEventListener("drop", (event) => this.attach(event, event.dataTransfer));
-    this.setPlanning(session.host.typed?.getItem("planning") === "true");
     this.box.value = session.host.unsent ?? "";
   }
 
@@ -88,7 +92,7 @@ export class Composer implements Part {
   }
 
   takeOffer(offer: string): Promise<void> {
-    if (offer === "carry_out") this.setPlanning(false);
+    if (offer === "carry_out") this.plan.on = false;
     this.box.focus();
     return this.session.goOn();
   }
@@ -98,12 +102,13 @@ export class Composer implements Part {
     const prompt = this.box.value;
     const { focus, images } = this.attachments;
     const { state } = this.session;
+    const [plan, team] = [this.plan.on, this.team.on];
     this.box.focus();
     this.sending = true;
     await this.session.attempt(async () => {
       if (await this.settle()) return;
       await this.receipt.expect(prompt, state.conversation);
-      await this.session.start({ prompt, focus, images, plan: this.planning, steer, queue: !steer }, state);
+      await this.session.start({ prompt, focus, images, plan, team, steer, queue: !steer }, state);
       this.receipt.clear();
       this.erase(prompt);
       this.attachments.remove(images);
@@ -136,12 +141,6 @@ export class Composer implements Part {
     return this.session.attempt(() =>
       this.session.host.request("jarvis/turn/cancel", { conversation: this.session.state.conversation }),
     );
-  }
-
-  private setPlanning(planning: boolean): void {
-    this.planning = planning;
-    this.session.host.typed?.setItem("planning", String(planning));
-    this.plan.setAttribute("aria-pressed", String(planning));
   }
 
   private attach(event: Event, transfer: DataTransfer | null): void {

@@ -58,6 +58,7 @@ export class Conversations {
       await session.host.request("jarvis/conversation/delete", { conversation: id, force: hunks > 0 });
       session.say(""); // its reader may have noticed first
       if (session.state.conversation === id) session.choose({ conversation: undefined });
+      session.relearn(); // a memory may have led to it
       this.search.focus();
       await this.load();
     };

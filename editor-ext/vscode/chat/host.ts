@@ -20,6 +20,7 @@ export const chatMethods = [
   "jarvis/question/answer",
   "jarvis/queue/drop",
   "jarvis/turn/cancel",
+  "jarvis/turn/rate",
   "jarvis/turn/start",
 ] as const satisfies readonly (keyof Methods)[];
 

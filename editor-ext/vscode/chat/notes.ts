@@ -1,6 +1,6 @@
 // The transcript's smaller entries, which do not change once they are drawn.
 
-import type { Check, CheckResult, Compaction, DraftUpdate, Failure, PlanItem } from "../src/protocol";
+import type { Check, CheckResult, Compaction, DraftUpdate, Failure } from "../src/protocol";
 import { output } from "./code";
 import { type Child, fold, h } from "./dom";
 import type { Host } from "./host";
@@ -22,19 +22,6 @@ export function mark(status: string): SVGElement {
 
 export function note(text: string, tone = "faint"): HTMLElement {
   return h("p", `note ${tone}`, text);
-}
-
-export function plan(items: PlanItem[]): HTMLElement {
-  const done = items.filter(({ status }) => status === "completed").length;
-  const steps = items.map(({ status, title }) =>
-    h("li", { "data-status": status }, mark(status), h("span", "", title)),
-  );
-  return h(
-    "section",
-    { class: "plan", "aria-label": "Plan" },
-    h("header", "", h("strong", "", "Plan"), h("span", "faint", `${done} of ${items.length}`)),
-    h("ul", "", ...steps),
-  );
 }
 
 export function verdict({ status, note }: CheckResult): HTMLElement {

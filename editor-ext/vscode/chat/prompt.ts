@@ -41,7 +41,7 @@ export function prompt(
     ];
     confirmIn(element, question, "Rewind", () => session.attempt(() => rewind(partial.checked)));
   };
-  const element = said(event.content, event.images, event.plan ? "Plan only" : undefined);
+  const element = said(event.content, event.images, event.plan ? "Plan only" : event.team ? "Team" : undefined);
   element.append(iconButton("rewind", "Rewind to here", ask));
   return element;
 }

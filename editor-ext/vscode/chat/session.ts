@@ -22,6 +22,8 @@ export class Session {
   problem: string | undefined;
   /** What came of the user's last act, if there is anything to say. */
   remark: { text: string; failed: boolean } | undefined;
+  /** Rises whenever the lists of what Jarvis has learnt may be stale. */
+  lessons = 0;
 
   constructor(
     readonly host: Host,
@@ -48,6 +50,11 @@ export class Session {
 
   say(text: string, failed = false): void {
     this.remark = text ? { text, failed } : undefined;
+    this.changed();
+  }
+
+  relearn(): void {
+    this.lessons++;
     this.changed();
   }
 

@@ -7,40 +7,12 @@ import { button, type Child, fill, h } from "./dom";
 import type { Host } from "./host";
 import { icon } from "./icons";
 import type { Session } from "./session";
+import { type Delegation, delegationOf } from "./team";
+import { verbOf } from "./verbs";
 import { seconds } from "./words";
 
 // Of live output only the end is kept. The result, which takes its place, has the start too.
 const maxLive = 16_000;
-
-const verbs = new Map([
-  ["fs.read", "Read"],
-  ["fs.list", "List"],
-  ["fs.edit", "Edit"],
-  ["fs.patch", "Patch"],
-  ["fs.write", "Write"],
-  ["shell.exec", "Run"],
-  ["code.grep", "Search"],
-  ["code.locate", "Locate"],
-  ["code.outline", "Outline"],
-  ["code.symbol", "Look up"],
-  ["code.references", "Find uses"],
-  ["code.impact", "Trace"],
-  ["code.diagnostics", "Read problems"],
-  ["project.checks", "List checks"],
-  ["shell.jobs", "Jobs"],
-  ["http.fetch", "Fetch"],
-  ["browser.action", "Browse"],
-  ["skill.load", "Load skill"],
-  ["tools.search", "Find tools"],
-  ["git.status", "Git status"],
-  ["git.diff", "Git diff"],
-  ["git.log", "Git log"],
-  ["git.show", "Git show"],
-  ["todo.list", "List todos"],
-  ["todo.add", "Add todo"],
-  ["todo.update", "Change todo"],
-  ["todo.delete", "Delete todo"],
-]);
 
 export function fileLink(host: Host, path: string, line?: number): HTMLElement {
   return button(line ? `${path}:${line}` : path, () => host.wish({ kind: "openFile", path, line }), {
@@ -51,6 +23,7 @@ export function fileLink(host: Host, path: string, line?: number): HTMLElement {
 
 export class ToolCard {
   readonly element: HTMLDetailsElement;
+  readonly delegation: Delegation | undefined;
   private readonly mark = h("span", "mark", icon("spinner", "running"));
   private readonly duration = h("span", "faint");
   private readonly body = h("div", "body");
@@ -64,20 +37,24 @@ export class ToolCard {
     private readonly session: Session,
   ) {
     this.values = { ...(typeof call.arguments === "object" ? call.arguments : { arguments: call.arguments }) };
+    this.delegation = delegationOf(call.name, this.values, session);
     const summary = h(
       "summary",
       "",
       this.mark,
-      h("span", "verb", verbs.get(call.name) ?? call.name),
-      h("span", "subject", this.subject(session.host)),
+      h("span", "verb", verbOf(call.name)),
+      h("span", "subject", this.delegation?.subject ?? this.subject(session.host)),
       this.duration,
     );
     this.element = h("details", "tool", summary, this.body);
     summary.addEventListener("click", (event) => (this.handled ||= !event.defaultPrevented));
     this.element.addEventListener("toggle", () => this.drawBody());
+    // Workers' calls are not stored, so after a reload none might come to unfold it.
+    if (this.delegation) this.show(true);
   }
 
   progress(piece: string): void {
+    this.delegation?.progress(piece);
     this.printed = (this.printed + piece).slice(-maxLive);
     this.element.classList.add("live");
     this.show(true);
@@ -88,7 +65,8 @@ export class ToolCard {
     this.element.className = end.error ? "tool failed" : "tool";
     fill(this.mark, end.error ? icon("cross", "failed") : icon("tick", "done"));
     fill(this.duration, end.duration_ms >= 1000 && seconds(end.duration_ms));
-    this.show(end.error);
+    this.delegation?.finish(end);
+    this.show(end.error || this.call.name === "team.run");
   }
 
   private show(open: boolean): void {
@@ -98,7 +76,8 @@ export class ToolCard {
 
   private drawBody(): void {
     if (!this.element.open) return;
-    if (!this.body.firstChild) fill(this.body, this.input(), h("div", "result"));
+    if (!this.body.firstChild) fill(this.body, this.delegation?.element ?? this.input(), h("div", "result"));
+    if (this.delegation) return;
     this.body.lastElementChild?.replaceChildren(...(this.printed ? [output(this.printed)] : []));
   }
 

@@ -6,11 +6,15 @@ import { button, fill, h } from "./dom";
 import { Entries } from "./entries";
 import type { Reader } from "./follow";
 import { icon } from "./icons";
-import { checks, compaction, draftUpdate, note, plan } from "./notes";
+import { checks, compaction, draftUpdate, note } from "./notes";
+import { plan } from "./plan";
 import { prompt, said } from "./prompt";
+import { Rating } from "./rating";
+import { recalled } from "./recalled";
 import { Reply } from "./reply";
 import type { Session } from "./session";
 import { ToolCard } from "./tool";
+import { Total } from "./total";
 import { dotted, seconds, spent } from "./words";
 
 const outcomes: Record<string, string> = {
@@ -23,10 +27,17 @@ const offers: Record<string, string> = { go_on: "Go on", carry_out: "Carry out t
 /** These have events of their own, so a card is drawn only if they fail. */
 const unannounced = new Set(["plan.update", "user.ask"]);
 
+/** These come from workers or from learning, at any time, and say nothing of what the turn is doing. */
+const asides = new Set(["agent_message", "feedback", "plan_update", "reflection", "tool_progress", "usage"]);
+
+/** After these, Jarvis may have learnt something. */
+const teaching = new Set(["draft_update", "feedback", "rewind"]);
+
 export class Transcript implements Reader {
   private readonly entries = new Entries();
   private readonly activity = h("div", { class: "activity", role: "status" });
-  readonly element = h("div", "", this.entries.element, this.activity);
+  private readonly total = new Total();
+  readonly element = h("div", "", this.entries.element, this.activity, this.total.element);
   seq = 0;
   private doing = "";
   private readonly calls = new Map<string, ToolCard>();
@@ -34,7 +45,11 @@ export class Transcript implements Reader {
   private readonly trees = new WeakMap<Event, Markup>();
   private plans: { seq: number; items: PlanItem[] }[] = [];
   private reply: Reply | undefined;
-  private turn: { model: string; usage: Usage[]; plan?: HTMLElement } | undefined;
+  private turn: { model: string; usage: Usage[]; plan?: HTMLElement; learns?: boolean } | undefined;
+  /** By the number of their prompts. */
+  private readonly ratings = new Map<number, Rating>();
+  /** That of the latest task, which a turn that resumes it shares. */
+  private rating: Rating | undefined;
   private offer: HTMLElement | undefined;
 
   constructor(
@@ -61,9 +76,11 @@ export class Transcript implements Reader {
       this.seq = event.seq;
       this.drawOne(event);
     }
-    const last = events.at(-1);
+    const last = events.findLast(({ type }) => !asides.has(type));
     if (last) this.showActivity(activityAfter(last) ?? (this.turn ? "Working" : ""));
-    if (this.plan !== plan) this.session.changed();
+    this.total.show(!this.turn);
+    if (events.some(({ type }) => teaching.has(type))) this.session.relearn();
+    else if (this.plan !== plan) this.session.changed();
   }
 
   private drawOne(event: Event): void {
@@ -72,6 +89,8 @@ export class Transcript implements Reader {
       case "user_message":
         this.offer?.remove();
         this.turn = { model: event.model, usage: [] };
+        if (!event.resumes || !this.rating) this.rating = new Rating(this.session, this.conversation, event.seq);
+        this.ratings.set(this.rating.turn, this.rating);
         this.add(prompt(event, this.session, this.composer));
         break;
       case "steer":
@@ -111,6 +130,18 @@ export class Transcript implements Reader {
         if (card && event.error && !card.element.parentNode) this.add(card.element);
         break;
       }
+      case "agent_message":
+        for (const card of this.calls.values()) card.delegation?.hear?.(event);
+        break;
+      case "recalled":
+        this.add(recalled(event));
+        break;
+      case "reflection":
+        if (this.turn) this.turn.learns = true;
+        break;
+      case "feedback":
+        this.ratings.get(event.turn)?.show(event);
+        break;
       case "question":
         this.add(note(event.question, "asked"));
         break;
@@ -132,7 +163,8 @@ export class Transcript implements Reader {
         if (event.cause !== "proposed") this.add(draftUpdate(event));
         break;
       case "usage":
-        this.turn?.usage.push(event);
+        this.total.add(event);
+        if (!event.for) this.turn?.usage.push(event);
         break;
       case "done":
         this.end(outcomes[event.outcome], event.offer);
@@ -144,6 +176,7 @@ export class Transcript implements Reader {
       case "rewind":
         this.entries.removeFrom(event.to);
         this.plans = this.plans.filter(({ seq }) => seq < event.to);
+        if (this.rating && this.rating.turn >= event.to) this.rating = undefined;
         break;
       default: // the rest is for the model, is shown by the overview, or is of a later version
     }
@@ -165,14 +198,9 @@ export class Transcript implements Reader {
   private end(outcome: string | undefined, offer = ""): void {
     const label = offers[offer];
     this.offer = label ? button(label, () => this.composer.takeOffer(offer), "primary") : undefined;
-    this.add(
-      h(
-        "div",
-        "ending",
-        this.offer,
-        h("span", "faint", dotted(outcome, this.turn?.model, spent(this.turn?.usage ?? []))),
-      ),
-    );
+    const facts = h("span", "faint", dotted(outcome, this.turn?.model, spent(this.turn?.usage ?? [])));
+    this.add(h("div", "ending", this.offer, this.turn?.learns && this.rating ? this.rating.beside(facts) : facts));
+    this.total.countTurn();
     this.turn = this.reply = undefined;
   }
 

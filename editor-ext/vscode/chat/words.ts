@@ -11,7 +11,7 @@ export const spaced = (name: string): string => name.replaceAll("_", " ");
 export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
 export function spent(requests: Usage[]): string {
-  const sum = (field: keyof Usage) => requests.reduce((total, usage) => total + (usage[field] ?? 0), 0);
+  const sum = (field: Exclude<keyof Usage, "for">) => requests.reduce((total, usage) => total + (usage[field] ?? 0), 0);
   const [input, cached, output, cost] = [
     sum("input_tokens"),
     sum("cached_tokens"),

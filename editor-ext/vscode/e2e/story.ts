@@ -284,6 +284,40 @@ await ui.tell({
     assert(onDisk("tax.js", "1 / 5"));
   },
 
+  "a team's plan is a tree": async () => {
+    await chat.getByRole("button", { name: "Team", exact: true }).click();
+    await prompt.fill("write a guide");
+    await prompt.press("Enter");
+    await chat.getByText("The guide is written.").waitFor();
+    await row("Describe the cart").and(page.locator("[aria-level='2']")).waitFor();
+    await row("Joined the draft").and(page.locator("[aria-level='3']")).waitFor();
+    await ui.screenshot("team");
+  },
+
+  "feedback makes a memory, which is shown, traced and forgotten": async () => {
+    const toggle = (view: string) => page.locator(".sidebar .pane-header", { hasText: view }).click();
+    const lesson = row(/^write a guide.*lesson/);
+    for (const view of ["Plan", "Memory", "Skills"]) await toggle(view);
+    await row("Cuts a release").waitFor();
+    await run("Jarvis: Rate the Last Turn Bad…");
+    await ui.answer("What went wrong?", "too terse");
+    await chat.getByRole("button", { name: "Bad result", pressed: true }).waitFor();
+    await run("Jarvis: Reject All");
+    await gone(status("Jarvis: 1 hunk"));
+    await run("Jarvis: New Conversation");
+    await gone(chat.getByText("The guide is written."));
+    await lesson.click();
+    await line(/too\sterse/).waitFor();
+    await lesson.getByRole("button", { name: "Open Its Conversation" }).click();
+    await chat.getByText("The guide is written.").waitFor();
+    await ui.screenshot("memory");
+    await lesson.getByRole("button", { name: "Forget" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
+    await gone(lesson);
+    await gone(line(/too\sterse/));
+    for (const view of ["Plan", "Memory", "Skills"]) await toggle(view);
+  },
+
   "todos are added, ticked and deleted": async () => {
     await run("Jarvis: Add a Todo…");
     await ui.answer("What is there to do?", "Ship it");

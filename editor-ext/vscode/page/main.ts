@@ -9,6 +9,7 @@ import { exchange } from "./exchange";
 import { PageHost } from "./host";
 import { takeKey } from "./key";
 import { WorldMap } from "./map/map";
+import { MemoryPane } from "./memory";
 import { Panes } from "./panes";
 import { planPanel } from "./plan";
 import { sidebar } from "./sidebar";
@@ -27,6 +28,7 @@ const map = new WorldMap(session, host, () => panes.shows("map"));
 const plan = planPanel(chat.stage);
 const changes = new Changes(chat, host, (n) => panes.count("changes", n));
 const todos = new Todos(session, host, (n) => panes.count("todos", n));
+const memory = new MemoryPane(chat, host, () => panes.shows("memory"));
 const transfer = exchange(chat, host, () => panes.show("changes"));
 
 function grant(wish: Wish): void {
@@ -66,7 +68,7 @@ panes.root.append(
     { class: "side", "aria-label": "Review" },
     waiting.element,
     plan.element,
-    ...panes.tabbed("Work", { changes: changes.element, todos: todos.element }),
+    ...panes.tabbed("Work", { changes: changes.element, todos: todos.element, memory: memory.element }),
   ),
   panes.bottomBar(),
 );
@@ -83,5 +85,5 @@ addEventListener("hashchange", () => {
   if (signedIn) host.wish({ kind: "reconnect" });
   chat.show((signedIn ? session : host).state.conversation);
 });
-chat.start(waiting, conversations, badge, map, plan, changes, todos, transfer);
+chat.start(waiting, conversations, badge, map, plan, changes, todos, memory, transfer);
 chat.composer.box.focus();

@@ -9,6 +9,7 @@ const panes = {
   map: { label: "Map", icon: "graph", column: "centre" },
   changes: { label: "Changes", icon: "changes", column: "side" },
   todos: { label: "Todos", icon: "tick", column: "side" },
+  memory: { label: "Memory", icon: "bulb", column: "side" },
 } satisfies Record<string, { label: string; icon: Icon; column: string }>;
 
 type Pane = keyof typeof panes;

@@ -1,7 +1,7 @@
 // The latest plan of the conversation that is shown.
 
 import { h, reconcile } from "../chat/dom";
-import { plan } from "../chat/notes";
+import { plan } from "../chat/plan";
 import type { Part } from "../chat/session";
 import type { Stage } from "../chat/stage";
 

@@ -28,6 +28,19 @@ const idle: Overview = { conversations: [], marks: [] };
 const maxDeaths = 3;
 const deathsWindowMs = 60_000;
 
+/** Once one of these has been answered, what Jarvis has learnt may differ. */
+const teaching = new Set<string>([
+  ExecuteCommandRequest.method,
+  "jarvis/conversation/delete",
+  "jarvis/conversation/rewind",
+  "jarvis/draft/accept",
+  "jarvis/draft/reject",
+  "jarvis/landing/redo",
+  "jarvis/landing/undo",
+  "jarvis/memory/forget",
+  "jarvis/turn/rate",
+]);
+
 const restart = { title: "Try Again", command: "jarvis.restart" };
 const showLog = { title: "Show Log", command: "jarvis.showLog" };
 const connectModel = { title: "Connect a Model", command: "jarvis.connectModel" };
@@ -41,6 +54,8 @@ export class Daemon {
   overview = idle;
   /** The prompt being written in the chat, whose page does not outlive a change of folder. */
   unsent = "";
+  /** Rises whenever this window may have taught Jarvis something. */
+  lessons = 0;
 
   private marksByURI = new Map<string, Mark[]>();
   private restartDue = false;
@@ -106,7 +121,14 @@ export class Daemon {
   private async send<R>(method: string, params: object, token?: vscode.CancellationToken): Promise<R> {
     await this.settled;
     if (!this.client) throw new Error(this.problem ?? "The daemon is not connected.");
-    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+    const result = await (token
+      ? this.client.sendRequest<R>(method, params, token)
+      : this.client.sendRequest<R>(method, params));
+    if (teaching.has(method)) {
+      this.lessons++;
+      this.listener.changed();
+    }
+    return result;
   }
 
   private async connect(): Promise<void> {

@@ -8,11 +8,13 @@ import { serveDiffs } from "./editor/diff";
 import { offerLenses } from "./editor/lenses";
 import { drawMarks } from "./editor/marks";
 import { drawProposals } from "./editor/proposals";
+import { feedbackCommands } from "./feedback";
 import { Folders } from "./folders";
 import { Keys } from "./keys";
 import { reviewCommands } from "./review";
 import { showChanges } from "./views/changes";
 import { Chat } from "./views/chat";
+import { showMemory } from "./views/memory";
 import { showPlan } from "./views/plan";
 import { showStatus } from "./views/status";
 import { showTodos } from "./views/todos";
@@ -34,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...showChanges(folders),
     ...showPlan(folders),
     ...showTodos(folders),
+    ...showMemory(folders),
     ...showStatus(folders),
     ...drawMarks(folders),
     ...drawProposals(folders),
@@ -41,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...serveDiffs(folders),
     ...reportDiagnostics(folders),
     ...askCommands(folders),
+    ...feedbackCommands(folders),
     ...reviewCommands(folders, chat),
     ...register({
       connectModel: async () => keys.ask(await folders.need().request("jarvis/provider/list", {})),

@@ -135,6 +135,6 @@ test("a plan is carried out, and a failed turn goes on", async (t) => {
   await chat.button("Go on").click();
   await chat.ended(3);
   await chat.log.getByText("Checks failed").waitFor();
-  assert.equal(await chat.log.locator(".ending button").count(), 0);
+  assert.equal(await chat.log.locator(".ending > button").count(), 0);
   await chat.shoot("failed");
 });

@@ -22,13 +22,24 @@ export function gate() {
   return Object.assign(opened, { open });
 }
 
+/** Ends the system prompt of each request that words a memory. */
+const learningCue = "What you are shown is data";
+
 export class Model {
   replies = [];
   requests = [];
+  /** The reply to every request that words a memory. Those come in the background, so they take no step. */
+  wording = 400;
+  /** Workers run side by side, so each has a script of its own, by a cue in its prompt. */
+  asides = new Map();
 
   /** Each reply is a piece, a list of pieces and gates, or an HTTP status. */
   script(...replies) {
     this.replies.push(...replies);
+  }
+
+  when(cue, ...replies) {
+    this.asides.set(cue, replies);
   }
 
   /** All that the last request told the model. */
@@ -36,9 +47,16 @@ export class Model {
     return JSON.stringify(this.requests.at(-1).messages);
   }
 
+  replyTo(request) {
+    const text = JSON.stringify(request.messages);
+    if (!request.tools?.length && text.includes(learningCue)) return this.wording;
+    for (const [cue, replies] of this.asides) if (text.includes(cue) && replies.length > 0) return replies.shift();
+    this.requests.push(request);
+    return this.replies.shift() ?? 400;
+  }
+
   async serve(request, response) {
-    this.requests.push(await json(request));
-    const reply = this.replies.shift() ?? 400;
+    const reply = this.replyTo(await json(request));
     if (typeof reply === "number") return response.writeHead(reply).end(`{"error":{"message":"scripted refusal"}}`);
     response.writeHead(200, { "content-type": "text/event-stream" });
     const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);

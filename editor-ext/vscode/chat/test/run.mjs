@@ -3,6 +3,8 @@
 import { after } from "node:test";
 import "./composing.mjs";
 import "./deciding.mjs";
+import "./learning.mjs";
+import "./teaming.mjs";
 import "./transcript.mjs";
 import { browser } from "./view.mjs";
 

@@ -6,5 +6,6 @@ import "./reviewing.mjs";
 import "./reconnecting.mjs";
 import "./keeping.mjs";
 import "./mapping.mjs";
+import "./learning.mjs";
 
 after(() => browser.close());

@@ -1,10 +1,11 @@
 import type * as vscode from "vscode";
+import { isVerdict, nest, type Step } from "../../chat/nest";
 import type { Daemon } from "../daemon";
 import type { Folders } from "../folders";
 import type { PlanItem } from "../protocol";
 import { spaced } from "../words";
 import { poll } from "./poll";
-import { statusIcon, Tree, type Row } from "./tree";
+import { icon, statusIcon, Tree, type Row } from "./tree";
 
 /** The Plan view: the steps of the conversation that the chat shows. */
 export function showPlan(folders: Folders): vscode.Disposable[] {
@@ -23,13 +24,20 @@ export function showPlan(folders: Folders): vscode.Disposable[] {
         if (event.type === "rewind") plans = plans.filter(({ seq }) => seq < event.to);
         after = event.seq;
       }
-      if (plans.at(-1) !== shown) tree.show(plans.at(-1)?.items.map(rowOf) ?? []);
+      if (plans.at(-1) !== shown) tree.show(nest(plans.at(-1)?.items ?? []).map(rowOf));
     }
   }
 
   return poll(folders, tree, follow, (daemon) => daemon.chat.conversation);
 }
 
-function rowOf({ title, status }: PlanItem): Row {
-  return { label: title, iconPath: statusIcon(status), tooltip: `${title} (${spaced(status)})` };
+function rowOf(step: Step): Row {
+  const { title, status, agent, steps } = step;
+  return {
+    label: title,
+    description: agent,
+    iconPath: isVerdict(step) ? icon("search") : statusIcon(status),
+    tooltip: `${agent ? `${agent}: ` : ""}${title} (${spaced(status)})`,
+    children: steps.length > 0 ? steps.map(rowOf) : undefined,
+  };
 }

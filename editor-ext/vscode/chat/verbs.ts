@@ -1,0 +1,35 @@
+// What the chat calls each tool.
+
+const verbs = new Map([
+  ["fs.read", "Read"],
+  ["fs.list", "List"],
+  ["fs.edit", "Edit"],
+  ["fs.patch", "Patch"],
+  ["fs.write", "Write"],
+  ["shell.exec", "Run"],
+  ["code.grep", "Search"],
+  ["code.locate", "Locate"],
+  ["code.outline", "Outline"],
+  ["code.symbol", "Look up"],
+  ["code.references", "Find uses"],
+  ["code.impact", "Trace"],
+  ["code.diagnostics", "Read problems"],
+  ["project.checks", "List checks"],
+  ["shell.jobs", "Jobs"],
+  ["http.fetch", "Fetch"],
+  ["browser.action", "Browse"],
+  ["skill.load", "Load skill"],
+  ["tools.search", "Find tools"],
+  ["git.status", "Git status"],
+  ["git.diff", "Git diff"],
+  ["git.log", "Git log"],
+  ["git.show", "Git show"],
+  ["team.run", "Team"],
+  ["team.ask", "Ask a worker"],
+  ["todo.list", "List todos"],
+  ["todo.add", "Add todo"],
+  ["todo.update", "Change todo"],
+  ["todo.delete", "Delete todo"],
+]);
+
+export const verbOf = (tool: string): string => verbs.get(tool) ?? tool;

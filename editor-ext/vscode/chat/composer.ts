@@ -45,10 +45,7 @@ export class Composer implements Part {
       ...this.pickers.map(({ element }) => element),
       this.plan.element,
       this.team.element,
-      h("span", "grow"),
-      this.steer,
-      this.stop,
-      this.send,
+      h("div", "row sending", this.steer, this.stop, this.send),
     );
     // The menu of mentions must hear Enter first.
     this.element = h(

@@ -28,6 +28,6 @@ function line(step: Step): HTMLElement {
     "div",
     { class: "step", "data-status": status },
     isVerdict(step) ? icon("lens") : mark(status),
-    h("span", "", agent && h("span", "tag", agent), agent && " ", title),
+    h("span", isVerdict(step) ? { class: "grow", title } : "", agent && h("span", "tag", agent), agent && " ", title),
   );
 }

@@ -57,8 +57,12 @@ class Crew implements Delegation {
   }
 
   finish({ error, content }: ToolEnd): void {
-    for (const subtask of this.subtasks.values()) subtask.stop(error);
-    if (error) this.element.append(output(content));
+    const subtasks = [...this.subtasks.values()];
+    for (const subtask of subtasks) subtask.stop(error);
+    if (!error) return;
+    // A plan that was refused has only its fault to show.
+    if (!subtasks.some(({ begun }) => begun)) fill(this.element, output(content));
+    else this.element.append(fold("", [h("span", "grow", "What the orchestrator was told")], () => [output(content)]));
   }
 }
 
@@ -84,6 +88,10 @@ class Subtask {
     this.messages.append(...entry("assigned", textIn(values, "task")));
   }
 
+  get begun(): boolean {
+    return this.last !== undefined;
+  }
+
   say(text: string, tone = ""): void {
     this.state.textContent = this.state.title = text;
     this.state.className = `state ${tone}`;
@@ -103,7 +111,7 @@ class Subtask {
 
   stop(failed: boolean): void {
     // A run that resumes another passes over what has finished.
-    if (!this.last) this.say(failed ? "Not run" : "Finished earlier");
+    if (!this.last) this.say(failed ? "Not run this time" : "Finished earlier");
     else if (this.last !== "joined" && this.last !== "given_up") this.say("Stopped");
   }
 }

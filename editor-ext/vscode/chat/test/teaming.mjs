@@ -23,6 +23,9 @@ test("a team shows as a tree, and its card reads the same after a reload", async
   await chat.see("Write the routes", plan.locator("li li", { hasText: "backend" }).locator("li"));
   await chat.prompt.fill("and then");
   await chat.shoot("team-live");
+  await chat.page.setViewportSize({ width: 240, height: 720 });
+  const { x, width } = await chat.button("Send").boundingBox();
+  assert(x + width < 240, "the switches push Send out of a narrow view");
   held.open();
   await chat.ended();
   await chat.see("2 of 2", plan);
@@ -57,7 +60,7 @@ test("a worker's changes ask to join, and a stopped team says what is left", asy
   await chat.see("Working", crew);
   await chat.button("Stop").click();
   await chat.ended();
-  assert.deepEqual(await crew.locator(".state").allTextContents(), ["Joined · a.py", "Stopped", "Not run"]);
+  assert.deepEqual(await crew.locator(".state").allTextContents(), ["Joined · a.py", "Stopped", "Not run this time"]);
   await chat.shoot("team-stopped");
 });
 

@@ -34,8 +34,8 @@ export function showMemory(folders: Folders): vscode.Disposable[] {
     const daemon = folders.current;
     reading?.cancel();
     reading = undefined;
-    if (!daemon?.client) return draw();
-    if (!inSight()) return;
+    if (!daemon?.client) draw();
+    if (!daemon?.client || !inSight()) return;
     const { token } = (reading = new vscode.CancellationTokenSource());
     try {
       for await (const learnt of readLearnt((method, params) => daemon.request(method, params, token), limit)) {

@@ -18,6 +18,15 @@ const prompt = chat.getByLabel("Prompt", { exact: true });
 const dirty = page.locator(".tab.dirty");
 const proposal = editor.locator(".review-widget");
 
+function reportUnlessDying(folder?: string): Status | undefined {
+  try {
+    return report(folder);
+  } catch (error) {
+    if (String(error).includes("lost the connection")) return undefined;
+    throw error;
+  }
+}
+
 async function pending(hunks: number, here = hunks): Promise<void> {
   await status(`Jarvis: ${hunks} hunk`).waitFor();
   await until(`${here} hunks have lenses`, async () => (await lenses("Accept").count()) === here);
@@ -217,14 +226,8 @@ await ui.tell({
     const killed = report().daemon.pid;
     process.kill(killed, "SIGKILL");
     await until("the editor has another", () => {
-      try {
-        const { daemon, editors } = report();
-        return daemon.pid !== killed && editors.length === 1;
-      } catch (error) {
-        // Its socket outlives the signal by a moment.
-        if (String(error).includes("lost the connection")) return false;
-        throw error;
-      }
+      const now = reportUnlessDying(); // its socket outlives the signal by a moment
+      return now?.editors.length === 1 && now.daemon.pid !== killed;
     });
     await pending(1);
   },
@@ -336,7 +339,8 @@ await ui.tell({
       await status("Jarvis").waitFor();
       return row("docs").isVisible();
     });
-    await until("docs has an editor", () => report("docs").editors.length === 1);
+    // Asking may start a daemon, which the extension's newer jarvis then replaces.
+    await until("docs has an editor", () => reportUnlessDying("docs")?.editors.length === 1);
   },
 
   "each folder keeps its half-written prompt": async () => {

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { register } from "./commands";
 import type { Folders } from "./folders";
-import { notify } from "./notify";
+
+const noticeMs = 4000;
 
 /** The commands that rate the last turn of the chat's conversation. */
 export function feedbackCommands(folders: Folders): vscode.Disposable[] {
@@ -13,8 +14,9 @@ export function feedbackCommands(folders: Folders): vscode.Disposable[] {
     const { seq: turn } = await daemon.request("jarvis/conversation/get", { conversation });
     const content = await vscode.window.showInputBox({ title, placeHolder });
     if (content === undefined) return;
-    const memory = await daemon.request("jarvis/turn/rate", { conversation, turn, rating, content });
-    notify("info", `Remembered the ${memory.kind} “${memory.title}”.`);
+    await daemon.request("jarvis/turn/rate", { conversation, turn, rating, content });
+    // A notification would cover the prompt.
+    vscode.window.setStatusBarMessage(`Jarvis: rated ${rating}`, noticeMs);
   }
 
   return register({

@@ -61,6 +61,8 @@ test("a worker's changes ask to join, and a stopped team says what is left", asy
   await chat.button("Stop").click();
   await chat.ended();
   assert.deepEqual(await crew.locator(".state").allTextContents(), ["Joined · a.py", "Stopped", "Not run this time"]);
+  await chat.button("Good result").waitFor();
+  assert(await chat.button("Jump to the latest").isHidden(), "the changing cards let go of the bottom");
   await chat.shoot("team-stopped");
 });
 

@@ -100,9 +100,7 @@ func (c *conversation) learn(ctx context.Context, since int64, by Caller) {
 		return
 	}
 	settings, on := c.learnsWith(episodes[0].Prompt.Data.(event.UserMessage), by)
-	if !on {
-		return
-	}
+	settings.Learning.Enabled = on
 	ctx = context.WithoutCancel(ctx)
 	snapshot, err := a.workspace.Sync(ctx)
 	if a.warn(err); err != nil {
@@ -115,7 +113,9 @@ func (c *conversation) learn(ctx context.Context, since int64, by Caller) {
 	for _, p := range episodes {
 		a.warn(a.library.Record(ctx, study, p))
 	}
-	a.inBackground(func(ctx context.Context) { c.word(ctx, study, episodes, settings) })
+	if on {
+		a.inBackground(func(ctx context.Context) { c.word(ctx, study, episodes, settings) })
+	}
 }
 
 // learnsWith returns the settings under which a conversation is learnt from. Its text goes to no service that its turns did not choose.

@@ -54,7 +54,7 @@ func (l *Library) Get(ctx context.Context, snapshot *index.Snapshot, id string) 
 	var found []*entry
 	if err := l.reading(ctx, func() {
 		found = l.where(func(e *entry) bool {
-			return e.Kind != Forgotten && (e.ID == id || e.Kind == event.Skill && e.Name == id)
+			return e.Kind != Forgotten && e.Kind != "" && (e.ID == id || e.Kind == event.Skill && e.Name == id)
 		})
 	}); err != nil {
 		return Shown{}, err

@@ -12,14 +12,15 @@ type Episode struct {
 	Prompt  event.Event
 	events  []event.Event // of its turns
 	touched int64         // the number of the last event that bears on it
-	noted   bool          // its last turn has ended, with learning on
+	noted   bool          // one of its turns has ended with learning on, or it was rated
+	running bool
 
 	paths    map[string]bool
 	pending  map[string]bool
 	landings []*landing
-	refused  map[string]bool // paths
-	reasons  []string
+	refusals []refusal
 	rewound  bool
+	reopened bool // a rewind has taken back a review of it
 	feedback event.Feedback
 }
 
@@ -31,9 +32,16 @@ type landing struct {
 	undone bool
 }
 
+type refusal struct {
+	seq    int64
+	paths  []string
+	reason string
+}
+
 // Episodes splits a whole log, with what was rewound, into its tasks.
 func Episodes(log []event.Event) (all []*Episode) {
-	owners := map[string][]*Episode{} // by hunk
+	owners := map[string][]*Episode{}     // by hunk
+	checkpoints := map[int64]checkpoint{} // by prompt
 	var running *Episode
 	for _, e := range log {
 		switch data := e.Data.(type) {
@@ -41,14 +49,15 @@ func Episodes(log []event.Event) (all []*Episode) {
 			if running = nil; data.Given {
 				continue
 			}
+			checkpoints[e.Seq] = checkpointOf(all)
 			if !data.Resumes || len(all) == 0 || all[len(all)-1].rewound {
-				all = append(all, &Episode{Prompt: e, paths: map[string]bool{}, pending: map[string]bool{}, refused: map[string]bool{}})
+				all = append(all, &Episode{Prompt: e, paths: map[string]bool{}, pending: map[string]bool{}})
 			}
 			running = all[len(all)-1]
-			running.noted = false
+			running.running = true
 		case event.Reflection:
 			if running != nil {
-				running.noted, running.touched = true, e.Seq
+				running.noted, running.running, running.touched = true, false, e.Seq
 			}
 		case event.DraftUpdate:
 			if data.Cause == event.Proposed {
@@ -58,10 +67,7 @@ func Episodes(log []event.Event) (all []*Episode) {
 			}
 		case event.Rewind:
 			for _, p := range all {
-				if p.Prompt.Seq >= data.To && !p.rewound {
-					p.rewound, p.touched = true, e.Seq
-					clear(p.pending)
-				}
+				p.rewind(e.Seq, data.To, checkpoints[data.To][p])
 			}
 		case event.Feedback:
 			if p := Holding(all, data.Turn); p != nil {
@@ -70,11 +76,43 @@ func Episodes(log []event.Event) (all []*Episode) {
 		}
 		if running != nil {
 			if running.events = append(running.events, e); e.EndsTurn() {
-				running = nil
+				running.running, running = false, nil
 			}
 		}
 	}
 	return all
+}
+
+// A checkpoint is the hunks that were pending at a prompt.
+type checkpoint map[*Episode]map[string]bool
+
+func checkpointOf(all []*Episode) checkpoint {
+	c := checkpoint{}
+	for _, p := range all {
+		if len(p.pending) > 0 {
+			c[p] = maps.Clone(p.pending)
+		}
+	}
+	return c
+}
+
+// rewind ends an episode that began at or after a prompt. An earlier one loses the reviews since, and those hunks wait again.
+func (p *Episode) rewind(seq, to int64, pending map[string]bool) {
+	if p.rewound {
+		return
+	}
+	clear(p.pending)
+	if p.Prompt.Seq >= to {
+		p.rewound, p.touched = true, seq
+		return
+	}
+	maps.Copy(p.pending, pending)
+	reviews := len(p.landings) + len(p.refusals)
+	p.landings = slices.DeleteFunc(p.landings, func(l *landing) bool { return l.seq > to })
+	p.refusals = slices.DeleteFunc(p.refusals, func(r refusal) bool { return r.seq > to })
+	if len(p.landings)+len(p.refusals) < reviews {
+		p.reopened, p.touched = true, seq
+	}
 }
 
 // Holding returns the episode that an event's number falls in, or nil.
@@ -131,12 +169,7 @@ func review(seq int64, data event.DraftUpdate, all []*Episode, owners map[string
 		case event.Accepted, event.Landed, event.Typed:
 			p.landings = append(p.landings, &landing{seq: seq, cause: data.Cause, hunks: hunks, paths: paths})
 		case event.Rejected:
-			for _, path := range paths {
-				p.refused[path] = true
-			}
-			if data.Reason != "" && !slices.Contains(p.reasons, data.Reason) {
-				p.reasons = append(p.reasons, data.Reason)
-			}
+			p.refusals = append(p.refusals, refusal{seq, paths, data.Reason})
 		}
 	}
 }
@@ -157,7 +190,10 @@ func (p *Episode) reverse(seq int64, data event.DraftUpdate) {
 
 // fate returns the outcome, the landings that stand, and the paths in which the user has taken changes and refused them.
 func (p *Episode) fate() (outcome string, standing []*landing, taken, refused []string) {
-	refused, outcome = slices.Collect(maps.Keys(p.refused)), Kept
+	outcome = Kept
+	for _, r := range p.refusals {
+		refused = append(refused, r.paths...)
+	}
 	for _, l := range p.landings {
 		if l.undone || p.rewound {
 			refused = append(refused, l.paths...)
@@ -179,6 +215,16 @@ func (p *Episode) fate() (outcome string, standing []*landing, taken, refused []
 		outcome = Unreviewed
 	}
 	return outcome, standing, sorted(taken), sorted(refused)
+}
+
+// reasons returns the user's for refusing, each once.
+func (p *Episode) reasons() (all []string) {
+	for _, r := range p.refusals {
+		if r.reason != "" && !slices.Contains(all, r.reason) {
+			all = append(all, r.reason)
+		}
+	}
+	return all
 }
 
 func sorted(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }

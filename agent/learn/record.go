@@ -93,7 +93,7 @@ func (p *Episode) record(s Settings) Record {
 	r.Steps, r.Decisions = p.steps(func(path string) bool { // of a good example, only what the user took
 		return r.kind() == event.Experience && slices.Contains(r.Refused, path) && !slices.Contains(r.Files, path)
 	})
-	r.Steps, r.Decisions, r.Reasons = s.safeLines(r.Steps), s.safeLines(r.Decisions), s.safeLines(p.reasons)
+	r.Steps, r.Decisions, r.Reasons = s.safeLines(r.Steps), s.safeLines(r.Decisions), s.safeLines(p.reasons())
 	r.Files, r.Refused = ends(r.Files), ends(r.Refused)
 	return r
 }

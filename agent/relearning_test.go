@@ -1,0 +1,43 @@
+package agent_test
+
+import (
+	"testing"
+
+	"jarvis/agent/event"
+	. "jarvis/agent/model/modeltest"
+	. "jarvis/daemon/daemontest"
+	. "jarvis/index/testkit"
+	"jarvis/lsp/wire"
+)
+
+func TestARewindTakesBackTheReviewOfAnEarlierTurn(t *testing.T) {
+	p := newPupil(t, cart, "")
+	p.do("Mend the cart total", mendTotal)
+	p.Model.Add(Say("It sums them."))
+	p.Run(wire.TurnParams{Prompt: "What does it do?", Continue: true})
+	rewind := func() {
+		Must(p.Client, wire.ConversationRewind, wire.RewindParams{Prompt: 2})
+		Equal(t, p.states(), nil)
+		p.Model.Add(Say("It sums them."))
+		p.Run(wire.TurnParams{Prompt: "What does it do?", Continue: true})
+	}
+	p.accept()
+	rewind()
+	p.reject("too slow")
+	Equal(t, p.states(), []string{"lesson current rejected"})
+	rewind()
+	p.accept()
+	Equal(t, p.states(), []string{"experience current accepted"})
+	Lacks(t, p.memories("")[0].Detail, "too slow")
+}
+
+func TestAnUndoCountsEvenWhileLearningIsOff(t *testing.T) {
+	p := newPupil(t, cart, "[learning]\nskill_threshold = 1\n")
+	p.do("Mend the cart total", mendTotal)
+	p.accept()
+	p.memories("")
+	p.Model.Summarise(func(Request) Step { t.Error("a model was asked"); return Say("x") })
+	Must(p.Connect("JARVIS_LEARNING=off"), wire.LandingUndo, wire.UndoParams{})
+	Equal(t, p.states(), []string{"skill withdrawn"})
+	Equal(t, p.told("Mend the cart total again"), "")
+}

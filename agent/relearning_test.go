@@ -41,3 +41,18 @@ func TestAnUndoCountsEvenWhileLearningIsOff(t *testing.T) {
 	Equal(t, p.states(), []string{"skill withdrawn"})
 	Equal(t, p.told("Mend the cart total again"), "")
 }
+
+func TestWorkThatIsPutBackByHandIsNoExample(t *testing.T) {
+	p := newPupil(t, cart+"-- notes.txt --\none two three four five\n", "[approval]\nmode = 'auto'\n[learning]\nskill_threshold = 2\n")
+	before := Read(t, p.Root, "cart.py")
+	p.do("Mend the cart total", mendTotal, Use("fs.edit", Args{"path": "cart.py", "old_string": "sum(items)", "new_string": "sum(items, 0)"}),
+		Use("fs.edit", Args{"path": "notes.txt", "old_string": "five", "new_string": "five six"}))
+	after := Read(t, p.Root, "cart.py")
+	Write(t, p.Root, "cart.py", before)
+	Write(t, p.Root, "notes.txt", "one two three four five\n")
+	Equal(t, p.states(), []string{"experience expired kept"})
+	Equal(t, recalledIn(p.do("Mend the cart total and count", mendCount)), "")
+	Equal(t, len(p.memories(event.Skill)), 0)
+	Write(t, p.Root, "cart.py", after) // as when a stash is popped
+	Contains(t, p.told("Mend the cart total"), "Task: Mend the cart total\n")
+}

@@ -19,7 +19,8 @@ type Anchor struct {
 	Path     string   `json:"path"`
 	Symbol   string   `json:"symbol,omitempty"`
 	Sketch   sketch   `json:"sketch"`
-	Twins    []string `json:"twins,omitempty"` // symbols beside it that were like it already, so are no later name of it
+	Twins    []string `json:"twins,omitempty"`  // symbols beside it that were like it already, so are no later name of it
+	Before   uint32   `json:"before,omitempty"` // a checksum of the code that the task replaced; with that back, its work is gone
 	Followed bool     `json:"followed,omitempty"`
 }
 
@@ -83,8 +84,24 @@ func readFile(snapshot *index.Snapshot, name string) (file, bool) {
 
 func (f file) runs() []uint32 { return runs(strings.Join(f.lines, ""), "") }
 
-func (f file) runsOf(s index.Symbol) []uint32 {
-	return runs(strings.Join(f.lines[min(s.FirstLine-1, len(f.lines)):min(s.LastLine, len(f.lines))], ""), s.Name)
+func (f file) runsOf(s index.Symbol) []uint32 { return runs(f.textOf(s), s.Name) }
+
+func (f file) textOf(s index.Symbol) string {
+	return strings.Join(f.lines[min(s.FirstLine-1, len(f.lines)):min(s.LastLine, len(f.lines))], "")
+}
+
+// checksum is that of a symbol's text, or if that is "" of the whole file. It is 0 if there is none.
+func (f file) checksum(symbol string) uint32 {
+	parts := f.lines
+	if symbol != "" {
+		parts = nil
+		for _, s := range f.symbols {
+			if s.Qualified() == symbol {
+				parts = append(parts, f.textOf(s))
+			}
+		}
+	}
+	return crc32.ChecksumIEEE([]byte(strings.Join(parts, "")))
 }
 
 // A span is some lines, counted from 0.
@@ -132,8 +149,17 @@ func anchorsIn(snapshot *index.Snapshot, landed draft.File, chosen func(draft.Hu
 		}
 		anchors = append(anchors, a)
 	}
-	if hashes := runs(own.String(), ""); len(anchors) == 0 && len(hashes) > 1 {
+	if hashes := runs(own.String(), ""); len(anchors) == 0 {
+		if len(hashes) <= 1 { // too little to know it by
+			hashes = f.runs()
+		}
 		anchors = []Anchor{{Path: landed.Path, Sketch: sketchOf(hashes)}}
+	}
+	base, _ := readFile(snapshot.With(map[string]index.Cover{landed.Path: {Text: landed.Base.Text}}), landed.Path)
+	for i, a := range anchors {
+		if before := base.checksum(a.Symbol); before != f.checksum(a.Symbol) {
+			anchors[i].Before = before
+		}
 	}
 	return anchors
 }
@@ -148,7 +174,9 @@ func anchorsOf(snapshot *index.Snapshot, p *Episode, s Settings, landed func(seq
 				continue
 			}
 			for _, a := range anchorsIn(snapshot, f, draft.Among(l.hunks)) {
-				if !slices.ContainsFunc(byPath[f.Path], func(later Anchor) bool { return later.Symbol == a.Symbol }) {
+				if at := slices.IndexFunc(byPath[f.Path], func(later Anchor) bool { return later.Symbol == a.Symbol }); at >= 0 {
+					byPath[f.Path][at].Before = a.Before
+				} else {
 					byPath[f.Path] = append(byPath[f.Path], a)
 				}
 			}
@@ -187,7 +215,14 @@ func locate(ctx context.Context, snapshot *index.Snapshot, anchors []Anchor, tak
 	anchors = slices.Clone(anchors)
 	found, same := 0, 0
 	for i, a := range anchors {
-		likeness, exists := a.here(snapshot)
+		f, exists := readFile(snapshot, a.Path)
+		if a.Before != 0 && f.checksum(a.Symbol) == a.Before { // undone in the editor, or by git
+			continue
+		}
+		var likeness float64
+		if exists {
+			likeness, exists = a.in(f)
+		}
 		if !exists {
 			var now place
 			if now, likeness, exists = a.elsewhere(ctx, snapshot, taken); exists {
@@ -205,12 +240,10 @@ func locate(ctx context.Context, snapshot *index.Snapshot, anchors []Anchor, tak
 	return Current, anchors
 }
 
-func (a Anchor) here(snapshot *index.Snapshot) (likeness float64, exists bool) {
-	f, exists := readFile(snapshot, a.Path)
-	if exists && a.Symbol == "" {
+func (a Anchor) in(f file) (likeness float64, exists bool) {
+	if a.Symbol == "" {
 		return a.Sketch.within(f.runs()), true
 	}
-	exists = false
 	for _, s := range f.symbols {
 		if s.Qualified() == a.Symbol {
 			likeness, exists = max(likeness, a.Sketch.within(f.runsOf(s))), true

@@ -77,7 +77,7 @@ func (l *Library) Distil(ctx context.Context, s Study, p *Episode) (w Wording, e
 		}
 		return nil
 	})
-	return w, errors.Join(err, l.forge(ctx, s.Settings, task.ID)) // it may have a vector by now
+	return w, errors.Join(err, l.forge(ctx, s, task.ID)) // it may have a vector by now
 }
 
 // readAnalysis takes a reply with no labels as the lesson.

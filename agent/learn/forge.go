@@ -17,22 +17,24 @@ import (
 const failuresAllowed, usesJudged = 2, 3
 
 // forge withdraws the skills that a task has shown to be bad, and makes one if the task is the last of enough like successes.
-func (l *Library) forge(ctx context.Context, s Settings, id string) error {
+func (l *Library) forge(ctx context.Context, s Study, id string) error {
 	withdrawals := map[string]func(*Memory){}
-	var sources []*entry
+	var task *entry
 	err := l.reading(ctx, func() {
-		task := l.entries[id]
+		task = l.entries[id]
 		for _, skill := range l.ofKind(event.Skill) {
 			if withdraw := l.withdrawal(skill, task); withdraw != nil {
 				withdrawals[skill.ID] = withdraw
 			}
 		}
-		sources = l.sources(task, s.SkillThreshold)
 	})
+	if err != nil {
+		return err
+	}
 	for skill, withdraw := range withdrawals {
 		err = errors.Join(err, l.amend(ctx, skill, withdraw))
 	}
-	if len(sources) > 0 {
+	if sources := l.liveSources(ctx, s, task); len(sources) > 0 {
 		err = errors.Join(err, l.create(ctx, skillOf(sources)))
 	}
 	return err
@@ -74,15 +76,31 @@ func (l *Library) successRate(skill *entry) string {
 	return fmt.Sprintf("%d of %d", len(slices.DeleteFunc(tasks, func(e *entry) bool { return !e.succeeded() })), all)
 }
 
+// liveSources is sources, without the tasks whose code is gone.
+func (l *Library) liveSources(ctx context.Context, s Study, task *entry) []*entry {
+	gone := map[string]bool{}
+	for range maxTried {
+		l.mu.Lock()
+		sources := l.sources(l.entries[task.ID], s.SkillThreshold, gone)
+		l.mu.Unlock()
+		at := slices.IndexFunc(sources, func(e *entry) bool { return l.state(ctx, s.Snapshot, e) == Expired })
+		if at < 0 {
+			return sources
+		}
+		gone[sources[at].ID] = true
+	}
+	return nil
+}
+
 // sources returns enough successes that are all like each other and in no skill yet, the oldest first, or none.
-func (l *Library) sources(task *entry, enough int) []*entry {
+func (l *Library) sources(task *entry, enough int, gone map[string]bool) []*entry {
 	spent, offered := map[string]bool{}, map[string]bool{}
 	for _, e := range l.where(func(e *entry) bool { return e.Kind == event.Skill || e.Kind == Forgotten }) {
 		for _, id := range e.From {
 			spent[id], offered[id] = true, offered[id] || e.isOffered()
 		}
 	}
-	free := func(e *entry) bool { return e.succeeded() && !spent[e.ID] && e.Record.Skill == "" }
+	free := func(e *entry) bool { return e.succeeded() && !spent[e.ID] && !gone[e.ID] && e.Record.Skill == "" }
 	if !free(task) {
 		return nil
 	}

@@ -50,7 +50,7 @@ func (l *Library) Record(ctx context.Context, s Study, p *Episode) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(l.forge(ctx, s.Settings, id), l.prefer(ctx, id))
+	return errors.Join(l.forge(ctx, s, id), l.prefer(ctx, id))
 }
 
 // retract empties a memory whose outcome no longer holds, and withdraws its skill. It stores nothing new, so it is done even with learning off.
@@ -64,5 +64,5 @@ func (l *Library) retract(ctx context.Context, s Study, id string, now Record) e
 			*m = Memory{ID: id, Record: Record{AsOf: now.AsOf}}
 		}
 	})
-	return errors.Join(err, l.forge(ctx, s.Settings, id))
+	return errors.Join(err, l.forge(ctx, s, id))
 }

@@ -56,3 +56,28 @@ func TestWorkThatIsPutBackByHandIsNoExample(t *testing.T) {
 	Write(t, p.Root, "cart.py", after) // as when a stash is popped
 	Contains(t, p.told("Mend the cart total"), "Task: Mend the cart total\n")
 }
+
+func TestOneRejectionOfTwoTurnsIsNoPreference(t *testing.T) {
+	p := newPupil(t, cart, "")
+	p.do("Mend the total", mendTotal)
+	p.Model.Add(mendCount, Say("ok"))
+	p.Run(wire.TurnParams{Prompt: "And the count", Continue: true})
+	p.reject("wait for the release branch")
+	Equal(t, p.states(), []string{"lesson current rejected", "lesson current rejected"})
+	Contains(t, p.memories("")[1].Detail, "release branch")
+	p.export("orders")
+	p.reject("wait for the release branch")
+	Equal(t, len(p.memories(event.Preference)), 1)
+}
+
+func TestTheOrderOfAReviewWithdrawsNoSkill(t *testing.T) {
+	p := newPupil(t, cart, "[learning]\nskill_threshold = 1\n")
+	p.export("orders")
+	p.accept()
+	Contains(t, p.export("taxes"), "skill")
+	p.reject("")
+	p.do("Add a CSV export for refunds", write("refunds.py", exporter("refunds")), write("b.py", "B = 1\n"))
+	Must(p.Client, wire.DraftReject, wire.Selection{Paths: []string{"b.py"}})
+	p.accept()
+	Equal(t, p.memories(event.Skill)[0].State, "current")
+}

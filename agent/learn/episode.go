@@ -36,6 +36,7 @@ type refusal struct {
 	seq    int64
 	paths  []string
 	reason string
+	echo   bool // the same rejection concerns a later episode too
 }
 
 // Episodes splits a whole log, with what was rewound, into its tasks.
@@ -163,13 +164,17 @@ func review(seq int64, data event.DraftUpdate, all []*Episode, owners map[string
 			concerned[p] = append(concerned[p], id)
 		}
 	}
+	var latest int64
+	for p := range concerned {
+		latest = max(latest, p.Prompt.Seq)
+	}
 	for p, hunks := range concerned {
 		paths := slices.DeleteFunc(slices.Clone(data.Paths), func(path string) bool { return !p.paths[path] })
 		switch p.touched = seq; data.Cause {
 		case event.Accepted, event.Landed, event.Typed:
 			p.landings = append(p.landings, &landing{seq: seq, cause: data.Cause, hunks: hunks, paths: paths})
 		case event.Rejected:
-			p.refusals = append(p.refusals, refusal{seq, paths, data.Reason})
+			p.refusals = append(p.refusals, refusal{seq, paths, data.Reason, p.Prompt.Seq < latest})
 		}
 	}
 }
@@ -217,14 +222,16 @@ func (p *Episode) fate() (outcome string, standing []*landing, taken, refused []
 	return outcome, standing, sorted(taken), sorted(refused)
 }
 
-// reasons returns the user's for refusing, each once.
-func (p *Episode) reasons() (all []string) {
+// reasons returns the user's for refusing, each once, and those of them that were said of a later episode in the same breath.
+func (p *Episode) reasons() (all, echoes []string) {
 	for _, r := range p.refusals {
 		if r.reason != "" && !slices.Contains(all, r.reason) {
-			all = append(all, r.reason)
+			if all = append(all, r.reason); r.echo {
+				echoes = append(echoes, r.reason)
+			}
 		}
 	}
-	return all
+	return all, echoes
 }
 
 func sorted(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }

@@ -52,7 +52,7 @@ func (l *Library) withdrawal(skill, task *entry) func(*Memory) {
 	uses := l.uses(skill)
 	failures := 0
 	for _, use := range uses[:min(len(uses), usesJudged)] {
-		failures += one(use.Kind == event.Lesson)
+		failures += one(use.failed())
 	}
 	if failures < failuresAllowed {
 		return nil

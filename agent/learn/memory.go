@@ -85,6 +85,7 @@ type Record struct {
 	Files     []string         `json:"files,omitempty"`     // in which the user took changes
 	Refused   []string         `json:"refused,omitempty"`   // and did not
 	Reasons   []string         `json:"reasons,omitempty"`
+	Echoes    []string         `json:"echoes,omitempty"` // the reasons that count for a later task, or one rejection would seem to recur
 	Checks    string           `json:"checks,omitempty"`
 	Rating    string           `json:"rating,omitempty"`
 	Feedback  string           `json:"feedback,omitempty"`
@@ -131,6 +132,12 @@ func (m *Memory) isTask() bool { return m.Kind == event.Experience || m.Kind == 
 func (m *Memory) succeeded() bool {
 	r := m.Record
 	return m.Kind == event.Experience && r.Outcome != Partly && (r.Rating == event.Good || r.Pending == 0 && !strings.HasPrefix(r.Checks, event.Failed))
+}
+
+// failed reports whether a task went wrong. One hunk's rejection does not tell, while others wait.
+func (m *Memory) failed() bool {
+	r := m.Record
+	return m.Kind == event.Lesson && (r.Outcome != Rejected || r.Pending == 0 || r.Rating == event.Bad)
 }
 
 const maxTitle = 100

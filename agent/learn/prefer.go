@@ -86,9 +86,9 @@ type correction struct {
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+|\S`) })
 
 func (m *Memory) corrections() (all []correction) {
-	reasons := m.Record.Reasons
+	reasons := slices.DeleteFunc(slices.Clone(m.Record.Reasons), func(reason string) bool { return slices.Contains(m.Record.Echoes, reason) })
 	if m.Record.Rating == event.Bad && !slices.Contains(reasons, m.Record.Feedback) {
-		reasons = append(slices.Clip(reasons), m.Record.Feedback)
+		reasons = append(reasons, m.Record.Feedback)
 	}
 	for _, reason := range reasons {
 		all = append(all, correction{"The user refused work, saying: " + reason, slices.Compact(slices.Sorted(slices.Values(wordsOf(reason))))})

@@ -93,7 +93,8 @@ func (p *Episode) record(s Settings) Record {
 	r.Steps, r.Decisions = p.steps(func(path string) bool { // of a good example, only what the user took
 		return r.kind() == event.Experience && slices.Contains(r.Refused, path) && !slices.Contains(r.Files, path)
 	})
-	r.Steps, r.Decisions, r.Reasons = s.safeLines(r.Steps), s.safeLines(r.Decisions), s.safeLines(p.reasons())
+	reasons, echoes := p.reasons()
+	r.Steps, r.Decisions, r.Reasons, r.Echoes = s.safeLines(r.Steps), s.safeLines(r.Decisions), s.safeLines(reasons), s.safeLines(echoes)
 	r.Files, r.Refused = ends(r.Files), ends(r.Refused)
 	return r
 }

@@ -18,7 +18,7 @@ import (
 func (s Settings) learning() learn.Settings {
 	l := s.Learning
 	l.Redact, l.IsSensitive = guard.Redactor(s.Environ), s.Policy.IsSensitive
-	l.RecallTokens = min(l.RecallTokens, s.Traits.ContextTokens/16)
+	l.Provider, l.RecallTokens = s.ProviderName, min(l.RecallTokens, s.Traits.ContextTokens/16)
 	return l
 }
 
@@ -90,15 +90,24 @@ func (t *turn) reflect(end event.Data) {
 
 // learn records what the events after a number have told, and has a model word it in the background.
 func (c *conversation) learn(ctx context.Context, since int64, by Caller) {
-	a := c.agent
 	log, err := c.read()
-	if a.warn(err); by.Settings == nil || c.summary().Lent {
+	if c.agent.warn(err); by.Settings == nil || c.summary().Lent {
 		return
 	}
-	episodes := slices.DeleteFunc(learn.Episodes(log.stored), func(p *learn.Episode) bool { return !p.Since(since) })
-	if len(episodes) == 0 {
-		return
+	byProvider := map[string][]*learn.Episode{}
+	for _, p := range learn.Episodes(log.stored) {
+		if provider := p.Prompt.Data.(event.UserMessage).Provider; p.Since(since) {
+			byProvider[provider] = append(byProvider[provider], p)
+		}
 	}
+	for _, episodes := range byProvider {
+		c.study(ctx, episodes, by)
+	}
+}
+
+// study is learn for the episodes of one provider.
+func (c *conversation) study(ctx context.Context, episodes []*learn.Episode, by Caller) {
+	a := c.agent
 	settings, on := c.learnsWith(episodes[0].Prompt.Data.(event.UserMessage), by)
 	settings.Learning.Enabled = on
 	ctx = context.WithoutCancel(ctx)

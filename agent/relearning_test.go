@@ -1,6 +1,8 @@
 package agent_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"jarvis/agent/event"
@@ -80,4 +82,31 @@ func TestTheOrderOfAReviewWithdrawsNoSkill(t *testing.T) {
 	Must(p.Client, wire.DraftReject, wire.Selection{Paths: []string{"b.py"}})
 	p.accept()
 	Equal(t, p.memories(event.Skill)[0].State, "current")
+}
+
+func TestLearningSendsATurnOnlyToItsOwnProvider(t *testing.T) {
+	p := newPupil(t, cart, "")
+	private := Serve()
+	t.Cleanup(private.Close)
+	p.Client = p.Connect(slices.Concat(private.EnvFor("ollama"), p.Model.Env())...)
+	p.Model.Summarise(func(r Request) Step {
+		if strings.Contains(r.Text(), "salaries") || strings.Contains(r.Text(), "bonuses") {
+			t.Errorf("the other provider was sent:\n%s", r.Text())
+		}
+		return Say("A note.")
+	})
+	private.Summarise(func(Request) Step { return Say("A private note.") })
+	p.do("Mend the total", mendTotal)
+	for _, thing := range []string{"salaries", "bonuses"} {
+		private.Add(write(thing+".py", exporter(thing)), Say("ok"))
+		p.Run(wire.TurnParams{Prompt: "Add a CSV export for " + thing, Continue: true, Overrides: wire.Overrides{Provider: "ollama", Model: "local"}})
+	}
+	p.accept()
+	Contains(t, p.memories("")[0].Detail, "A private note.")
+	for _, thing := range []string{"salaries", "bonuses"} {
+		Write(t, p.Root, thing+".py", strings.Replace(exporter(thing), "print(", "log.info(", 1))
+	}
+	Equal(t, len(p.memories(event.Preference)), 1)
+	Must(p.Client, wire.TurnRate, wire.FeedbackParams{Rating: event.Good})
+	Contains(t, p.memories(event.Preference)[0].Detail, "A private note.")
 }

@@ -104,11 +104,11 @@ func isNone(reply string) bool {
 	return regexp.MustCompile(`(?i)^\W*(none|n/a|无)($|[^\w ]| [(—–-])`).MatchString(reply)
 }
 
-// Refine has a model word the skills and preferences that so far are only built from records.
+// Refine has a model word the skills and preferences that so far are only built from records, if their latest task went to its provider.
 func (l *Library) Refine(ctx context.Context, s Settings) (usage event.Usage, err error) {
 	shown := map[*entry]string{}
 	err = l.reading(ctx, func() {
-		for _, e := range l.where(func(e *entry) bool { return e.isOffered() && e.Worded == "" }) {
+		for _, e := range l.where(func(e *entry) bool { return e.isOffered() && e.Worded == "" && e.Source.Provider == s.Provider }) {
 			if e.Kind == event.Preference {
 				shown[e] = bullets(l.evidence(e))
 				continue

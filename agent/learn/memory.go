@@ -33,6 +33,7 @@ type Settings struct {
 	Enabled        bool
 	SkillThreshold int
 	RecallTokens   int
+	Provider       string         // Model's
 	Model          model.Provider // words the memories; may be nil
 	Embedder       model.Embedder // may be nil
 	Redact         func(string) string
@@ -72,6 +73,7 @@ type Source struct {
 	Conversation string    `json:"conversation"`
 	Seq          int64     `json:"seq"`
 	Time         time.Time `json:"time"`
+	Provider     string    `json:"provider,omitempty"` // that it went to
 }
 
 // A Record is what the log says of a task.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"jarvis/agent/draft"
+	"jarvis/agent/event"
 	"jarvis/index"
 )
 
@@ -45,7 +46,7 @@ func (l *Library) Record(ctx context.Context, s Study, p *Episode) error {
 		if len(anchors) > 0 || m.Kind != kind {
 			m.Anchors = anchors
 		}
-		m.Kind, m.Record, m.Source = kind, record, Source{s.Conversation, p.Prompt.Seq, p.Prompt.Time}
+		m.Kind, m.Record, m.Source = kind, record, Source{s.Conversation, p.Prompt.Seq, p.Prompt.Time, p.Prompt.Data.(event.UserMessage).Provider}
 	})
 	if err != nil {
 		return err

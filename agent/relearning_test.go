@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -109,4 +110,26 @@ func TestLearningSendsATurnOnlyToItsOwnProvider(t *testing.T) {
 	Equal(t, len(p.memories(event.Preference)), 1)
 	Must(p.Client, wire.TurnRate, wire.FeedbackParams{Rating: event.Good})
 	Contains(t, p.memories(event.Preference)[0].Detail, "A private note.")
+}
+
+func TestAFilledInPlaceholderIsNotStored(t *testing.T) {
+	p := newPupil(t, cart, "")
+	code := "def connect():\n    db = login('admin', '%s')\n\n    return open(db%s)\n"
+	p.do("Connect with DB_PASS=opensesame, curl -u bob:letmein and the hook /T0/Zx81kqPw0aLm3Vt9Yb27RcQe, as in TestParsesUTF16WithAByteOrderMark", write("db.py", fmt.Sprintf(code, "changeme", "")))
+	p.accept()
+	Write(t, p.Root, "db.py", fmt.Sprintf(code, "swordfish", ", encoding='utf-8'"))
+	Contains(t, p.memories("")[0].Detail, "login('admin', '[hidden]')", "encoding='utf-8'", "TestParsesUTF16WithAByteOrderMark")
+	Lacks(t, p.memories("")[0].Detail, "swordfish", "opensesame", "letmein", "Zx81")
+}
+
+func TestTheAnswerToAQuestionForASecretIsNotStored(t *testing.T) {
+	p := newPupil(t, cart, "")
+	p.Model.Add(Use("user.ask", Args{"question": "What is the database password?"}), mendTotal, Say("ok"))
+	turn := Must(p.Client, wire.TurnStart, wire.TurnParams{Prompt: "Connect", Attended: true})
+	Await[event.Question](p.Client, &turn)
+	Must(p.Client, wire.QuestionAnswer, wire.Answer{Content: "swordfish"})
+	p.Finish(turn)
+	p.accept()
+	Contains(t, p.memories("")[0].Detail, "database password")
+	Lacks(t, p.memories("")[0].Detail, "swordfish")
 }

@@ -13,6 +13,7 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/guard"
 )
 
 // A Rewrite is the user's change to lines that they had accepted.
@@ -39,10 +40,25 @@ func rewritesIn(landed draft.File, now draft.Content, s Settings) (rewrites []Re
 		ours := slices.ContainsFunc(spans, func(at span) bool { return h.Start < at.end && at.start < h.End && h.Removed() <= 2*(at.end-at.start) })
 		restores := slices.ContainsFunc(landed.Hunks, func(own draft.Hunk) bool { return own.Old == h.New && own.New == h.Old })
 		if h.Kind == draft.Edit && ours && !restores && strings.Join(strings.Fields(h.Old), "") != strings.Join(strings.Fields(h.New), "") && len(rewrites) < maxRewrites {
-			rewrites = append(rewrites, Rewrite{Path: landed.Path, From: s.safeLine(h.Old, maxLine), To: s.safeLine(h.New, maxLine)})
+			rewrites = append(rewrites, Rewrite{Path: landed.Path, From: s.safeLine(h.Old, maxLine), To: s.safeLine(withoutFilledIn(h.Old, h.New), maxLine)})
 		}
 	}
 	return rewrites
+}
+
+var quotedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"\s]*"|'[^'\s]*'`) })
+
+// withoutFilledIn hides the quoted words that have taken the place of others. That is how a placeholder becomes a real password, under any name.
+func withoutFilledIn(from, to string) string {
+	if !slices.ContainsFunc(quotedWord().FindAllString(from, -1), func(word string) bool { return !strings.Contains(to, word[1:len(word)-1]) || len(word) == len(`""`) }) {
+		return to
+	}
+	return quotedWord().ReplaceAllStringFunc(to, func(word string) string {
+		if strings.Contains(from, word[1:len(word)-1]) {
+			return word
+		}
+		return word[:1] + guard.Hidden + word[:1]
+	})
 }
 
 // NoteRewrites records how the user has changed what an event landed. read gives their files, without later landings.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jarvis/agent/event"
+	"jarvis/agent/guard"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 )
@@ -137,6 +138,9 @@ func (p *Episode) steps(leftOut func(path string) bool) (steps, decisions []stri
 		case event.Question:
 			question = data.Question
 		case event.Answer:
+			if guard.AsksForSecret(question, data.Content) {
+				data.Content = guard.Hidden
+			}
 			decisions = append(decisions, fmt.Sprintf("Asked %q, the user said: %s", text.Abridge(question, maxLine/2), data.Content))
 		case event.Steer:
 			decisions = append(decisions, "The user added: "+data.Content)

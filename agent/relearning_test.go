@@ -133,3 +133,22 @@ func TestTheAnswerToAQuestionForASecretIsNotStored(t *testing.T) {
 	Contains(t, p.memories("")[0].Detail, "database password")
 	Lacks(t, p.memories("")[0].Detail, "swordfish")
 }
+
+func TestOnlyARealRuleIsProposed(t *testing.T) {
+	for said, want := range map[string]string{
+		"None needed.": "", "No rule applies here.": "", "(none)": "", "无": "", "无。": "", "Not applicable": "",
+		"金额一律用整数，无需浮点。":                           "金额一律用整数，无需浮点。",
+		"None of the handlers may print.":         "None of the handlers may print.",
+		"Keep cents.\n```\n\nI hope that helps!": "Keep cents.",
+	} {
+		t.Run(said, func(t *testing.T) {
+			p := newPupil(t, cart, "")
+			p.words("why a user refused", "<think>\nRule: Guess.\n</think>\nLesson: l\nRule: "+said)
+			p.do("Mend the total", mendTotal)
+			p.reject("no floats")
+			p.memories("")
+			_, got, _ := strings.Cut(patchOf(p.Client), "\n+- ")
+			Equal(t, strings.TrimSpace(got), want)
+		})
+	}
+}

@@ -89,7 +89,11 @@ func readAnalysis(reply string, s Settings) (a Analysis, lesson string) {
 		if i+1 < len(labels) {
 			end = labels[i+1][0]
 		}
-		*fields[strings.ToLower(reply[label[2]:label[3]])] = s.safeLine(reply[label[1]:end], 2*maxLine)
+		field, said := fields[strings.ToLower(reply[label[2]:label[3]])], reply[label[1]:end]
+		if field == &a.Rule { // it comes last, and a farewell may follow
+			said, _, _ = strings.Cut(strings.TrimSpace(said), "\n")
+		}
+		*field = s.safeLine(said, 2*maxLine)
 	}
 	if isNone(a.Rule) {
 		a.Rule = ""
@@ -101,7 +105,7 @@ func readAnalysis(reply string, s Settings) (a Analysis, lesson string) {
 }
 
 func isNone(reply string) bool {
-	return regexp.MustCompile(`(?i)^\W*(none|n/a|无)($|[^\w ]| [(—–-])`).MatchString(reply)
+	return regexp.MustCompile(`(?i)^[^\pL]*(?:(?:none|n/a|无|没有)(?:$|[^\pL ]| [(—–-])|none (?:needed|stated|given|applies)|no (?:rule|preference)|not applicable)`).MatchString(reply)
 }
 
 // Refine has a model word the skills and preferences that so far are only built from records, if their latest task went to its provider.
@@ -166,6 +170,9 @@ func (l *Library) word(ctx context.Context, s Settings, id, state, system, shown
 		return event.Usage{}, err
 	}
 	reply, failure := s.Model.Reply(ctx, model.Request{System: system, Messages: []model.Message{{Role: model.User, Content: shown}}}, func(model.Piece) {})
+	if _, answer, found := strings.Cut(reply.Content, "</think>"); found { // some servers leave the reasoning in the text
+		reply.Content = answer
+	}
 	if reply.Content = strings.TrimSpace(reply.Content); failure == nil && reply.Content == "" {
 		failure = errors.New("the model's reply was empty")
 	}

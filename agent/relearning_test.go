@@ -152,3 +152,28 @@ func TestOnlyARealRuleIsProposed(t *testing.T) {
 		})
 	}
 }
+
+func TestWordingThatIsOvertakenLeavesNoHarm(t *testing.T) {
+	p := newPupil(t, cart, "[learning]\nskill_threshold = 1\n")
+	asked, hold := make(chan struct{}, 9), make(chan struct{})
+	const skill = "---\nname: exports\ndescription: For exports\n---\nUse csv.writer."
+	p.Model.Summarise(func(r Request) Step {
+		if !strings.Contains(r.Text(), "SKILL.md") {
+			return Say("A note.")
+		}
+		asked <- struct{}{}
+		return Step{Text: skill, Hold: hold}
+	})
+	p.export("orders")
+	p.accept()
+	<-asked
+	p.StartDaemon()
+	p.Client = p.Connect()
+	Equal(t, Must(p.Client, wire.MemoryList, wire.MemoryQuery{Kind: event.Skill}).Memories[0].Note, "")
+	<-asked
+	Must(p.Client, wire.ConversationDelete, wire.DeleteParams{Conversation: Must(p.Client, wire.ConversationGet, wire.ConversationParams{}).ID})
+	close(hold)
+	Equal(t, p.memories(event.Skill)[0].Title, "exports")
+	p.StartDaemon()
+	Equal(t, len(Must(p.Connect(), wire.ConversationList, wire.ListParams{})), 0)
+}

@@ -180,7 +180,10 @@ func (l *Library) word(ctx context.Context, s Settings, id, state, system, shown
 		if m.Usage = m.Usage.Plus(reply.Usage); m.Worded != state {
 			return
 		}
-		if m.Fault = ""; failure == nil {
+		if m.Fault = ""; failure != nil && errors.Is(ctx.Err(), context.Canceled) { // the daemon is stopping, and the next may ask again
+			m.Worded = ""
+			return
+		} else if failure == nil {
 			failure = take(m, reply.Content)
 		}
 		if failure != nil {

@@ -89,7 +89,7 @@ func TestLearningSendsATurnOnlyToItsOwnProvider(t *testing.T) {
 	p := newPupil(t, cart, "")
 	private := Serve()
 	t.Cleanup(private.Close)
-	p.Client = p.Connect(slices.Concat(private.EnvFor("ollama"), p.Model.Env())...)
+	p.Client = p.Connect(slices.Concat(private.EnvFor("ollama"), p.Model.EnvFor("openai"))...)
 	p.Model.Summarise(func(r Request) Step {
 		if strings.Contains(r.Text(), "salaries") || strings.Contains(r.Text(), "bonuses") {
 			t.Errorf("the other provider was sent:\n%s", r.Text())

@@ -63,6 +63,27 @@ func withoutFilledIn(from, to string) string {
 
 // NoteRewrites records how the user has changed what an event landed. read gives their files, without later landings.
 func (l *Library) NoteRewrites(ctx context.Context, s Settings, conversation string, seq int64, landed draft.Draft, read draft.Reader) error {
+	var tasks []*entry
+	err := l.reading(ctx, func() {
+		tasks = l.where(func(e *entry) bool {
+			return e.Source.Conversation == conversation && slices.Contains(e.Record.Landings, seq)
+		})
+	})
+	if len(tasks) == 0 {
+		return err
+	}
+	owned := map[*entry]draft.Draft{}
+	for _, f := range landed { // each file has one owner, or one rewrite would seem to recur
+		owner := tasks[max(slices.IndexFunc(tasks, func(e *entry) bool { return slices.Contains(e.Record.Files, f.Path) }), 0)]
+		owned[owner] = append(owned[owner], f)
+	}
+	for _, task := range slices.Backward(tasks) {
+		err = errors.Join(err, l.noteRewrites(ctx, s, task, seq, owned[task], read))
+	}
+	return err
+}
+
+func (l *Library) noteRewrites(ctx context.Context, s Settings, owner *entry, seq int64, landed draft.Draft, read draft.Reader) error {
 	var found []Rewrite
 	var looked []string
 	for _, f := range landed {
@@ -74,16 +95,6 @@ func (l *Library) NoteRewrites(ctx context.Context, s Settings, conversation str
 			}
 		}
 	}
-	var owners []*entry
-	err := l.reading(ctx, func() {
-		owners = l.where(func(e *entry) bool {
-			return e.Source.Conversation == conversation && slices.Contains(e.Record.Landings, seq)
-		})
-	})
-	if len(owners) == 0 {
-		return err
-	}
-	owner := owners[0] // with several, one rewrite would seem to recur
 	next := slices.DeleteFunc(slices.Clone(owner.Rewrites), func(r Rewrite) bool { return r.Landing == seq && slices.Contains(looked, r.Path) })
 	next = append(next, found...)
 	slices.SortStableFunc(next, func(a, b Rewrite) int { return int(a.Landing - b.Landing) })

@@ -177,3 +177,10 @@ func TestWordingThatIsOvertakenLeavesNoHarm(t *testing.T) {
 	p.StartDaemon()
 	Equal(t, len(Must(p.Connect(), wire.ConversationList, wire.ListParams{})), 0)
 }
+
+func TestAnImportDoesNotKeepAMemoryAlive(t *testing.T) {
+	p := newPupil(t, cart, "[approval]\nmode = 'auto'\n")
+	p.do("Mend the total", mendTotal, Use("fs.edit", Args{"path": "cart.py", "old_string": "def total", "new_string": "from decimal import Decimal\n\n\ndef total"}))
+	Write(t, p.Root, "cart.py", "from decimal import Decimal\n")
+	Equal(t, p.states(), []string{"experience expired kept"})
+}

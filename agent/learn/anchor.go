@@ -182,6 +182,11 @@ func anchorsOf(snapshot *index.Snapshot, p *Episode, s Settings, landed func(seq
 			}
 		}
 	}
+	for name, own := range byPath { // an import that landed by itself must not outlive the symbols
+		if symbols := slices.DeleteFunc(slices.Clone(own), func(a Anchor) bool { return a.Symbol == "" }); len(symbols) > 0 {
+			byPath[name] = symbols
+		}
+	}
 	if len(paths) == 0 {
 		paths = p.concerns()
 	}

@@ -115,15 +115,25 @@ func (c *conversation) study(ctx context.Context, episodes []*learn.Episode, by 
 	if a.warn(err); err != nil {
 		return
 	}
-	study := learn.Study{Conversation: c.id, Snapshot: snapshot, Settings: settings.learning(), Landed: func(seq int64) draft.Draft {
-		files, _ := a.filesOf(ctx, a.history().where(func(s Step) bool { return s.Kind == Landed && s.Conversation == c.id && s.Seq == seq })) // without them, a memory is tied to whole files
-		return slices.Concat(files...)
-	}}
+	study := learn.Study{Conversation: c.id, Snapshot: snapshot, Settings: settings.learning(), Landed: c.landed(ctx)}
 	for _, p := range episodes {
 		a.warn(a.library.Record(ctx, study, p))
 	}
 	if on {
 		a.inBackground(func(ctx context.Context) { c.word(ctx, study, episodes, settings) })
+	}
+}
+
+// landed returns what gives the files that an event landed, and reads each landing once.
+func (c *conversation) landed(ctx context.Context) func(seq int64) draft.Draft {
+	read := map[int64]draft.Draft{}
+	return func(seq int64) draft.Draft {
+		if _, known := read[seq]; !known {
+			steps := c.agent.history().where(func(s Step) bool { return s.Kind == Landed && s.Conversation == c.id && s.Seq == seq })
+			files, _ := c.agent.filesOf(ctx, steps) // without them, a memory is tied to whole files
+			read[seq] = draft.Draft{}.With(slices.Concat(files...)...)
+		}
+		return read[seq]
 	}
 }
 

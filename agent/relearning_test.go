@@ -58,6 +58,9 @@ func TestWorkThatIsPutBackByHandIsNoExample(t *testing.T) {
 	Equal(t, len(p.memories(event.Skill)), 0)
 	Write(t, p.Root, "cart.py", after) // as when a stash is popped
 	Contains(t, p.told("Mend the cart total"), "Task: Mend the cart total\n")
+	Write(t, p.Root, "cart.py", "")
+	Write(t, p.Root, "moved.py", before)
+	Equal(t, p.told("Mend the cart total"), "")
 }
 
 func TestOneRejectionOfTwoTurnsIsNoPreference(t *testing.T) {

@@ -22,6 +22,8 @@ type Anchor struct {
 	Twins    []string `json:"twins,omitempty"`  // symbols beside it that were like it already, so are no later name of it
 	Before   uint32   `json:"before,omitempty"` // a checksum of the code that the task replaced; with that back, its work is gone
 	Followed bool     `json:"followed,omitempty"`
+
+	after uint32 // the checksum of what landed, while it is being made
 }
 
 // A place is an anchor's file and symbol.
@@ -141,7 +143,7 @@ func anchorsIn(snapshot *index.Snapshot, landed draft.File, chosen func(draft.Hu
 	})
 	slices.SortStableFunc(touched, func(a, b index.Symbol) int { return (b.LastLine - b.FirstLine) - (a.LastLine - a.FirstLine) })
 	for _, s := range touched[:min(len(touched), maxAnchors)] {
-		a := Anchor{Path: landed.Path, Symbol: s.Qualified(), Sketch: sketchOf(f.runsOf(s))}
+		a := Anchor{Path: landed.Path, Symbol: s.Qualified(), Sketch: sketchOf(f.runsOf(s)), after: f.checksum(s.Qualified())}
 		for _, other := range f.symbols {
 			if other != s && len(a.Twins) < maxListed && a.Sketch.within(f.runsOf(other)) >= renamed {
 				a.Twins = append(a.Twins, other.Qualified())
@@ -153,12 +155,32 @@ func anchorsIn(snapshot *index.Snapshot, landed draft.File, chosen func(draft.Hu
 		if len(hashes) <= 1 { // too little to know it by
 			hashes = f.runs()
 		}
-		anchors = []Anchor{{Path: landed.Path, Sketch: sketchOf(hashes)}}
+		anchors = []Anchor{{Path: landed.Path, Sketch: sketchOf(hashes), after: f.checksum("")}}
 	}
-	base, _ := readFile(snapshot.With(map[string]index.Cover{landed.Path: {Text: landed.Base.Text}}), landed.Path)
-	for i, a := range anchors {
-		if before := base.checksum(a.Symbol); before != f.checksum(a.Symbol) {
-			anchors[i].Before = before
+	return anchors
+}
+
+// anchorsAfter returns the code that some landings wrote in one file.
+func anchorsAfter(snapshot *index.Snapshot, path string, landings []*landing, landed func(seq int64) draft.Draft) (anchors []Anchor) {
+	const maxRead = 3 // each costs a parse, and a review hunk by hunk comes here for every hunk
+	for _, l := range slices.Backward(landings[max(len(landings)-maxRead, 0):]) {
+		if f, known := landed(l.seq).File(path); known {
+			for _, a := range anchorsIn(snapshot, f, draft.Among(l.hunks)) {
+				if !slices.ContainsFunc(anchors, func(later Anchor) bool { return later.Symbol == a.Symbol }) {
+					anchors = append(anchors, a)
+				}
+			}
+		}
+	}
+	if len(anchors) > 1 { // an import that landed by itself must not outlive the symbols
+		anchors = slices.DeleteFunc(anchors, func(a Anchor) bool { return a.Symbol == "" })
+	}
+	if first, known := landed(landings[0].seq).File(path); known {
+		base, _ := readFile(snapshot.With(map[string]index.Cover{path: {Text: first.Base.Text}}), path)
+		for i, a := range anchors {
+			if before := base.checksum(a.Symbol); before != a.after {
+				anchors[i].Before = before
+			}
 		}
 	}
 	return anchors
@@ -168,23 +190,12 @@ func anchorsIn(snapshot *index.Snapshot, landed draft.File, chosen func(draft.Hu
 func anchorsOf(snapshot *index.Snapshot, p *Episode, s Settings, landed func(seq int64) draft.Draft) []Anchor {
 	_, standing, paths, _ := p.fate()
 	byPath := map[string][]Anchor{}
-	for _, l := range slices.Backward(standing) {
-		for _, f := range landed(l.seq) {
-			if !slices.Contains(l.paths, f.Path) || byPath[f.Path] == nil && len(byPath) == maxAnchors {
-				continue
+	for _, name := range paths {
+		if len(byPath) < maxAnchors && !s.IsSensitive(name) {
+			own := slices.DeleteFunc(slices.Clone(standing), func(l *landing) bool { return !slices.Contains(l.paths, name) })
+			if anchors := anchorsAfter(snapshot, name, own, landed); len(anchors) > 0 {
+				byPath[name] = anchors
 			}
-			for _, a := range anchorsIn(snapshot, f, draft.Among(l.hunks)) {
-				if at := slices.IndexFunc(byPath[f.Path], func(later Anchor) bool { return later.Symbol == a.Symbol }); at >= 0 {
-					byPath[f.Path][at].Before = a.Before
-				} else {
-					byPath[f.Path] = append(byPath[f.Path], a)
-				}
-			}
-		}
-	}
-	for name, own := range byPath { // an import that landed by itself must not outlive the symbols
-		if symbols := slices.DeleteFunc(slices.Clone(own), func(a Anchor) bool { return a.Symbol == "" }); len(symbols) > 0 {
-			byPath[name] = symbols
 		}
 	}
 	if len(paths) == 0 {
@@ -221,9 +232,6 @@ func locate(ctx context.Context, snapshot *index.Snapshot, anchors []Anchor, tak
 	found, same := 0, 0
 	for i, a := range anchors {
 		f, exists := readFile(snapshot, a.Path)
-		if a.Before != 0 && f.checksum(a.Symbol) == a.Before { // undone in the editor, or by git
-			continue
-		}
 		var likeness float64
 		if exists {
 			likeness, exists = a.in(f)
@@ -232,7 +240,11 @@ func locate(ctx context.Context, snapshot *index.Snapshot, anchors []Anchor, tak
 			var now place
 			if now, likeness, exists = a.elsewhere(ctx, snapshot, taken); exists {
 				anchors[i].Path, anchors[i].Symbol, anchors[i].Followed = now.path, now.symbol, true
+				f, _ = readFile(snapshot, now.path)
 			}
+		}
+		if a.Before != 0 && f.checksum(anchors[i].Symbol) == a.Before { // undone in the editor, or by git
+			continue
 		}
 		found, same = found+one(exists), same+one(likeness >= unchanged)
 	}

@@ -140,8 +140,8 @@ func TestTheAnswerToAQuestionForASecretIsNotStored(t *testing.T) {
 func TestOnlyARealRuleIsProposed(t *testing.T) {
 	for said, want := range map[string]string{
 		"None needed.": "", "No rule applies here.": "", "(none)": "", "无": "", "无。": "", "Not applicable": "",
-		"金额一律用整数，无需浮点。":                           "金额一律用整数，无需浮点。",
-		"None of the handlers may print.":         "None of the handlers may print.",
+		"金额一律用整数，无需浮点。":                          "金额一律用整数，无需浮点。",
+		"None of the handlers may print.":        "None of the handlers may print.",
 		"Keep cents.\n```\n\nI hope that helps!": "Keep cents.",
 	} {
 		t.Run(said, func(t *testing.T) {

@@ -65,6 +65,11 @@ func (t *turn) introduce(ctx context.Context) error {
 // brief tells the model the instructions of folders that it has just entered,
 // and what the user has done with its hunks and its files. If more is set, it adds to that.
 func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing) (before, after string)) error {
+	if t.worker != nil {
+		if err := t.worker.keepUp(ctx); err != nil {
+			return err
+		}
+	}
 	env, known, err := t.envAndAwareness(ctx)
 	if err != nil {
 		return err

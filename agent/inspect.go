@@ -120,6 +120,9 @@ func (a assignment) inspect(ctx context.Context, report team.Report) (v verdict,
 // catchUp moves the worker's changes onto the lead's draft as it is now, which it returns with them.
 // Those that conflict or are out of scope are taken out, and given as reasons.
 func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft.Draft, reasons []string, err error) {
+	if err := a.keepUp(ctx); err != nil {
+		return before, nil, nil, err
+	}
 	c := a.conversation
 	c.editing.Lock()
 	defer c.editing.Unlock()
@@ -146,11 +149,7 @@ func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft
 	if err != nil {
 		return before, nil, nil, err
 	}
-	a.seed = before.Draft
-	next := before.Draft.With(files...)
-	u := updateOf(event.DraftUpdate{Cause: event.Replaced, Hunks: []string{}, Paths: made.Paths(), Pending: len(next.IDs())})
-	u.Files = next.Replacing(c.stored())
-	return before, made, reasons, c.commit(u)
+	return before, made, reasons, a.replace(before.Draft.With(files...), before.Draft, made.Paths())
 }
 
 // test runs the checks that the changes affect, in the worker's shadow. It returns how they fared, and the reason against the work if they failed.

@@ -38,11 +38,11 @@ func waiting(step Step, until <-chan struct{}) Step {
 	return step
 }
 
-// awaitMessage waits for a message of a kind about a subtask.
-func awaitMessage(c Client, at *wire.Turn, id, kind string) {
+// awaitMessage waits for a message of a kind about a subtask, and returns the start of its worker's log.
+func awaitMessage(c Client, at *wire.Turn, id, kind string) wire.Turn {
 	for {
 		if m := Await[event.AgentMessage](c, at); m.Subtask == id && m.Kind == kind {
-			return
+			return wire.Turn{Conversation: m.Payload.Conversation}
 		}
 	}
 }

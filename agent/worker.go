@@ -83,6 +83,29 @@ func (w *worker) work(ctx context.Context, prompt string, images []event.Image) 
 	return said, end, errors.Join(err, ctx.Err(), t.agent.life.Err())
 }
 
+// keepUp moves the worker's draft past those of the lead's hunks that the user has accepted since it was copied.
+func (w *worker) keepUp(ctx context.Context) error {
+	c := w.conversation
+	c.editing.Lock()
+	defer c.editing.Unlock()
+	snapshot, err := c.agent.workspace.Sync(ctx)
+	if err != nil {
+		return err
+	}
+	own, seed := c.stored().PastLanded(w.seed, draft.In(snapshot))
+	if slices.Equal(seed.IDs(), w.seed.IDs()) {
+		return nil
+	}
+	return w.replace(own, seed, w.seed.Only(draft.NotAmong(seed.IDs())).Paths())
+}
+
+// replace gives the worker another draft, which grew from seed. The caller holds its conversation's editing lock.
+func (w *worker) replace(own, seed draft.Draft, paths []string) error {
+	u := updateOf(event.DraftUpdate{Cause: event.Replaced, Hunks: []string{}, Paths: paths, Pending: len(own.IDs())})
+	u.Files, w.seed = own.Replacing(w.conversation.stored()), seed
+	return w.conversation.commit(u)
+}
+
 // dismiss ends a worker's jobs, and drops its draft. Its log stays.
 func (c *conversation) dismiss() {
 	for _, job := range c.agent.shadows.Jobs(c.id) {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"jarvis/agent/event"
+	"jarvis/agent/team"
+	"jarvis/agent/tool"
 )
 
 // A ledger is a stored log in memory, with what follows from it. Adding an event costs the same however long it is.
@@ -86,7 +88,11 @@ func (l *ledger) unanswered() []event.ToolEnd {
 				case nil:
 					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Content: "interrupted: Jarvis stopped before this call began, so it has not run."})
 				case event.ToolStart:
-					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Content: "interrupted: Jarvis stopped before this call had a result. It may have run in part, and was not run again."})
+					content := "interrupted: Jarvis stopped before this call had a result. It may have run in part, and was not run again."
+					if call.Name == tool.TeamRun.Name {
+						content += team.Kept(l.finished())
+					}
+					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Content: content})
 				}
 			}
 			return results

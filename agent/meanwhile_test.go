@@ -49,3 +49,93 @@ func TestAcceptingFinishedWorkKeepsWhatAWorkerHasMadeOfIt(t *testing.T) {
 		}
 	}
 }
+
+// startThree begins a team in which c needs a and b, and returns once a has joined and b waits for the channel to close.
+func startThree(t *testing.T, then ...Step) (*World, Client, wire.Turn, chan struct{}) {
+	w := Start(t, cart, append([]Step{split(subtask("a", "a.py"), subtask("b", "b.py", "a"), subtask("c", "c.py", "a", "b"))}, then...)...)
+	release := make(chan struct{})
+	w.Model.When(of("a"), write("a.py", "A = 1\n"), done)
+	w.Model.When(of("b"), write("b.py", "B = 1\n"), Step{Text: "DONE: b", Hold: release})
+	w.Model.When(of("c"), write("c.py", "C = 1\n"), done)
+	c := w.Connect()
+	turn := Must(c, wire.TurnStart, teamwork)
+	at := turn
+	worker := awaitMessage(c, &at, "b", event.Assigned)
+	Await[event.Delta](c, &worker)
+	return w, c, turn, release
+}
+
+func TestASteeringPromptIsHeardBeforeAnotherSubtaskBegins(t *testing.T) {
+	t.Parallel()
+	w, c, turn, release := startThree(t, Say("ok"))
+	Must(c, wire.TurnStart, wire.TurnParams{Prompt: "leave c out", Steer: true})
+	close(release)
+	log := c.Finish(turn)
+	Equal(t, []string{story(log, "b"), story(log, "c")}, []string{"assigned reported joined", ""})
+	Contains(t, w.Model.Last().Text(), "b finished", "c did not finish", "the user has a new prompt", "leave c out")
+}
+
+func TestNobodyBuildsOnRejectedWorkAndItCanBeDoneAgain(t *testing.T) {
+	t.Parallel()
+	w, c, turn, release := startThree(t, split(subtask("a", "a.py"), subtask("c", "c.py", "a", "b")), Say("ok"))
+	w.Model.When(of("a"), write("a.py", "A = 2\n"), done)
+	Must(c, wire.DraftReject, wire.Selection{Reason: "it should be two"})
+	close(release)
+	Equal(t, story(c.Finish(turn), "c"), "assigned reported joined")
+	Contains(t, w.Model.Last().Results()[0], "c did not finish", "turned down work of a")
+	Contains(t, w.Model.Last().Text(), "it should be two")
+	Contains(t, patchOf(c), "+A = 2", "+B = 1", "+C = 1")
+}
+
+func TestAStoppedTeamIsNotTakenUpAgainstTheUsersWill(t *testing.T) {
+	t.Parallel()
+	for name, goOn := range map[string]func(Client) Log{
+		"rejected": func(c Client) Log {
+			Must(c, wire.DraftReject, wire.Selection{})
+			return resume(c)
+		},
+		"deny": func(c Client) Log {
+			return c.Finish(Must(c, wire.TurnStart, wire.TurnParams{Continue: true, Overrides: wire.Overrides{Approval: "deny"}}))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w, _, _, _ := startThree(t, Say("ok"))
+			Write(t, w.Home, ".config/jarvis/config.toml", "[verify]\ncommands = ['true']\n")
+			w.StartDaemon()
+			log := goOn(w.Connect())
+			Equal(t, log.End(), completed)
+			Equal(t, len(All[event.AgentMessage](log))+len(All[event.CheckResult](log)), 0)
+		})
+	}
+}
+
+func TestANewPromptBuildsOnWhatAStoppedTeamFinished(t *testing.T) {
+	t.Parallel()
+	w, _, _, release := startThree(t, split(subtask("a", "a.py"), subtask("c", "c.py", "a")), Say("ok"))
+	w.StartDaemon()
+	close(release)
+	log := w.Connect().Run(wire.TurnParams{Prompt: "go on, but leave b out", Continue: true, Team: true})
+	Equal(t, []string{story(log, "a"), story(log, "c")}, []string{"", "assigned reported joined"})
+}
+
+func TestEveryProviderTakesAResumedTeam(t *testing.T) {
+	t.Parallel()
+	for _, provider := range Providers {
+		t.Run(provider, func(t *testing.T) {
+			t.Parallel()
+			plan := split(subtask("a", ""))
+			plan.Reasoning = "One will do."
+			w := Start(t, cart, plan, Say("ok"))
+			w.Model.When(of("a"), waiting(done, make(chan struct{})), done)
+			c := w.Connect(w.Model.EnvFor(provider)...)
+			at := Must(c, wire.TurnStart, teamwork)
+			worker := awaitMessage(c, &at, "a", event.Assigned)
+			Await[event.Delta](c, &worker)
+			w.StartDaemon()
+			log := resume(w.Connect(w.Model.EnvFor(provider)...))
+			Equal(t, log.End(), completed)
+			Equal(t, story(log, "a"), "assigned reported joined")
+		})
+	}
+}

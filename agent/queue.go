@@ -116,7 +116,7 @@ func (t *turn) steer() (steered bool, err error) {
 	c := t.conversation
 	err = c.writing(func() error {
 		for _, w := range c.summary().Queue {
-			if w.Steer && (w.Seq > c.lastPrompt || t.resumes) {
+			if t.isSteeredBy(w) {
 				content, images := promptOf(after(c.log.stored, w.Seq-1)[0].Data)
 				if err := c.store(updateOf(event.Steer{Content: content, Images: images, Queued: w.Seq})); err != nil {
 					return err
@@ -129,6 +129,8 @@ func (t *turn) steer() (steered bool, err error) {
 	})
 	return steered, err
 }
+
+func (t *turn) isSteeredBy(w Waiting) bool { return w.Steer && (w.Seq > t.follows || t.resumes) }
 
 // advance begins the turn of the first queued prompt, if there is one.
 func (t *turn) advance() {

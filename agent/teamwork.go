@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -66,19 +67,21 @@ func (d delegation) Run(ctx context.Context, plan team.Plan) (tool.Result, error
 	if err != nil {
 		return tool.Result{}, err
 	}
-	task := log.currentTask()
-	finished := team.Finished(task)
+	finished := log.finished()
 	if err := plan.Check(d.Settings.Team.Roles, finished); err != nil {
 		return tool.Result{}, err
 	}
 	if plan.Kind == team.New && d.Attended != nil && !slices.ContainsFunc(log.live, settlesStack) {
 		return tool.Result{}, errors.New(team.ProposeStack)
 	}
-	request, images := promptOf(task[0].Data)
+	request, images := promptOf(log.currentTask()[0].Data)
 	if err := d.redraw(func(tree *team.Tree) { tree.Add(request, plan, finished) }); err != nil {
 		return tool.Result{}, err
 	}
 	outcomes, err := plan.Run(d.Settings.Team.Workers, finished, func(s team.Subtask, given map[string]team.Outcome) (outcome team.Outcome, err error) {
+		if err := d.overruled(given); err != nil {
+			return team.Outcome{Reasons: []string{"it was not begun"}}, err
+		}
 		err = d.agent.contain(func() (err error) {
 			outcome, err = d.carryOut(ctx, s, plan.Assignment(s, request, given), images)
 			return err
@@ -96,6 +99,24 @@ func (d delegation) Run(ctx context.Context, plan team.Plan) (tool.Result, error
 		summary = "The team could not go on: " + err.Error() + "\n\n" + summary
 	}
 	return tool.Result{Text: summary, Failed: !whole}, d.redraw(func(tree *team.Tree) { tree.Stop(last) })
+}
+
+// overruled says why no other subtask should begin until the orchestrator has heard from the user.
+func (d delegation) overruled(given map[string]team.Outcome) error {
+	if slices.ContainsFunc(d.conversation.summary().Queue, d.isSteeredBy) {
+		return errors.New("the user has a new prompt for you")
+	}
+	log, err := d.conversation.read()
+	if err != nil {
+		return err
+	}
+	finished := log.finished()
+	for _, id := range slices.Sorted(maps.Keys(given)) {
+		if given[id].Joined && !finished[id].Joined {
+			return fmt.Errorf("the user has turned down work of %s, so it no longer counts as finished", id)
+		}
+	}
+	return nil
 }
 
 // settlesStack reports whether an event shows that the user has been asked, or need not be.
@@ -122,41 +143,6 @@ func (t *turn) redraw(change func(*team.Tree)) error {
 		return nil
 	}
 	return t.conversation.append(t.crew.tree.Plan())
-}
-
-// regroup makes again the call that a crash or a stop cut short, so that the model need not work its plan out afresh.
-func (t *turn) regroup(ctx context.Context) error {
-	log, err := t.conversation.read()
-	if err != nil || !t.leads() || !t.resumes {
-		return err
-	}
-	var call event.Call
-	cutShort := false
-	for _, e := range log.currentTask() {
-		switch data := e.Data.(type) {
-		case event.ToolStart:
-			if data.Name == tool.TeamRun.Name {
-				call = data.Call()
-			}
-		case event.ToolEnd:
-			if data.ID == call.ID {
-				cutShort = strings.HasPrefix(data.Content, "interrupted:") || strings.HasPrefix(data.Content, "cancelled:")
-			}
-		}
-	}
-	for _, outcome := range team.Finished(log.currentTask()) {
-		t.edited = append(t.edited, outcome.Files...) // so that the whole is verified
-	}
-	if !cutShort {
-		return nil
-	}
-	t.equip(ctx, nil)
-	call.ID = t.conversation.claimID("")
-	if err := t.conversation.append(event.AssistantMessage{ToolCalls: []event.Call{call}}); err != nil {
-		return err
-	}
-	_, err = t.runCalls(ctx, []event.Call{call})
-	return err
 }
 
 func (d delegation) Ask(ctx context.Context, question string) (string, error) {

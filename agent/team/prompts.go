@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -88,6 +89,14 @@ func (p Plan) Summary(outcomes map[string]Outcome) (summary string, whole bool) 
 		}
 	}
 	return strings.Join(parts, "\n\n") + "\n", whole
+}
+
+// Kept tells an orchestrator whose call had no result what it need not repeat.
+func Kept(finished map[string]Outcome) string {
+	if len(finished) == 0 {
+		return ""
+	}
+	return " These subtasks have finished, and their work is kept: " + strings.Join(slices.Sorted(maps.Keys(finished)), ", ") + ". Others may depend on them."
 }
 
 func (o Outcome) changed() string {

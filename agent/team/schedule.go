@@ -1,7 +1,7 @@
 package team
 
 import (
-	"errors"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,18 +18,25 @@ type Outcome struct {
 	Reasons []string // why it was given up, or never began
 }
 
-// Finished returns, by id, the subtasks of a log whose work has joined the draft.
+// Finished returns, by id, the subtasks of a log whose work has joined the draft, and none of whose files the user has turned down since.
 func Finished(events []event.Event) map[string]Outcome {
 	outcomes := map[string]Outcome{}
 	for _, e := range events {
 		switch data := e.Data.(type) {
-		case event.DraftUpdate: // it comes before the message that says so, and a crash may fall between them
-			if o, ok := outcomes[data.Subtask]; ok {
+		case event.DraftUpdate:
+			if TurnsDown(data) {
+				maps.DeleteFunc(outcomes, func(_ string, o Outcome) bool {
+					return slices.ContainsFunc(o.Files, func(file string) bool { return slices.Contains(data.Paths, file) })
+				})
+			} else if o, ok := outcomes[data.Subtask]; ok { // it comes before the message that says so, and a crash may fall between them
 				o.Joined, o.Files = true, data.Paths
 				outcomes[data.Subtask] = o
 			}
 		case event.AgentMessage:
-			o := outcomes[data.Subtask]
+			o, underWay := outcomes[data.Subtask]
+			if !underWay && data.Kind != event.Assigned {
+				continue
+			}
 			switch data.Kind {
 			case event.Assigned:
 				o = Outcome{Task: data.Payload.Text}
@@ -45,9 +52,12 @@ func Finished(events []event.Event) map[string]Outcome {
 	return outcomes
 }
 
+// TurnsDown reports whether the user has rejected work, or undone it.
+func TurnsDown(u event.DraftUpdate) bool { return u.Cause == event.Rejected || u.Cause == event.Undone }
+
 // Run does each subtask once its dependencies have joined, in the plan's order and at most limit at a time.
 // One that has finished with the same task is not done again. After an error no other begins.
-// It returns the outcomes by id, with the earlier ones.
+// It returns the outcomes by id, with the earlier ones, and the first error.
 func (p Plan) Run(limit int, finished map[string]Outcome, do func(s Subtask, given map[string]Outcome) (Outcome, error)) (map[string]Outcome, error) {
 	type ending struct {
 		id string
@@ -80,7 +90,7 @@ func (p Plan) Run(limit int, finished map[string]Outcome, do func(s Subtask, giv
 			break
 		}
 		ended := <-endings
-		outcomes[ended.id], failure = ended.Outcome, errors.Join(failure, ended.err)
+		outcomes[ended.id], failure = ended.Outcome, cmp.Or(failure, ended.err)
 	}
 	for _, s := range waiting {
 		reason := "it was not begun"

@@ -41,6 +41,7 @@ func TestAKilledTeamResumesWithoutRepeatingWhatFinished(t *testing.T) {
 	s.Model.When(workerOn("b"), writes("b", "second\n"), Say("DONE: b"))
 	s.Model.When(workerOn("c"), writes("c", "third\n"), Say("DONE: c"))
 	Equal(t, s.jarvis("run", "--continue"), "All three.\n")
+	Contains(t, s.Model.Last().Results()[0], "interrupted:", "their work is kept: a.")
 	Contains(t, s.Model.Last().Results()[1], "a finished", "b finished", "c finished")
 	Equal(t, strings.Count(s.jarvis("conversations", "show", "--json"), `"kind":"assigned","subtask":"a"`), 1)
 	s.jarvis("accept")

@@ -118,6 +118,18 @@ func TestModesAndPermissions(t *testing.T) {
 	Equal(t, Read(t, w.Root, "cart.py"), "TEA = 7\n")
 }
 
+func TestATaskOnTheNextLineGoesToATeam(t *testing.T) {
+	t.Parallel()
+	part := Args{"id": "tax", "title": "The tax", "role": "backend", "task": "Raise it", "paths": []string{"tax.py"}}
+	w := Start(t, shop, Use("team.run", Args{"kind": "fix", "subtasks": []Args{part}}), Say("Raised."))
+	w.Model.When("Your subtask, tax:", edit("tax.py", "0", "20"), Say("DONE: it is 20."))
+	e := openEditor(t, w)
+	_, err := e.conn.Prompt(t.Context(), sdk.PromptRequest{SessionId: e.session, Prompt: []sdk.ContentBlock{sdk.TextBlock("/team")}})
+	Fails(t, err, "write it after /team")
+	e.choose("Accept")
+	Contains(t, e.prompt("/team\nraise the tax"), "[plan completed: orchestrator: raise the tax]", "Accepted 1 hunk")
+}
+
 func TestClosingASessionCancelsItsTurn(t *testing.T) {
 	t.Parallel()
 	w := Start(t, shop, Use("shell.exec", Args{"command": "true", "network": true}))

@@ -39,11 +39,14 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.St
 	case "/undo":
 		return sdk.StopReasonEndTurn, s.undo(ctx)
 	}
-	switch command, rest, _ := strings.Cut(params.Prompt, " "); command {
+	command := strings.Fields(params.Prompt)[0]
+	switch rest := strings.TrimSpace(strings.Replace(params.Prompt, command, "", 1)); command {
 	case "/feedback":
-		return sdk.StopReasonEndTurn, s.rate(ctx, strings.TrimSpace(rest))
+		return sdk.StopReasonEndTurn, s.rate(ctx, rest)
 	case "/team":
-		params.Prompt, params.Team = rest, true
+		if params.Prompt, params.Team = rest, true; rest == "" {
+			return "", errors.New("the team has no task; write it after /team")
+		}
 	}
 	if err := s.begin(ctx, params); err != nil {
 		return "", err

@@ -35,24 +35,28 @@ var errChangedMeanwhile = errors.New("the file changed while the user was decidi
 
 // edit is the one write path. The change enters the draft; the verdict decides only when it lands.
 func (t *turn) edit(ctx context.Context, call event.Call, verdict guard.Verdict, action tool.Action) (tool.Result, error) {
-	var approved proposal
-	if verdict != guard.Allowed {
-		var err error
-		if approved, err = t.propose(ctx, action); err != nil {
-			return tool.Result{}, err
-		}
-		if err := t.consent(ctx, verdict, request(call, approved.fresh.Show(), approved.Reason, editsGrant)); err != nil {
-			return tool.Result{}, err
-		}
+	approved, err := t.approve(ctx, call, verdict, action)
+	if err != nil {
+		return tool.Result{}, err
 	}
-
 	p, err := t.draft(ctx, verdict, action, approved)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	t.conversation.known.follow(p.Edit)
 	p.Text += tool.Consequences(ctx, p.before, p.Edit)
 	return p.Result, nil
+}
+
+// approve returns the edit that was approved, if the verdict needs that.
+func (t *turn) approve(ctx context.Context, call event.Call, verdict guard.Verdict, action tool.Action) (proposal, error) {
+	if verdict == guard.Allowed {
+		return proposal{}, nil
+	}
+	p, err := t.propose(ctx, action)
+	if err != nil {
+		return p, err
+	}
+	return p, t.consent(ctx, verdict, request(call, p.fresh.Show(), p.Reason, editsGrant))
 }
 
 // draft stores an edit, and lands it if the verdict says so.
@@ -71,6 +75,7 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 		return p, err
 	}
 	t.edited = append(t.edited, p.Edit.Paths()...)
+	c.known.follow(p.Edit)
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
 		p.Text += "The edit is in the draft, awaiting review.\n"
 	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {

@@ -97,21 +97,18 @@ func (a assignment) inspect(ctx context.Context, report team.Report) (v verdict,
 	if faults := tool.SyntaxErrors(before.Draft.Over(before.Snapshot), made); faults != "" {
 		reasons = append(reasons, strings.TrimSpace(faults))
 	}
-	if len(reasons) == 0 { // tests of work that is known to be broken would tell nothing
-		if v.checked, reasons, err = a.test(ctx, before, made); err != nil {
-			return v, err
-		}
-	}
 	if report.Text == "" {
 		reasons = append(reasons, team.BadForm)
 	}
-	if v.files, v.reasons = made.Paths(), reasons; len(reasons) > 0 || len(made) == 0 {
-		return v, nil
+	if len(reasons) > 0 { // tests of work that goes back anyway would tell little
+		return verdict{reasons: reasons}, nil
+	} else if len(made) == 0 {
+		return verdict{checked: "nothing to check"}, nil
 	}
-	err = a.join(ctx, made)
+	v, err = a.join(ctx, before, made)
 	if _, denied := errors.AsType[denial](err); denied {
 		return verdict{reasons: []string{"Its changes were not approved (" + err.Error() + ")"}, final: true}, ctx.Err()
-	} else if errors.Is(err, errOvertakenByOthers) {
+	} else if errors.Is(err, errOvertakenByOthers) || errors.Is(err, errChangedMeanwhile) {
 		return a.inspect(ctx, report)
 	}
 	return v, err
@@ -156,8 +153,6 @@ func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft
 func (a assignment) test(ctx context.Context, before shadow.View, made draft.Draft) (checked string, reasons []string, err error) {
 	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Note: a.lead.obstacle()}
 	switch {
-	case len(made) == 0:
-		return "nothing to check", nil, nil
 	case !a.lead.Settings.Verify.Auto:
 		result.Note = "[verify].auto is off"
 	case result.Note == "":
@@ -181,21 +176,27 @@ func (a assignment) test(ctx context.Context, before shadow.View, made draft.Dra
 
 var errOvertakenByOthers = errors.New("other changes came first")
 
-// join takes inspected changes down the one write path, as an edit of the lead's.
-func (a assignment) join(ctx context.Context, made draft.Draft) error {
+// join tests changes, and takes those that pass down the one write path, as an edit of the lead's.
+// The approval comes first, since tests run what the worker wrote, and the lead could run nothing unapproved.
+func (a assignment) join(ctx context.Context, before shadow.View, made draft.Draft) (v verdict, err error) {
 	t := a.lead
-	t.crew.joining.Lock()
-	defer t.crew.joining.Unlock()
-	call := event.Call{ID: t.conversation.claimID(""), Name: event.TeamJoin, Arguments: []byte("{}")}
-	_, err := t.edit(ctx, call, t.editVerdict(), func(_ context.Context, env tool.Env) (tool.Result, error) {
+	merge := func(_ context.Context, env tool.Env) (tool.Result, error) {
 		merged := made.Rebase(env.Draft.Reader(draft.In(env.Snapshot)))
 		if len(merged.Conflicts()) > 0 {
 			return tool.Result{}, errOvertakenByOthers
 		}
-		return tool.Result{Changes: merged.Changes(), Edit: merged, Subtask: a.Subtask, Reason: "the " + a.Role + " worker on " + a.Subtask + " has finished"}, nil
-	})
-	if errors.Is(err, errChangedMeanwhile) {
-		return errOvertakenByOthers
+		reason := "the " + a.Role + " worker on " + a.Subtask + " has finished, and this lands unless it fails its checks"
+		return tool.Result{Changes: merged.Changes(), Edit: merged, Subtask: a.Subtask, Reason: reason}, nil
 	}
-	return err
+	call := event.Call{ID: t.conversation.claimID(""), Name: event.TeamJoin, Arguments: []byte("{}")}
+	approved, err := t.approve(ctx, call, t.editVerdict(), merge)
+	if err != nil {
+		return v, err
+	}
+	if v.checked, v.reasons, err = a.test(ctx, before, made); err != nil || len(v.reasons) > 0 {
+		return v, err
+	}
+	v.files = made.Paths()
+	_, err = t.draft(ctx, t.editVerdict(), merge, approved)
+	return v, err
 }

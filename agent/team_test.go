@@ -258,6 +258,26 @@ func TestAWorkersRequestsReachTheUserAndItsEditsLandOnlyOnceInspected(t *testing
 	Equal(t, Survey(t, w.Root)["/b.py"], "")
 }
 
+func TestInAskModeTheInspectorRunsNothingThatTheUserHasNotApproved(t *testing.T) {
+	t.Parallel()
+	w := New(t, cart, split(subtask("a", "a.py")), Say("ok"))
+	Write(t, w.Home, ".config/jarvis/config.toml", "[verify]\ncommands = ['! grep -qs 0 a.py']\n")
+	w.StartDaemon()
+	w.Model.When(of("a"), write("a.py", "A = 0\n"), done, write("a.py", "A = 1\n"), done)
+	asking := teamwork
+	asking.Overrides.Approval, asking.Attended = "ask", true
+	c := w.Connect()
+	turn := Must(c, wire.TurnStart, asking)
+	at := turn
+	for _, line := range []string{"+A = 0", "+A = 1"} { // only its check finds the first bad
+		Contains(t, Await[event.ApprovalRequest](c, &at).Preview, line)
+		Equal(t, Survey(t, w.Root)["/a.py"], "")
+		Must(c, wire.ApprovalDecide, wire.Decision{Approve: true})
+	}
+	Equal(t, story(c.Finish(turn), "a"), "assigned reported sent_back reported joined")
+	Equal(t, Read(t, w.Root, "a.py"), "A = 1\n")
+}
+
 func TestWhatATeamLandsByItselfIsUndoneAsOne(t *testing.T) {
 	t.Parallel()
 	w := Start(t, cart, split(subtask("a", "a.py"), subtask("b", "a.py b.py", "a")), Say("ok"))

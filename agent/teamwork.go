@@ -27,8 +27,7 @@ type Team struct {
 
 // A crew is what the workers of one turn share.
 type crew struct {
-	joining sync.Mutex // one result at a time joins the draft
-	asking  sync.Mutex // the user is asked one thing at a time
+	asking sync.Mutex // the user is asked one thing at a time
 
 	mu    sync.Mutex // guards the fields below, and keeps the tree's events in order
 	tree  team.Tree

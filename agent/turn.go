@@ -27,7 +27,7 @@ type turn struct {
 	follows      int64   // the number that its events follow
 	began        int64   // the number of its checkpoint, which is the same for all that it lands by itself
 
-	// Only the turn's own goroutine uses these or, while that waits for them, its workers under the crew's locks.
+	// Only the turn's own goroutine uses these or, while that waits for them, its workers under the editing lock or the crew's.
 	tools   toolset
 	edited  []string // the paths that it has changed
 	checker checker

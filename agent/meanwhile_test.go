@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"strings"
 	"testing"
 
 	"jarvis/agent/event"
@@ -48,6 +49,22 @@ func TestAcceptingFinishedWorkKeepsWhatAWorkerHasMadeOfIt(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAWorkerNeverOverwritesTheUsersTyping(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, split(subtask("a", "cart.py")), Say("ok"))
+	typed := make(chan struct{})
+	w.Model.When(of("a"), mendTotal, mendCount, Step{Text: "DONE: both.", Hold: typed}, done)
+	c := w.Connect("JARVIS_APPROVAL_MODE=auto")
+	turn := Must(c, wire.TurnStart, teamwork)
+	at := turn
+	worker := awaitMessage(c, &at, "a", event.Assigned)
+	Await[event.Delta](c, &worker)
+	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), "return 0", "return 42", 1))
+	close(typed)
+	Equal(t, story(c.Finish(turn), "a"), "assigned reported sent_back reported joined")
+	Contains(t, Read(t, w.Root, "cart.py"), "return 42", "return len(items)")
 }
 
 // startThree begins a team in which c needs a and b, and returns once a has joined and b waits for the channel to close.

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"jarvis/agent/event"
 	"jarvis/agent/internal/journal"
@@ -50,6 +51,7 @@ type Agent struct {
 	changed      signal
 	todosChanged signal
 	library      *learn.Library
+	learning     atomic.Int64 // the reviews and the background work that have not been learnt from yet
 	learnt       signal
 
 	landing    sync.Mutex       // one landing at a time, since drafts may share a file
@@ -63,7 +65,6 @@ type Agent struct {
 	problem       string   // why landings cannot go on
 	grants        []string // the approvals that hold for the workspace
 	findings      findings
-	learning      int // pieces of background work
 }
 
 // Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.

@@ -9,7 +9,6 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
-	"jarvis/agent/internal/memory"
 	"jarvis/agent/learn"
 )
 
@@ -20,45 +19,6 @@ func (s Settings) learning() learn.Settings {
 	l.Redact, l.IsSensitive = guard.Redactor(s.Environ), s.Policy.IsSensitive
 	l.Provider, l.RecallTokens = s.ProviderName, min(l.RecallTokens, s.Traits.ContextTokens/16)
 	return l
-}
-
-// recall returns what the model is told of earlier work. A worker is told what its lead was.
-func (t *turn) recall(ctx context.Context) (string, error) {
-	if !t.Settings.Learning.Enabled || t.resumes || t.worker != nil && (!t.first || t.worker.onlyReads) {
-		return "", nil
-	}
-	log, err := t.head().conversation.read()
-	if err != nil {
-		return "", err
-	}
-	var known []string
-	var earlier []event.Recollection
-	task := log.currentTask()[0]
-	for _, e := range memory.Of(log.live).Events() {
-		recalled, _ := e.Data.(event.Recalled)
-		for _, item := range recalled.Items {
-			if known = append(known, item.ID); item.Kind == event.Preference || e.Seq > task.Seq {
-				earlier = append(earlier, item)
-			}
-		}
-	}
-	if t.worker != nil {
-		return learn.Told(earlier), nil
-	}
-	t.agent.noteRewrites(ctx, t.Settings)
-	snapshot, err := t.agent.workspace.Sync(ctx)
-	if err != nil {
-		return "", err
-	}
-	recalled, usage, err := t.agent.library.Recall(ctx, snapshot, t.Settings.learning(), learn.Task(task.Data.(event.UserMessage)), known)
-	if t.agent.warn(err); len(recalled.Items) > 0 || recalled.Note != "" {
-		recalled.Items = append([]event.Recollection{}, recalled.Items...)
-		if err := t.conversation.append(recalled); err != nil {
-			return "", err
-		}
-	}
-	t.conversation.spend(usage, nil)
-	return learn.Told(recalled.Items), nil
 }
 
 func (a *Agent) warn(err error) {
@@ -86,6 +46,21 @@ func (t *turn) reflect(end event.Data) {
 	if c.append(learn.Reflect(after(log.live, t.follows), outcome)) == nil {
 		c.learn(t.agent.life, t.follows, Caller{Settings: func(event.Choices) (Settings, error) { return t.Settings, nil }})
 	}
+}
+
+// attend returns what learns from the events that follow. Whoever sees one of those and waits for the memories gets them with it.
+func (c *conversation) attend(ctx context.Context, by Caller) (learn func()) {
+	since := c.summary().Seq
+	c.agent.learning.Add(1)
+	return func() {
+		defer c.agent.doneLearning()
+		c.learn(ctx, since, by)
+	}
+}
+
+func (a *Agent) doneLearning() {
+	a.learning.Add(-1)
+	a.learnt.fire()
 }
 
 // learn records what the events after a number have told, and has a model word it in the background.
@@ -182,51 +157,11 @@ func (a *Agent) inBackground(work func(context.Context)) {
 	if a.life.Err() != nil {
 		return
 	}
-	a.learning++
+	a.learning.Add(1)
 	a.running.Go(func() {
 		ctx, cancel := context.WithTimeout(a.life, patience)
 		defer cancel()
 		a.warn(a.contain(func() error { work(ctx); return nil }))
-		a.mu.Lock()
-		a.learning--
-		a.mu.Unlock()
-		a.learnt.fire()
+		a.doneLearning()
 	})
-}
-
-// noteRewrites looks at what the user has done to the latest landings.
-func (a *Agent) noteRewrites(ctx context.Context, settings Settings) {
-	const maxLandings = 20
-	landings := a.history().where(func(s Step) bool { return s.Kind == Landed })
-	if landings = landings[max(len(landings)-maxLandings, 0):]; len(landings) == 0 {
-		return
-	}
-	files, err := a.filesOf(ctx, landings)
-	snapshot, syncErr := a.workspace.Sync(ctx)
-	if err := errors.Join(err, syncErr); err != nil {
-		a.warn(err)
-		return
-	}
-	read := draft.In(snapshot)
-	for i, step := range slices.Backward(landings) {
-		if c, err := a.lookUp(step.Conversation); err == nil && !a.branchOf(c.summary()).Left { // another branch's text is no rewrite
-			a.warn(a.library.NoteRewrites(ctx, settings.learning(), c.id, step.Seq, files[i], read))
-		}
-		read = takenBack(files[i], read).Reader(read)
-	}
-	a.inBackground(func(ctx context.Context) {
-		usage, err := a.library.Refine(ctx, settings.learning())
-		if c, missing := a.lookUp(landings[len(landings)-1].Conversation); missing == nil {
-			c.spend(usage, err)
-		}
-	})
-}
-
-// takenBack returns what hides a landing, so that it is not taken for the user's rewrite of an earlier one. Where they have changed it too, the whole file is hidden.
-func takenBack(landed draft.Draft, read draft.Reader) draft.Draft {
-	reversed := landed.Reverse(read)
-	for _, f := range reversed.Conflicts() {
-		reversed = reversed.With(draft.Change(f.Path, draft.Content{}, draft.Content{Absent: true}))
-	}
-	return reversed
 }

@@ -43,10 +43,11 @@ func (a *Agent) Rate(ctx context.Context, id string, rating event.Feedback, by C
 		return learn.Shown{}, errNotLearning
 	}
 	rating.Turn, rating.Content = rated.Prompt.Seq, guard.Redactor(by.Environ)(strings.TrimSpace(rating.Content))
-	if err := c.append(rating); err != nil {
+	study := c.attend(ctx, by)
+	err = c.append(rating)
+	if study(); err != nil {
 		return learn.Shown{}, err
 	}
-	c.learn(ctx, record.Seq, by)
 	a.noteRewrites(ctx, settings)
 	shown, err := a.Memory(ctx, rated.ID(c.id))
 	if KindOf(err) == NotFound {
@@ -60,7 +61,7 @@ func (a *Agent) Memories(ctx context.Context, settings Settings, kind string, li
 	if settings.Learning.Enabled {
 		a.noteRewrites(ctx, settings)
 	}
-	for ended := a.learnt.next(); wait && a.isLearning(); ended = a.learnt.next() {
+	for ended := a.learnt.next(); wait && a.learning.Load() > 0; ended = a.learnt.next() {
 		select {
 		case <-ended:
 		case <-ctx.Done():
@@ -72,12 +73,6 @@ func (a *Agent) Memories(ctx context.Context, settings Settings, kind string, li
 		return nil, 0, err
 	}
 	return a.library.List(ctx, snapshot, kind, limit)
-}
-
-func (a *Agent) isLearning() bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.learning > 0
 }
 
 // Memory returns one by its id, or a forged skill by its name.

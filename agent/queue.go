@@ -32,8 +32,8 @@ func (c *conversation) enqueue(r Request) (queued Turn, err error) {
 		} else if full {
 			return Conflict.Errorf("%d prompts are queued already; wait, or drop them with `jarvis cancel --queued`", maxQueued)
 		}
-		// A prompt that must change nothing cannot join a turn that may. One that misses its turn gets no more rights than it would have had there.
-		steers := r.Steer && (!r.Plan || running.Plan) && r.Settings.Mode != guard.Deny
+		// A prompt that must change nothing cannot join a turn that may, nor one for a team a turn that has none. One that misses its turn gets no more rights than it would have had there.
+		steers := r.Steer && (!r.Plan || running.Plan) && (!r.Team || running.Team) && r.Settings.Mode != guard.Deny
 		if r.Settings.Restricted && running.Settings.Mode.AtMost(r.Settings.Mode) != running.Settings.Mode {
 			steers = false
 		}

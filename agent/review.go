@@ -93,7 +93,7 @@ func (a *Agent) decideOn(ctx context.Context, selection Selection, by Caller, de
 		return err
 	}
 	defer done()
-	defer c.learn(ctx, c.summary().Seq, by)
+	defer c.attend(ctx, by)()
 	snapshot, pending, err := c.dropTyped(ctx)
 	if err != nil {
 		return err

@@ -38,7 +38,7 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 		return Landing{}, Prompt{}, err
 	}
 	defer done()
-	defer c.learn(ctx, c.summary().Seq, r.By)
+	defer c.attend(ctx, r.By)()
 	prompt, since, err := c.since(number)
 	if err != nil {
 		return Landing{}, Prompt{}, err

@@ -404,3 +404,23 @@ func TestATurnHandsAQuestionToAWorkerThatOnlyReads(t *testing.T) {
 }
 
 func patchOf(c Client) string { return string(Must(c, wire.DraftGet, wire.Selection{}).Patch) }
+
+func TestWorkThatIsPlannedAgainLeavesTheTreeWhole(t *testing.T) {
+	t.Parallel()
+	again := Use("team.run", `{"kind":"fix","stack":null,"subtasks":[{"id":"b","title":"B","role":"general","task":"b","paths":[],"depends_on":null}]}`)
+	w := Start(t, cart, split(subtask("a", "")), again, Say("ok"))
+	w.Model.When(of("a"), Say("BLOCKED: I need more paths."))
+	w.Model.When(of("b"), done)
+	Contains(t, lastOf(All[event.PlanUpdate](w.Connect().Run(teamwork))).Checklist(), "- [x] orchestrator", "Part a (blocked)", "[x] general: B")
+}
+
+func TestAPromptForATeamDoesNotSteerATurnThatHasNone(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	w := Start(t, cart, waiting(Say("alone"), release), Say("as a team"))
+	c := w.Connect()
+	Await[event.Delta](c, new(Must(c, wire.TurnStart, wire.TurnParams{Prompt: "first"})))
+	queued := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "second", Team: true, Steer: true})
+	close(release)
+	Equal(t, All[event.UserMessage](c.Finish(Must(c, wire.TurnAwait, queued)))[0].Team, true)
+}

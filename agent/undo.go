@@ -72,7 +72,7 @@ func (a *Agent) reverseLatest(ctx context.Context, r Reversal, from, to StepKind
 		return Landing{}, err
 	}
 	defer done()
-	defer c.learn(ctx, c.summary().Seq, r.By)
+	defer c.attend(ctx, r.By)()
 	// A running turn may have added to the group meanwhile.
 	group = a.history().where(func(s Step) bool { return s.Kind == from && s.Group == group[0].Group })
 	if len(group) == 0 {

@@ -20,6 +20,7 @@ type Tree struct {
 type branch struct {
 	event.PlanItem
 	steps, verdicts []event.PlanItem
+	replanned       bool // a later plan has dealt with how it ended
 }
 
 const maxTitle = 100
@@ -30,6 +31,9 @@ func (t *Tree) Add(request string, p Plan, finished map[string]Outcome) {
 		if t.title = text.Abridge(request, maxTitle); p.Stack != "" {
 			t.title += " — " + text.Abridge(p.Stack, maxTitle)
 		}
+	}
+	for _, b := range t.branches {
+		b.replanned = true
 	}
 	for _, s := range p.Subtasks {
 		b := &branch{PlanItem: event.PlanItem{ID: s.ID, Title: text.Abridge(s.Title, maxTitle), Status: event.Pending, Agent: s.Role, Depth: 1}}
@@ -105,7 +109,9 @@ func (t *Tree) Plan() event.PlanUpdate {
 		case event.Pending, event.InProgress:
 			working = event.InProgress
 		case event.Blocked, event.Cancelled:
-			stopped = b.Status
+			if !b.replanned {
+				stopped = b.Status
+			}
 		}
 	}
 	items[0].Status = cmp.Or(working, stopped, event.Completed)

@@ -170,11 +170,7 @@ func (t *Tool) Bind(arguments json.RawMessage) (Action, error) {
 	if !bytes.HasPrefix(arguments, []byte("{")) || json.Unmarshal(arguments, &object) != nil {
 		return nil, fmt.Errorf("the arguments are not a JSON object: %s; call %s again with one that fits %s", text.Abridge(string(arguments), 200), t.Name, t.Schema())
 	}
-	for key, value := range object {
-		if value == nil { // models write null for an argument that they do not use
-			delete(object, key)
-		}
-	}
+	dropNulls(object)
 	var err error
 	if checker := t.schema().checker; checker != nil {
 		err = checker.Validate(object)
@@ -186,6 +182,22 @@ func (t *Tool) Bind(arguments json.RawMessage) (Action, error) {
 		}
 	}
 	return nil, fmt.Errorf("wrong arguments (%s); call %s again with ones that fit %s", text.Abridge(err.Error(), 300), t.Name, t.Schema())
+}
+
+// dropNulls is for models that write null for an argument that they do not use.
+func dropNulls(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			dropNulls(item)
+		}
+	case map[string]any:
+		for key, field := range value {
+			if dropNulls(field); field == nil {
+				delete(value, key)
+			}
+		}
+	}
 }
 
 const (

@@ -61,8 +61,8 @@ func measureRecall(s *site, table *report, r time.Duration) {
 // comments returns so many comments of two to six lines, each with its file.
 func (s *site) comments(n int) (comments, files []string) {
 	pattern := regexp.MustCompile(`(?m)\n\n((?:// [A-Za-z].{40,}\n){2,6})`)
-	check(fs.WalkDir(os.DirFS(s.root), ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || len(comments) >= n {
+	check(fs.WalkDir(os.DirFS(s.root), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.HasSuffix(path, ".go") || len(comments) >= n {
 			return err
 		}
 		for _, found := range pattern.FindAllSubmatch(must(os.ReadFile(filepath.Join(s.root, path))), 10) {

@@ -25,7 +25,9 @@ end
 ---@return integer[] windows whose reader is at the end, and so wants to see what comes
 local function followers(buf)
   return vim.tbl_filter(function(win)
-    return vim.fn.line(win == vim.api.nvim_get_current_win() and "." or "w$", win) >= vim.api.nvim_buf_line_count(buf)
+    -- A window scrolls to its cursor only when it is redrawn, so w$ alone may be behind.
+    local last = vim.api.nvim_buf_line_count(buf)
+    return vim.fn.line(".", win) == last or win ~= vim.api.nvim_get_current_win() and vim.fn.line("w$", win) == last
   end, vim.fn.win_findbuf(buf))
 end
 

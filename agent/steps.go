@@ -103,13 +103,32 @@ func (s steps) outgrown(limit int) []int64 {
 	return dropped
 }
 
-// LandedAfter returns the files that landings and undos have changed since a step, and the number of the last of those.
-func (a *Agent) LandedAfter(number int64) (paths []string, last int64) {
-	last = number
-	for _, step := range a.history() {
-		if step.Number > number && step.Kind != Checkpoint {
-			paths, last = append(paths, step.Paths...), step.Number
+func isLanding(step Step) bool { return step.Kind != Checkpoint }
+
+// LastLanding returns the number of the last landing or undo, or 0.
+func (a *Agent) LastLanding() int64 {
+	return slices.Max(append(a.history().where(isLanding).numbers(), 0))
+}
+
+// Landings are what some landings and undos have changed.
+type Landings struct {
+	Paths   []string
+	Renamed map[string]string // new paths, by old
+	Last    int64             // the number of the last
+}
+
+// LandedAfter returns what landings and undos have changed since a step.
+func (a *Agent) LandedAfter(ctx context.Context, number int64) Landings {
+	since := Landings{Renamed: map[string]string{}, Last: number}
+	for _, step := range a.history().where(func(s Step) bool { return isLanding(s) && s.Number > number }) {
+		since.Paths, since.Last = append(since.Paths, step.Paths...), step.Number
+		files, _ := a.store.StepFiles(ctx, step.Number) // an undo may have dropped them; a rename then reads as a deletion
+		for _, item := range files.Items() {
+			if item.From != nil {
+				since.Renamed[item.From.Path] = item.File.Path
+			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(paths))), last
+	since.Paths = slices.Compact(slices.Sorted(slices.Values(since.Paths)))
+	return since
 }

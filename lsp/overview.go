@@ -29,13 +29,15 @@ type painter struct {
 }
 
 func (p *painter) paint(overview agent.Overview) {
-	var landed wire.Landed
-	var paths []string
-	paths, p.landed = p.Agent.LandedAfter(p.landed)
-	for _, path := range paths {
-		landed.URIs = append(landed.URIs, string(p.uriOf(path)))
-	}
-	if len(paths) > 0 {
+	if since := p.Agent.LandedAfter(p.life, p.landed); len(since.Paths) > 0 {
+		landed := wire.Landed{Renamed: map[string]string{}}
+		for _, path := range since.Paths {
+			landed.URIs = append(landed.URIs, string(p.uriOf(path)))
+		}
+		for from, to := range since.Renamed {
+			landed.Renamed[string(p.uriOf(from))] = string(p.uriOf(to))
+		}
+		p.landed = since.Last
 		tell(p.session, wire.FilesLanded, landed)
 	}
 	laidOut := p.layOut(overview)
@@ -80,9 +82,6 @@ func (s *session) layOut(overview agent.Overview) (out wire.Overview) {
 				in = s.copyOf(f)
 			}
 			m, old, next := in.mark(item)
-			if item.From != nil {
-				m.To = string(s.uriOf(item.File.Path))
-			}
 			size := min(maxMarkBytes, max(room, 0))
 			m.Conversation, m.Cut, room = c.ID, len(old) > size || len(next) > size, room-min(len(old), size)-min(len(next), size)
 			oldRuns, nextRuns := draft.Words(text.Prefix(old, size), text.Prefix(next, size))

@@ -47,6 +47,21 @@ func TestAnEditorThatDrawsGetsMarksInItsOwnText(t *testing.T) {
 	Equal(t, awaitNotice(e, wire.FilesLanded, func(wire.Landed) bool { return true }).URIs, []string{string(e.URI("other.py"))})
 }
 
+func TestAnEditorThatDrawsHearsOfARenameAndOfItsUndo(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Use("fs.patch", Args{"diff": "*** Begin Patch\n*** Update File: cart.py\n*** Move to: basket.py\n*** End Patch\n"}), Say("done"))
+	w.EditorOptions = Object{"draws": true}
+	e, c := w.OpenEditor(rich), w.Connect()
+	Check(t, command(e, "jarvis.ask", Object{"prompt": "move it"}))
+	c.Finish(awaitNotice(e, wire.TurnBegan, func(wire.Turn) bool { return true }))
+	before, after := string(e.URI("cart.py")), string(e.URI("basket.py"))
+
+	Must(c, wire.DraftAccept, wire.Selection{})
+	Equal(t, awaitNotice(e, wire.FilesLanded, func(wire.Landed) bool { return true }).Renamed, map[string]string{before: after})
+	Must(c, wire.LandingUndo, wire.UndoParams{})
+	Equal(t, awaitNotice(e, wire.FilesLanded, func(l wire.Landed) bool { return l.Renamed[before] == "" }).Renamed, map[string]string{after: before})
+}
+
 func TestTheModelSeesTheEditorsDiagnosticsAndWhatThePromptMentions(t *testing.T) {
 	t.Parallel()
 	w := Start(t, cart+"-- my notes.txt --\nthe note\n-- .env --\nTOTAL=secret\n",

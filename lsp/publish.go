@@ -26,8 +26,7 @@ func (s *session) requestRedraw() {
 
 // publishMarks keeps the editor's diagnostics equal to the marks, for the life of the session.
 func (s *session) publishMarks() {
-	published, painter := map[uri.URI][]byte{}, &painter{session: s}
-	_, painter.landed = s.Agent.LandedAfter(0)
+	published, painter := map[uri.URI][]byte{}, &painter{session: s, landed: s.Agent.LastLanding()}
 	for {
 		overview, err := s.Agent.Overview(s.life)
 		if err == nil {

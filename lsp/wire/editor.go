@@ -29,7 +29,6 @@ type Mark struct {
 	URI          string `json:"uri"`              // the same, as the editor spells it
 	Version      *int32 `json:"version,omitzero"` // of the document that Line counts in, if it is open
 	Kind         string `json:"kind"`             // edit, create, delete, rename, or for a mode, a link or a binary file: other
-	To           string `json:"to,omitzero"`      // of a rename, the new file's URI
 	Title        string `json:"title"`            // one line
 	Conflict     bool   `json:"conflict"`
 	Line         int    `json:"line"`    // the first that it replaces, or that it goes above; one past the last, to append
@@ -48,7 +47,8 @@ type Run struct {
 
 // Landed names the files that a landing or an undo has changed, through any door.
 type Landed struct {
-	URIs []string `json:"uris"`
+	URIs    []string          `json:"uris"`
+	Renamed map[string]string `json:"renamed"` // new URIs, by old
 }
 
 // FileParams name a file of a draft, by default of the one that an agent changed last.

@@ -886,6 +886,8 @@ export interface JobParams {
 /** Landed names the files that a landing or an undo has changed, through any door. */
 export interface Landed {
   uris: string[];
+  /** new URIs, by old */
+  renamed: Record<string, string>;
 }
 
 /** ListParams choose conversations. */
@@ -976,8 +978,6 @@ export interface Mark {
   version?: number;
   /** edit, create, delete, rename, or for a mode, a link or a binary file: other */
   kind: string;
-  /** of a rename, the new file's URI */
-  to?: string;
   /** one line */
   title: string;
   conflict: boolean;

@@ -69,19 +69,6 @@ local function save(buf)
   vim.bo[buf].fixendofline, only_landed[buf] = fixes, nil
 end
 
----A landing is told ahead of the overview that lacks it, so the rename's mark is still there.
----@param workspace jarvis.Workspace
----@param from string
----@param landed string[] URIs, as is `from`
----@return string? path
-local function renamed_to(workspace, from, landed)
-  for _, mark in ipairs(workspace.overview.marks) do
-    if mark.uri == from and vim.list_contains(landed, mark.to) then
-      return vim.fn.fnamemodify(vim.uri_to_fname(mark.to), ":.")
-    end
-  end
-end
-
 ---Closes the buffer of a file that is gone, which :write would bring back. Its windows stay.
 ---@param buf integer
 ---@param successor? string the path that the file has now
@@ -104,9 +91,9 @@ local function retire(buf, successor)
 end
 
 ---Saves, reloads or closes the buffers of a landing, now that all of it has succeeded.
----@param workspace jarvis.Workspace
----@param params { uris: string[] }
-function M.settle(workspace, params)
+---@param _ jarvis.Workspace
+---@param params { uris: string[], renamed: table<string, string> }
+function M.settle(_, params)
   local news = {}
   for _, uri in ipairs(params.uris) do
     local path = vim.uri_to_fname(uri)
@@ -117,8 +104,9 @@ function M.settle(workspace, params)
     elseif buf and clean and vim.uv.fs_stat(path) then
       reload(buf)
     elseif buf and clean then
+      local successor = params.renamed[uri] and vim.fn.fnamemodify(vim.uri_to_fname(params.renamed[uri]), ":.")
       -- The command-line window, for one, forbids a change of buffers.
-      local ok, said = pcall(retire, buf, renamed_to(workspace, uri, params.uris))
+      local ok, said = pcall(retire, buf, successor)
       table.insert(news, ok and said or vim.fn.fnamemodify(path, ":.") .. " is gone; :write would bring it back")
     end
   end

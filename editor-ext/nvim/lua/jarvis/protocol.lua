@@ -38,7 +38,6 @@
 ---@field uri string
 ---@field version? integer
 ---@field kind "edit"|"create"|"delete"|"rename"|"other"
----@field to? string of a rename, the new file's URI
 ---@field title string
 ---@field conflict boolean
 ---@field line integer

@@ -110,11 +110,6 @@ func (t *turn) perform(ctx context.Context, call event.Call) (result tool.Result
 		return result, err
 	}
 	t.agent.pollEditors(ctx, func() []string { return filesOf(call) })
-	if t.worker != nil {
-		if err := t.worker.keepUp(ctx); err != nil {
-			return result, err
-		}
-	}
 	if called.Effect == guard.Edits {
 		if result, err = t.edit(ctx, call, t.editVerdict(), action); err == nil {
 			t.conversation.showJobs(ctx, t.Settings.Settings)

@@ -40,6 +40,7 @@ type conversation struct {
 	// Guarded by Agent.mu.
 	record Record
 	draft  draft.Draft
+	seed   draft.Draft // of a worker: the lead's draft, as it was copied into this one
 	turn   *turn
 	held   bool     // holders is above 0
 	window struct { // as the service named it

@@ -117,20 +117,18 @@ func (a assignment) inspect(ctx context.Context, report team.Report) (v verdict,
 // catchUp moves the worker's changes onto the lead's draft as it is now, which it returns with them.
 // Those that conflict or are out of scope are taken out, and given as reasons.
 func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft.Draft, reasons []string, err error) {
-	if err := a.keepUp(ctx); err != nil {
-		return before, nil, nil, err
-	}
 	c := a.conversation
 	c.editing.Lock()
 	defer c.editing.Unlock()
 	leads := a.lead.conversation.stored()
+	_, seed := c.storedAndSeed()
 	snapshot, own, err := c.view(ctx)
 	if err != nil {
 		return before, nil, nil, err
 	}
 	read := draft.In(snapshot)
 	before = shadow.View{Snapshot: snapshot, Draft: leads.Rebase(read)}
-	if made, err = own.Since(a.seed.Rebase(read), read); err != nil {
+	if made, err = own.Since(seed.Rebase(read), read); err != nil {
 		return before, nil, nil, err
 	}
 	made, strayed := a.subtask.Sort(made)
@@ -138,7 +136,7 @@ func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft
 		reasons = append(reasons, strayed)
 	}
 	made = made.Rebase(before.Draft.Reader(read))
-	if conflicts := own.Conflicts().Only(draft.NotAmong(a.seed.IDs())).With(made.Conflicts()...); len(conflicts) > 0 {
+	if conflicts := own.Conflicts().Only(draft.NotAmong(seed.IDs())).With(made.Conflicts()...); len(conflicts) > 0 {
 		reasons = append(reasons, team.Clashed(conflicts))
 	}
 	made = made.Clean()

@@ -19,12 +19,23 @@ import (
 func (c *conversation) view(ctx context.Context) (*index.Snapshot, draft.Draft, error) {
 	// The draft is read first: a landing changes the files, then the draft, and
 	// only an old draft on new files still gives the right picture.
-	stored := c.stored()
+	stored, seed := c.storedAndSeed()
+	if len(seed) > 0 { // the files are read twice, so the lead's hunks must not land in between
+		c.agent.landing.Lock()
+		defer c.agent.landing.Unlock()
+	}
 	snapshot, err := c.agent.workspace.Sync(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
+	stored, _ = stored.PastLanded(seed, draft.In(snapshot))
 	return snapshot, stored.Rebase(draft.In(snapshot)), nil
+}
+
+func (c *conversation) storedAndSeed() (stored, seed draft.Draft) {
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	return c.draft, c.seed
 }
 
 func (c *conversation) stored() draft.Draft {

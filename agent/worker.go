@@ -26,7 +26,6 @@ type worker struct {
 	showSteps    func([]event.PlanItem) error // nil if it only reads
 	settings     Settings
 	conversation *conversation
-	seed         draft.Draft // the lead's draft, as it was copied into the worker's
 	latest       *turn
 }
 
@@ -43,11 +42,12 @@ func (w *worker) hire(system string) (err error) {
 	}
 	w.conversation = a.newConversation("")
 	w.conversation.record.Worker = w.Worker // so that it is never listed
-	w.seed = t.conversation.stored()
+	seed := t.conversation.stored()
+	w.conversation.seed = seed
 	a.mu.Lock()
 	a.conversations[w.conversation.id] = w.conversation
 	a.mu.Unlock()
-	if err = w.conversation.commit(Update{Event: event.Event{Data: event.Opened{System: system, Worker: w.Worker}}, Files: w.seed}); err != nil {
+	if err = w.conversation.commit(Update{Event: event.Event{Data: event.Opened{System: system, Worker: w.Worker}}, Files: seed}); err != nil {
 		a.forget(w.conversation.id)
 	}
 	return err
@@ -83,7 +83,8 @@ func (w *worker) work(ctx context.Context, prompt string, images []event.Image) 
 	return said, end, errors.Join(err, ctx.Err(), t.agent.life.Err())
 }
 
-// keepUp moves the worker's draft past those of the lead's hunks that the user has accepted since it was copied.
+// keepUp stores the worker's draft past those of the lead's hunks that the user has accepted since it was copied.
+// A view allows for them too, but only until the user types over them.
 func (w *worker) keepUp(ctx context.Context) error {
 	c := w.conversation
 	c.editing.Lock()
@@ -92,18 +93,26 @@ func (w *worker) keepUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	own, seed := c.stored().PastLanded(w.seed, draft.In(snapshot))
-	if slices.Equal(seed.IDs(), w.seed.IDs()) {
+	stored, was := c.storedAndSeed()
+	own, seed := stored.PastLanded(was, draft.In(snapshot))
+	if slices.Equal(seed.IDs(), was.IDs()) {
 		return nil
 	}
-	return w.replace(own, seed, w.seed.Only(draft.NotAmong(seed.IDs())).Paths())
+	return w.replace(own, seed, was.Only(draft.NotAmong(seed.IDs())).Paths())
 }
 
 // replace gives the worker another draft, which grew from seed. The caller holds its conversation's editing lock.
 func (w *worker) replace(own, seed draft.Draft, paths []string) error {
 	u := updateOf(event.DraftUpdate{Cause: event.Replaced, Hunks: []string{}, Paths: paths, Pending: len(own.IDs())})
-	u.Files, w.seed = own.Replacing(w.conversation.stored()), seed
-	return w.conversation.commit(u)
+	c := w.conversation
+	u.Files = own.Replacing(c.stored())
+	if err := c.commit(u); err != nil {
+		return err
+	}
+	c.agent.mu.Lock()
+	defer c.agent.mu.Unlock()
+	c.seed = seed
+	return nil
 }
 
 // dismiss ends a worker's jobs, and drops its draft. Its log stays.

@@ -135,6 +135,8 @@ func TestThePagesSocket(t *testing.T) {
 	}
 	Contains(t, page.ask(`{"id":2,"method":"jarvis/conversation/get","params":{"conversation":"gone"}}`), `"kind":"not_found"`)
 	Equal(t, page.ask(`{"id":3,"method":"jarvis/conversation/list"}`), `{"id":3,"result":[]}`)
+	Contains(t, page.ask(`{"id":6,"method":"jarvis/index/complete","params":{"query":"car"}}`), "@cart.py")
+	Contains(t, page.ask(`{"id":7,"method":"jarvis/index/modules","params":{"focus":["cart.py"]}}`), `"touched":1`)
 
 	// Long polls hold nothing up, and cancelling them leaves the shared connection whole.
 	revision := decoded[struct{ Result wire.Todos }](t, page.ask(`{"id":4,"method":"jarvis/todo/list"}`)).Result.Revision

@@ -36,13 +36,16 @@ func relayOf[P, R any](method wire.Method[P, R]) relay {
 	}}
 }
 
-// relays returns what the page may call: all that the routes do, and what it needs to stay up to date.
+// relays returns what the page may call: all that the routes do, what only it draws, and what it needs to stay up to date.
 func (s *server) relays() map[string]relay {
 	byMethod := map[string]relay{}
 	for _, route := range s.routes {
 		if route.relay.call != nil {
 			byMethod[route.relay.method] = route.relay
 		}
+	}
+	for _, r := range []relay{relayOf(wire.IndexComplete), relayOf(wire.IndexModules)} {
+		byMethod[r.method] = r
 	}
 	for _, r := range []relay{relayOf(wire.EventsRead), relayOf(wire.TurnAwait), relayOf(wire.OverviewRead), relayOf(wire.TodoList), relayOf(wire.MarkdownParse)} {
 		r.free = true

@@ -68,8 +68,6 @@ func routes() []route {
 		forward("GET /v1/index/grep", wire.IndexGrep, "Find the lines that match a pattern"),
 		forward("GET /v1/index/impact", wire.IndexImpact, "List what depends on a file or a name, and its tests"),
 		forward("GET /v1/index/locate", wire.IndexLocate, "Rank the files that a task likely needs"),
-		forward("GET /v1/index/complete", wire.IndexComplete, "Complete what follows an @ in a prompt"),
 		forward("GET /v1/index/map", wire.IndexMap, "Give a ranked outline of the workspace"),
-		forward("GET /v1/index/modules", wire.IndexModules, "Give the modules, and how they depend on each other"),
 	}
 }

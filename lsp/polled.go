@@ -13,6 +13,7 @@ import (
 	"jarvis/agent/tool"
 	"jarvis/index"
 	"jarvis/index/text"
+	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
 
@@ -113,7 +114,7 @@ func (p *polled) read(ctx context.Context, snapshot *index.Snapshot, path string
 		p.release(func(dirty string, _ document) bool { return dirty == path })
 		return "", errors.New("it is no longer a text file")
 	}
-	buffer, err := wire.BufferRead.Call(ctx, s.conn, wire.PathParams{Path: path})
+	buffer, err := rpc.Call(ctx, s.conn, wire.BufferRead, wire.PathParams{Path: path})
 	if err != nil {
 		return "", err
 	}
@@ -144,7 +145,7 @@ func (p *polled) Apply(ctx context.Context, f draft.File) error {
 	} else if now != f.Base.Text {
 		return agent.ErrTyped
 	}
-	if _, err := wire.BufferWrite.Call(ctx, p.session.conn, wire.BufferText{Path: f.Path, Text: f.Proposed().Text}); err != nil {
+	if _, err := rpc.Call(ctx, p.session.conn, wire.BufferWrite, wire.BufferText{Path: f.Path, Text: f.Proposed().Text}); err != nil {
 		return err
 	}
 	p.Poll(ctx, []string{f.Path})

@@ -19,6 +19,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/tool"
 	"jarvis/index"
+	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
 
@@ -76,7 +77,7 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 		reported: map[string][]tool.Diagnostic{},
 	}
 	c.life, c.end = context.WithCancel(ctx)
-	c.conn = wire.NewConn(hangUp{stream, c.end})
+	c.conn = rpc.NewConn(hangUp{stream, c.end})
 	c.conn.Go(c.life, c.contain(protocol.CancelHandler(c.dispatch)))
 	select {
 	case <-c.life.Done():

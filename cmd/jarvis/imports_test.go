@@ -90,5 +90,5 @@ func TestTheGoClientBringsInNeitherIndexNorAgent(t *testing.T) {
 		}
 	}
 	slices.Sort(reached)
-	Equal(t, reached, []string{"jarvis/agent/event", "jarvis/daemon/client", "jarvis/daemon/internal/dial", "jarvis/daemon/internal/place", "jarvis/lsp/wire"})
+	Equal(t, reached, []string{"jarvis/agent/event", "jarvis/daemon/client", "jarvis/daemon/internal/dial", "jarvis/daemon/internal/place", "jarvis/lsp/rpc", "jarvis/lsp/wire"})
 }

@@ -16,6 +16,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"jarvis/daemon/internal/dial"
+	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
 
@@ -60,7 +61,7 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{conn: wire.NewConn(stream), close: stream.Close}
+	c := &Client{conn: rpc.NewConn(stream), close: stream.Close}
 	if options.Editor == nil {
 		c.conn.Go(context.WithoutCancel(ctx), jsonrpc2.MethodNotFoundHandler)
 		return c, nil
@@ -127,7 +128,7 @@ func (c *Client) Done() <-chan struct{} { return c.conn.Done() }
 
 // Call makes one request, as in Call(ctx, c, wire.IndexGrep, wire.GrepParams{Pattern: "x"}).
 func Call[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], params P) (R, error) {
-	result, err := method.Call(ctx, c.conn, params)
+	result, err := rpc.Call(ctx, c.conn, method, params)
 	refusal, refused := errors.AsType[*jsonrpc2.Error](err)
 	switch {
 	case err == nil || ctx.Err() != nil:

@@ -16,6 +16,7 @@ import (
 
 	"jarvis/daemon/internal/dial"
 	"jarvis/index/testkit"
+	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
 
@@ -57,7 +58,7 @@ func (w *World) OpenEditor(capabilities Object) *Editor {
 	w.T.Helper()
 	stream, err := dial.Dialer{Root: w.Root, Hello: wire.Hello{Environ: w.Env}, Program: "/nonexistent"}.Connect(w.T.Context())
 	testkit.Check(w.T, err)
-	e := &Editor{Conn: wire.NewConn(stream), world: w, changed: make(chan struct{})}
+	e := &Editor{Conn: rpc.NewConn(stream), world: w, changed: make(chan struct{})}
 	e.screen = Screen{Notices: map[string]string{}, Buffers: map[string]string{}, Versions: map[string]int32{}, Diagnostics: map[string][]protocol.Diagnostic{}}
 	life, end := context.WithCancel(w.T.Context())
 	e.Conn.Go(life, e.handle)

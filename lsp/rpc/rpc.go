@@ -1,4 +1,5 @@
-package wire
+// Package rpc carries the methods of lsp/wire. It is apart from them so that the Go client's API shows no JSON-RPC library.
+package rpc
 
 import (
 	"context"
@@ -6,6 +7,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"jarvis/lsp/wire"
 )
 
 // NewConn speaks JSON-RPC in LSP's framing. The protocol package's own
@@ -14,10 +17,10 @@ func NewConn(stream io.ReadWriteCloser) jsonrpc2.Conn {
 	return jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream), jsonrpc2.WithCodec(codec{}))
 }
 
-// Call sends the request. If ctx ends first, it tells the other side to stop.
-func (m Method[P, R]) Call(ctx context.Context, conn jsonrpc2.Conn, params P) (R, error) {
+// Call sends a request. If ctx ends first, it tells the other side to stop.
+func Call[P, R any](ctx context.Context, conn jsonrpc2.Conn, method wire.Method[P, R], params P) (R, error) {
 	var result R
-	err := protocol.Call(ctx, conn, string(m), params, &result)
+	err := protocol.Call(ctx, conn, string(method), params, &result)
 	return result, err
 }
 

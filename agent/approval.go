@@ -140,7 +140,7 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 	t.approval = nil
 	decision := event.ApprovalDecision{ID: asked.request.ID, Decision: event.Approve}
 	if !d.Approve {
-		decision.Decision, decision.Reason = event.Deny, cmp.Or(d.Reason, "the user said no")
+		decision.Decision, decision.Reason = event.Deny, cmp.Or(t.redact(d.Reason), "the user said no")
 	}
 	if d.Scope == event.Conversation || d.Scope == event.Workspace {
 		decision.Scope, decision.Grants = d.Scope, asked.request.Grants

@@ -75,7 +75,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		result = tool.Result{Text: "cancelled: the user stopped the turn before this call finished", Failed: true}
+		result = tool.Result{Text: "cancelled: the user stopped the turn before this call finished", Failed: true, Interrupted: true}
 	case err != nil:
 		result = tool.Result{Text: err.Error(), Failed: true}
 	case result.Plan != nil:
@@ -88,8 +88,8 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 		result.Text = withNotes(result.Text, "Its images are left out: "+err.Error())
 	}
 	return result.Touched, t.conversation.append(event.ToolEnd{
-		ID: call.ID, Error: result.Failed, Seen: result.Seen, Images: result.Images, Found: result.Found, DurationMS: (time.Since(began) - (t.waited - waited)).Milliseconds(),
-		Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")),
+		ID: call.ID, Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")), Error: result.Failed, Interrupted: result.Interrupted,
+		Seen: result.Seen, Images: result.Images, Found: result.Found, DurationMS: (time.Since(began) - (t.waited - waited)).Milliseconds(),
 	})
 }
 

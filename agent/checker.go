@@ -76,13 +76,14 @@ func (k *checker) verify(ctx context.Context, before, after shadow.View, changed
 	}
 	result, err := k.runAll(ctx, checks, after)
 	if len(checks) == 0 {
-		result.Note = "no test or build that Jarvis knows is affected; [verify].commands names others"
+		result.Note = "Jarvis knows no test or build that these changes affect, and [verify].commands is not set"
 	}
 	for i := 0; err == nil && i < len(checks); i++ {
 		if result.Checks[i].Status == event.Failed {
 			err = k.compare(ctx, checks[i], &result.Checks[i], before)
 		}
 	}
+	result.Status = overall(result.Checks)
 	return result, err
 }
 
@@ -98,15 +99,18 @@ func (k *checker) runAll(ctx context.Context, checks []check.Check, v shadow.Vie
 	if choice, _ := k.agent.Sandbox(k.settings); choice.Kind == shadow.None {
 		result.Note = "with no sandbox"
 	}
-	has := func(status string) bool {
-		return slices.ContainsFunc(result.Checks, func(c event.Check) bool { return c.Status == status })
-	}
-	if has(event.Failed) {
-		result.Status = event.Failed
-	} else if has(event.Passed) && !slices.ContainsFunc(result.Checks, func(c event.Check) bool { return c.Status == event.NotChecked && c.Note != noTests }) {
-		result.Status = event.Passed
-	}
+	result.Status = overall(result.Checks)
 	return result, nil
+}
+
+// overall is the worst status of some checks. One that found no tests does not count.
+func overall(checks []event.Check) string {
+	for _, status := range []string{event.Failed, event.AlreadyFailing, event.NotChecked, event.Passed} {
+		if slices.ContainsFunc(checks, func(c event.Check) bool { return c.Status == status && c.Note != noTests }) {
+			return status
+		}
+	}
+	return event.NotChecked
 }
 
 const noTests = "it found no tests"

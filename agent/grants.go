@@ -8,7 +8,8 @@ import (
 	"jarvis/agent/event"
 )
 
-// A grant is an approval that outlasts its call. It is stored, and shown to users, as one of these and what it covers.
+// A grant is an approval that outlasts its call. It is stored, and shown to users, as one of these and what it covers,
+// so these words never change.
 const (
 	ruleGrant    = "commands that start with: "
 	exactGrant   = "the command: "

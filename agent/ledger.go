@@ -86,13 +86,13 @@ func (l *ledger) unanswered() []event.ToolEnd {
 			for _, call := range data.ToolCalls {
 				switch latest[call.ID].(type) {
 				case nil:
-					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Content: "interrupted: Jarvis stopped before this call began, so it has not run."})
+					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Interrupted: true, Content: "interrupted: Jarvis stopped before this call began, so it has not run."})
 				case event.ToolStart:
 					content := "interrupted: Jarvis stopped before this call had a result. It may have run in part, and was not run again."
 					if call.Name == tool.TeamRun.Name {
 						content += team.Kept(l.finished())
 					}
-					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Content: content})
+					results = append(results, event.ToolEnd{ID: call.ID, Error: true, Interrupted: true, Content: content})
 				}
 			}
 			return results

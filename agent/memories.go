@@ -35,7 +35,7 @@ func (a *Agent) Rate(ctx context.Context, id string, rating event.Feedback, by C
 		return learn.Shown{}, record.notTheUsers()
 	case rated == nil:
 		return learn.Shown{}, NotFound.Errorf("conversation %s has no such turn to rate; name another with --conversation", c.id)
-	case record.Open && rated == episodes[len(episodes)-1]:
+	case record.Open && rated == learn.Holding(episodes, record.Seq):
 		return learn.Shown{}, c.inProgress()
 	}
 	settings, on := c.learnsWith(rated.Prompt.Data.(event.UserMessage), by)

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
@@ -59,7 +58,7 @@ func cutShort(task []event.Event) (call event.Call, due bool) {
 			}
 		case event.ToolEnd:
 			if data.ID == call.ID {
-				stopped = strings.HasPrefix(data.Content, "interrupted:") || strings.HasPrefix(data.Content, "cancelled:")
+				stopped = data.Interrupted
 			}
 		case event.DraftUpdate:
 			turnedDown = turnedDown || team.TurnsDown(data)

@@ -187,3 +187,36 @@ func TestAnImportDoesNotKeepAMemoryAlive(t *testing.T) {
 	Write(t, p.Root, "cart.py", "from decimal import Decimal\n")
 	Equal(t, p.states(), []string{"experience expired kept"})
 }
+
+func TestARuleThatWasRejectedIsNotProposedAgain(t *testing.T) {
+	p := newPupil(t, cart, "")
+	for _, c := range []struct {
+		rule     string
+		proposed bool
+	}{
+		{"Keep money in integers.", true}, {"Keep money in integers.", false}, {"Always keep money as an integer!", false}, {"Keep dates in integers.", true},
+	} {
+		p.words("why a user refused", "Lesson: l\nRule: "+c.rule)
+		p.do("Mend the total", mendTotal)
+		p.reject("")
+		p.memories("")
+		if proposed := strings.Contains(patchOf(p.Client), c.rule); proposed != c.proposed {
+			t.Fatalf("%q: proposed is %v", c.rule, proposed)
+		} else if proposed {
+			p.reject("")
+		}
+	}
+}
+
+func TestARetryBelongsToTheTaskOfItsConflict(t *testing.T) {
+	p := newPupil(t, cart, "")
+	p.do("Mend the cart total", mendTotal)
+	p.Model.Add(Say("It counts them."))
+	p.Run(wire.TurnParams{Prompt: "What does count do?", Continue: true})
+	Write(t, p.Root, "cart.py", strings.Replace(Read(t, p.Root, "cart.py"), "return 0", "return 0.0", 1))
+	p.Model.Add(Use("fs.edit", Args{"path": "cart.py", "old_string": "0.0", "new_string": "sum(items, 0.0)"}), Say("ok"))
+	p.Finish(Must(p.Client, wire.DraftRetry, wire.RetryParams{}))
+	p.accept()
+	Equal(t, Must(p.Client, wire.TurnRate, wire.FeedbackParams{Rating: event.Good}).Title, "Mend the cart total")
+	Equal(t, p.states(), []string{"experience current accepted"})
+}

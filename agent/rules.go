@@ -2,11 +2,13 @@ package agent
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/learn"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 )
@@ -15,6 +17,7 @@ import (
 const rulesID = "jarvis-rules"
 
 // suggest proposes a rule as a hunk on the instruction file. It waits for review in every mode.
+// It does so once: if the rule is not in the file now, the user has rejected it or taken it out.
 func (a *Agent) suggest(ctx context.Context, rule string, settings Settings) error {
 	if _, err := a.Create(ctx, Opening{ID: rulesID, Client: "Rules from your reviews"}); err != nil && KindOf(err) != Conflict {
 		return err
@@ -28,6 +31,12 @@ func (a *Agent) suggest(ctx context.Context, rule string, settings Settings) err
 		return err
 	}
 	defer done()
+	if log, err := c.read(); err != nil || slices.ContainsFunc(log.stored, func(e event.Event) bool {
+		update, _ := e.Data.(event.DraftUpdate)
+		return learn.IsSameRule(update.Rule, rule)
+	}) {
+		return err
+	}
 	snapshot, pending, err := c.view(ctx)
 	if err != nil {
 		return err
@@ -45,7 +54,7 @@ func (a *Agent) suggest(ctx context.Context, rule string, settings Settings) err
 		return err
 	}
 	fresh := draft.Draft{}.With(files...).Only(draft.NotAmong(pending.IDs()))
-	return c.commit(c.update(event.DraftUpdate{Cause: event.Proposed}, fresh, files, Caller{Environ: settings.Environ}))
+	return c.commit(c.update(event.DraftUpdate{Cause: event.Proposed, Rule: rule}, fresh, files, Caller{Environ: settings.Environ}))
 }
 
 // withRule adds an item to the list that ends a file, or begins one.

@@ -218,7 +218,7 @@ func (t *turn) storePrompt() (int64, error) {
 		return 0, errUnqueued
 	}
 	message := event.UserMessage{
-		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Team: t.Team, Queued: t.queued, Resumes: t.resumes, Choices: t.Flags.Choices,
+		Content: t.redact(t.Prompt), Images: t.Images, Plan: t.Plan, Team: t.Team, Queued: t.queued, Resumes: t.resumes, Retries: t.retried, Choices: t.Flags.Choices,
 		Provider: settings.ProviderName, Model: settings.ModelName, Approval: string(settings.Mode),
 	}
 	if t.Focus != nil {

@@ -97,7 +97,7 @@ func (d delegation) Run(ctx context.Context, plan team.Plan) (tool.Result, error
 	} else if err != nil {
 		summary = "The team could not go on: " + err.Error() + "\n\n" + summary
 	}
-	return tool.Result{Text: summary, Failed: !whole}, d.redraw(func(tree *team.Tree) { tree.Stop(last) })
+	return tool.Result{Text: summary, Failed: !whole, Interrupted: last == event.Cancelled}, d.redraw(func(tree *team.Tree) { tree.Stop(last) })
 }
 
 // overruled says why no other subtask should begin until the orchestrator has heard from the user.

@@ -46,13 +46,16 @@ func (t *turn) verify(ctx context.Context) (repair bool, err error) {
 			result = ran
 		}
 	}
+	report := t.report(result)
+	if report != "" { // even if it failed before, since the turn was begun to mend that
+		result.Status = event.Failed
+	}
 	if t.checked = result.Content; len(t.mends) > 0 && result.Status != event.NotChecked {
 		t.agent.noteMended(result, t.mends)
 	}
 	if err := c.append(result); err != nil {
 		return false, err
 	}
-	report := t.report(result)
 	if report == "" || t.repairs >= t.Settings.Verify.Repairs {
 		return false, nil
 	}

@@ -68,7 +68,7 @@ func TestWhatFailedBeforeIsNotTheDraftsToRepair(t *testing.T) {
 	for _, name := range []string{"review", "auto"} {
 		w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))
 		Write(t, w.Root, "b.txt", "bad already\n")
-		Equal(t, summaries(c.Run(mode(name))), []string{"failed (already failing: sh check.sh)"})
+		Equal(t, summaries(c.Run(mode(name))), []string{"already failing (sh check.sh)"})
 		again := mode(name)
 		again.Continue = true
 		Equal(t, summaries(c.Run(again)), []string{failed})
@@ -80,7 +80,7 @@ func TestOutputThatNamesNoFailureIsComparedWhole(t *testing.T) {
 	t.Parallel()
 	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))
 	Write(t, w.Root, "check.sh", "echo broken after $$ ms; grep -h bad *.txt; exit 1\n")
-	Equal(t, summaries(c.Run(wire.TurnParams{})), []string{"failed (already failing: sh check.sh)"})
+	Equal(t, summaries(c.Run(wire.TurnParams{})), []string{"already failing (sh check.sh)"})
 	Equal(t, summaries(c.Run(wire.TurnParams{Continue: true})), []string{failed})
 	Contains(t, w.Model.Last().Text(), "bad too", "also fails without the changes")
 }

@@ -144,7 +144,7 @@ func (f File) Accept(chosen func(Hunk) bool) File {
 	copied, shift := 0, 0
 	for _, h := range f.Hunks {
 		switch {
-		case h.Conflict:
+		case h.Conflict, h.Kind == Reform && !chosen(h):
 			next.Hunks = append(next.Hunks, h)
 		case !chosen(h):
 			h.Start, h.End = max(h.Start+shift, 0), max(h.End+shift, 0)

@@ -10,7 +10,7 @@ type CheckStart struct {
 
 // CheckResult says how some content fared in its checks.
 type CheckResult struct {
-	Status  string   `json:"status"` // Passed, Failed or NotChecked; of a draft, also OutOfDate
+	Status  string   `json:"status"` // as of a Check; of a draft, also OutOfDate
 	Checks  []Check  `json:"checks"`
 	Note    string   `json:"note,omitempty"`    // why nothing was checked
 	Hunks   []string `json:"hunks,omitempty"`   // if only these of the draft were
@@ -39,7 +39,7 @@ type Failure struct {
 const (
 	Passed         = "passed"
 	Failed         = "failed"
-	AlreadyFailing = "already_failing"
+	AlreadyFailing = "already_failing" // all that fails does so without the changes too
 	NotChecked     = "not_checked"
 	OutOfDate      = "out_of_date"
 )

@@ -1,7 +1,10 @@
 // Package event defines the entries of a conversation's log.
 //
 // Their JSON form is both stored and sent to clients, so fields are added and
-// never renamed. The package has no dependencies, for the sake of the Go client.
+// never renamed. A reader passes over the fields that it does not know, and keeps
+// a type that it does not know as Unknown.
+//
+// The package has no dependencies, for the sake of the Go client.
 package event
 
 import (

@@ -46,10 +46,11 @@ type ToolProgress struct {
 
 // ToolEnd is a call's result, as the model sees it. Every call gets exactly one.
 type ToolEnd struct {
-	ID         string `json:"id"`
-	Content    string `json:"content"`
-	Error      bool   `json:"error"`
-	DurationMS int64  `json:"duration_ms"`
+	ID          string `json:"id"`
+	Content     string `json:"content"`
+	Error       bool   `json:"error"`
+	DurationMS  int64  `json:"duration_ms"`
+	Interrupted bool   `json:"interrupted,omitempty"` // the turn was cancelled, or Jarvis stopped, before the call had finished
 	// Seen notes, by path, which text the model has seen of a file. Only Jarvis reads the notes.
 	Seen   map[string]string `json:"seen,omitempty"`
 	Images []Image           `json:"images,omitempty"`
@@ -153,6 +154,7 @@ type DraftUpdate struct {
 	Subtask  string   `json:"subtask,omitempty"`  // whose work is proposed
 	Replaces []string `json:"replaces,omitempty"` // the hunks that proposed ones take the place of
 	Reverses int64    `json:"reverses,omitempty"` // the number of the event whose landing is undone or redone
+	Rule     string   `json:"rule,omitempty"`     // that proposed hunks add to the instruction file
 }
 
 // The causes of a DraftUpdate.

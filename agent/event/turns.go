@@ -4,18 +4,19 @@ import "cmp"
 
 // UserMessage begins a turn.
 type UserMessage struct {
-	Content  string  `json:"content"`
-	Images   []Image `json:"images,omitempty"`
-	Provider string  `json:"provider"`
-	Model    string  `json:"model"`
-	Approval string  `json:"approval"`
-	Plan     bool    `json:"plan,omitempty"` // the turn only plans
-	Team     bool    `json:"team,omitempty"` // it leads a team
-	Choices  Choices `json:"choices,omitzero"`
-	Origin   Place   `json:"origin,omitzero"`   // where in an editor the user asked
-	Queued   int64   `json:"queued,omitempty"`  // the number of the event that queued it
-	Resumes  bool    `json:"resumes,omitempty"` // it takes the last turn's offer, so the task is still that turn's
-	Given    bool    `json:"given,omitempty"`   // it and its replies came with the conversation, and did not run here
+	Content  string   `json:"content"`
+	Images   []Image  `json:"images,omitempty"`
+	Provider string   `json:"provider"`
+	Model    string   `json:"model"`
+	Approval string   `json:"approval"`
+	Plan     bool     `json:"plan,omitempty"` // the turn only plans
+	Team     bool     `json:"team,omitempty"` // it leads a team
+	Choices  Choices  `json:"choices,omitzero"`
+	Origin   Place    `json:"origin,omitzero"`   // where in an editor the user asked
+	Queued   int64    `json:"queued,omitempty"`  // the number of the event that queued it
+	Resumes  bool     `json:"resumes,omitempty"` // it takes the last turn's offer, so the task is still that turn's
+	Retries  []string `json:"retries,omitempty"` // the conflicts that it works out afresh, so the task is still theirs
+	Given    bool     `json:"given,omitempty"`   // it and its replies came with the conversation, and did not run here
 }
 
 // Choices are what a prompt's own flags said of where its text may go. A turn that goes on from it keeps them.

@@ -7,9 +7,10 @@ import (
 	"jarvis/agent/event"
 )
 
-// An Episode is one task of a log: a prompt, the turns that went on from it, and what the user made of its hunks.
+// An Episode is one task of a log: a prompt, the turns that went on from it or retried its conflicts, and what the user made of its hunks.
 type Episode struct {
 	Prompt  event.Event
+	turns   []int64       // the numbers of their prompts
 	events  []event.Event // of its turns
 	touched int64         // the number of the last event that bears on it
 	noted   bool          // one of its turns has ended with learning on, or it was rated
@@ -51,11 +52,16 @@ func Episodes(log []event.Event) (all []*Episode) {
 				continue
 			}
 			checkpoints[e.Seq] = checkpointOf(all)
-			if !data.Resumes || len(all) == 0 || all[len(all)-1].rewound {
-				all = append(all, &Episode{Prompt: e, paths: map[string]bool{}, pending: map[string]bool{}})
+			if data.Resumes {
+				running = Holding(all, e.Seq)
+			} else if len(data.Retries) > 0 && len(owners[data.Retries[0]]) > 0 {
+				running = owners[data.Retries[0]][0]
 			}
-			running = all[len(all)-1]
-			running.running = true
+			if running == nil || running.rewound {
+				running = &Episode{Prompt: e, paths: map[string]bool{}, pending: map[string]bool{}}
+				all = append(all, running)
+			}
+			running.running, running.turns = true, append(running.turns, e.Seq)
 		case event.Reflection:
 			if running != nil {
 				running.noted, running.running, running.touched = true, false, e.Seq
@@ -116,14 +122,17 @@ func (p *Episode) rewind(seq, to int64, pending map[string]bool) {
 	}
 }
 
-// Holding returns the episode that an event's number falls in, or nil.
-func Holding(all []*Episode, seq int64) *Episode {
-	for _, p := range slices.Backward(all) {
-		if p.Prompt.Seq <= seq {
-			return p
+// Holding returns the episode of the turn that an event's number falls in, or nil.
+func Holding(all []*Episode, seq int64) (holder *Episode) {
+	var latest int64
+	for _, p := range all {
+		for _, turn := range p.turns {
+			if latest < turn && turn <= seq {
+				latest, holder = turn, p
+			}
 		}
 	}
-	return nil
+	return holder
 }
 
 // propose gives new hunks to the running episode, and to those whose hunks they build on.

@@ -118,7 +118,7 @@ func (m *Memory) corrections() (all []correction) {
 		reasons = append(reasons, m.Record.Feedback)
 	}
 	for _, reason := range reasons {
-		all = append(all, correction{"The user refused work, saying: " + reason, slices.Compact(slices.Sorted(slices.Values(wordsOf(reason))))})
+		all = append(all, correction{"The user refused work, saying: " + reason, distinctWords(reason)})
 	}
 	for _, r := range m.Rewrites {
 		c := correction{said: r.describe()}

@@ -33,6 +33,18 @@ func wordsOf(said string) (words []uint32) {
 	return slices.DeleteFunc(words, func(word uint32) bool { return slices.Contains(filler(), word) })
 }
 
+// IsSameRule reports whether two rules have nearly all of their words in common, since a model seldom words one twice alike.
+func IsSameRule(a, b string) bool {
+	first, second := distinctWords(a), distinctWords(b)
+	all := distinctWords(a + " " + b)
+	shared := len(first) + len(second) - len(all)
+	return a == b || 3*shared > 2*len(all)
+}
+
+func distinctWords(said string) []uint32 {
+	return slices.Compact(slices.Sorted(slices.Values(wordsOf(said))))
+}
+
 // A term is a word of one task.
 type term struct {
 	number int32

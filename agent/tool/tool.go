@@ -109,18 +109,19 @@ type Limits struct {
 
 // A Result is what a call gave.
 type Result struct {
-	Text    string
-	Failed  bool              // a command ran, and did not succeed
-	Changes draft.Changes     // what an editing tool proposes
-	Edit    draft.Draft       // the same, as hunks on Env.Snapshot
-	Read    map[string]string // by path, the whole text of which the model was shown some
-	Seen    map[string]string // adds to Env.Seen
-	Subtask string            // whose work the edit is
-	Reason  string            // for the user, if they are asked about the edit
-	Plan    *event.PlanUpdate
-	Images  []event.Image
-	Found   []string // tools that the model is offered from now on
-	Touched []string // the files that the model has now seen or changed
+	Text        string
+	Failed      bool              // a command ran, and did not succeed
+	Interrupted bool              // the turn was stopped first
+	Changes     draft.Changes     // what an editing tool proposes
+	Edit        draft.Draft       // the same, as hunks on Env.Snapshot
+	Read        map[string]string // by path, the whole text of which the model was shown some
+	Seen        map[string]string // adds to Env.Seen
+	Subtask     string            // whose work the edit is
+	Reason      string            // for the user, if they are asked about the edit
+	Plan        *event.PlanUpdate
+	Images      []event.Image
+	Found       []string // tools that the model is offered from now on
+	Touched     []string // the files that the model has now seen or changed
 }
 
 type schema struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -18,6 +19,9 @@ var ErrTooLarge = errors.New("too large")
 func Changes(d draft.Draft) ([]byte, error) {
 	set := changeSet{header{changesFormat, version}, []change{}}
 	for _, f := range d.Clean() {
+		if err := checkName(f.Path); err != nil {
+			return nil, fmt.Errorf("%w; export a patch instead", err)
+		}
 		set.Files = append(set.Files, change{f.Path, f.From, encodeContent(f.Base), encodeContent(f.Proposed())})
 	}
 	return encode(set)
@@ -39,12 +43,22 @@ func Snapshot(snapshot *index.Snapshot, limit int) ([]byte, error) {
 		found, err := draft.In(snapshot)(path)
 		if err != nil {
 			return nil, fmt.Errorf("%w; or ignore that file", err)
+		} else if err := checkName(path); err != nil {
+			return nil, fmt.Errorf("%w; rename or ignore that file", err)
 		}
 		if !found.Absent {
 			all.Files = append(all.Files, file{path, *encodeContent(found)})
 		}
 	}
 	return encode(all)
+}
+
+// checkName refuses a path that JSON would silently turn into another.
+func checkName(path string) error {
+	if !utf8.ValidString(path) {
+		return fmt.Errorf("the name %q is not UTF-8, so JSON cannot hold it", path)
+	}
+	return nil
 }
 
 // Log writes a conversation's stored events.

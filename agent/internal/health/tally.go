@@ -69,7 +69,7 @@ func (t *Tally) Add(conversation string, e event.Event) {
 		t.calls[[2]string{conversation, data.ID}] = data.Name
 	case event.ToolEnd:
 		call := [2]string{conversation, data.ID}
-		if name, began := t.calls[call]; began && !hasPrefix(data.Content, "tool denied:", "cancelled:", "interrupted:") {
+		if name, began := t.calls[call]; began && !data.Interrupted && !hasPrefix(data.Content, "tool denied:") {
 			note(tools, 1, name+": "+data.Content, toolAction(name, data))
 		}
 		delete(t.calls, call)

@@ -49,8 +49,12 @@ type Landing struct {
 	state   state
 }
 
+// An upgrade may come between a crash and the next start, so every later release reads this version of a Record.
+const version = 1
+
 // A Record is what a landing does.
 type Record struct {
+	Version int             `json:"version"`
 	Files   draft.Draft     `json:"files"`
 	Prune   []string        `json:"prune,omitempty"`   // the folders to remove afterwards, if that leaves them empty
 	Note    json.RawMessage `json:"note"`              // for whoever finds the record
@@ -80,7 +84,7 @@ func Folders(files draft.Draft) []string {
 
 // Begin returns a landing that has done nothing yet.
 func (j Journal) Begin(files draft.Draft, prune []string, note json.RawMessage) *Landing {
-	return &Landing{journal: j, Record: Record{files, prune, note, j.NewFolders(files), strings.ToLower(rand.Text()[:8])}}
+	return &Landing{journal: j, Record: Record{version, files, prune, note, j.NewFolders(files), strings.ToLower(rand.Text()[:8])}}
 }
 
 // Stage does all that may well fail, and changes no file. Once it succeeds, a crash completes the landing.

@@ -22,13 +22,30 @@ func (j Journal) Find() (*Landing, error) {
 			return nil, err
 		}
 		l := &Landing{journal: j, state: s}
-		// A record that was cut short had nothing staged under it yet.
-		if err := json.Unmarshal(encoded, &l.Record); err != nil && s != staged {
-			return nil, fmt.Errorf("%s is damaged (%w); check your files, then delete it", j.path(s), err)
+		if s == staged && !json.Valid(encoded) { // it was cut short, so nothing was staged under it yet
+			return l, nil
+		}
+		if err := l.decode(encoded); err != nil {
+			return nil, fmt.Errorf("%s %w", j.path(s), err)
 		}
 		return l, nil
 	}
 	return nil, nil
+}
+
+func (r *Record) decode(encoded []byte) error {
+	var head struct{ Version int }
+	if json.Unmarshal(encoded, &head) == nil && head.Version > version {
+		return fmt.Errorf("is a newer Jarvis's (version %d; this one knows %d); upgrade Jarvis", head.Version, version)
+	}
+	err := json.Unmarshal(encoded, r)
+	if err == nil && slices.ContainsFunc(r.Files, func(f draft.File) bool { return len(f.Hunks) == 0 }) {
+		err = errors.New("a file has no hunks")
+	}
+	if err != nil {
+		return fmt.Errorf("is damaged (%w); check your files, then delete it", err)
+	}
+	return nil
 }
 
 // Resume completes a landing that was found. It reports false, and changes nothing, if the

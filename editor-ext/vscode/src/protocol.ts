@@ -88,7 +88,7 @@ export interface Check {
 
 /** CheckResult says how some content fared in its checks. */
 export interface CheckResult {
-  /** Passed, Failed or NotChecked; of a draft, also OutOfDate */
+  /** as of a Check; of a draft, also OutOfDate */
   status: string;
   checks: Check[];
   /** why nothing was checked */
@@ -192,6 +192,8 @@ export interface DraftUpdate {
   replaces?: string[];
   /** the number of the event whose landing is undone or redone */
   reverses?: number;
+  /** that proposed hunks add to the instruction file */
+  rule?: string;
 }
 
 /** Error ends a turn that failed. It offers to GoOn, unless it is Unfit. */
@@ -431,6 +433,8 @@ export interface ToolEnd {
   content: string;
   error: boolean;
   duration_ms: number;
+  /** the turn was cancelled, or Jarvis stopped, before the call had finished */
+  interrupted?: boolean;
   /** Seen notes, by path, which text the model has seen of a file. Only Jarvis reads the notes. */
   seen?: Record<string, string>;
   images?: Image[];
@@ -495,6 +499,8 @@ export interface UserMessage {
   queued?: number;
   /** it takes the last turn's offer, so the task is still that turn's */
   resumes?: boolean;
+  /** the conflicts that it works out afresh, so the task is still theirs */
+  retries?: string[];
   /** it and its replies came with the conversation, and did not run here */
   given?: boolean;
 }

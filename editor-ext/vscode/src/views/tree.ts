@@ -37,6 +37,7 @@ export function icon(name: string, color?: string): vscode.ThemeIcon {
 const statusIcons: Record<string, vscode.ThemeIcon> = {
   passed: icon("pass-filled", "testing.iconPassed"),
   failed: icon("error", "testing.iconFailed"),
+  already_failing: icon("warning", "list.warningForeground"),
   out_of_date: icon("history"),
   in_progress: icon("arrow-circle-right", "charts.blue"),
   completed: icon("pass", "testing.iconPassed"),

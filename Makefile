@@ -32,7 +32,7 @@ NODE_BIN := $(CURDIR)/editor-ext/vscode/node_modules/.bin
 lint:
 	golangci-lint run --build-tags e2e,editors,locate,model
 	go mod tidy -diff
-	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/capture.c
+	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/*.c
 	shellcheck .ci/*
 	go run ./lsp/wire/internal/typescript -check editor-ext/vscode/src/protocol.ts
 	$(MAKE) -C editor-ext/vscode lint

@@ -79,6 +79,7 @@ func Run(ctx context.Context, options Options) error {
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(views, 0o700)); err != nil {
 		return err
 	}
+	syntax.KeepLedger(filepath.Join(d.place.State, "set-aside"), d.build())
 	workspace, err := index.Open(d.Root, index.Options{
 		StateDir: scratch, Limits: settings.IndexLimits(),
 		CacheFile: filepath.Join(d.place.Cache, "index"), CacheVersion: d.build(), Rested: shrink,

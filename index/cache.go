@@ -36,8 +36,8 @@ type record struct {
 
 const (
 	flagSettled = 1 << iota
-	flagStalled
 	flagBulky
+	causeUnit // the higher bits say why it is set aside
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -67,7 +67,7 @@ func (c *cache) load() map[string]record {
 		d.filter, rest = packed.ReadSection(rest[41:])
 		d.terms, rest = packed.ReadSection(rest)
 		if facts, rest = packed.ReadSection(rest); len(facts) > 0 {
-			r.parsed = &parsed{*syntax.Load(facts), d.sum, flags&flagStalled != 0}
+			r.parsed = &parsed{*syntax.Load(facts), d.sum, syntax.Cause(flags / causeUnit)}
 		}
 		if len(d.filter) == 0 {
 			d.filter = nil
@@ -159,9 +159,7 @@ func appendRecord(out []byte, f *file) []byte {
 	}
 	var facts []byte
 	if l.parsed != nil {
-		if facts = l.parsed.Bytes(); l.parsed.stalled {
-			flags |= flagStalled
-		}
+		facts, flags = l.parsed.Bytes(), flags|byte(l.parsed.aside)*causeUnit
 	}
 	out = packed.AppendSection(out, []byte(f.path))
 	for _, number := range []uint64{uint64(f.stamp.size), uint64(f.stamp.modified), uint64(f.stamp.changed), f.stamp.inode, l.digest.sum} {

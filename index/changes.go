@@ -76,9 +76,6 @@ func (f *folder) eachLacking(other *folder, versions bool, visit func(Entry)) {
 	}
 }
 
-// Lists reports whether the snapshot has a file that is not ignored at a path.
-func (s *Snapshot) Lists(path string) bool { return s.listed(path) != nil }
-
 // Ignorer returns a test for the paths that git would ignore. Ignore files in buffers and drafts add to those on disk.
 func (s *Snapshot) Ignorer() func(path string, isFolder bool) bool {
 	added := s.disk.rules.Nested()

@@ -65,7 +65,7 @@ func (s *Snapshot) Grep(ctx context.Context, query Search) (matches []Match, ski
 		return found
 	})
 	for _, f := range files {
-		if f.stamp.size > int64(limit) {
+		if f.size() > limit {
 			skipped = append(skipped, f.path)
 		}
 	}

@@ -21,8 +21,8 @@ type digest struct {
 // parsed is what parsing gives, which takes some twenty times as long.
 type parsed struct {
 	syntax.Facts
-	sum     uint64
-	stalled bool
+	sum   uint64
+	aside syntax.Cause
 }
 
 // A lesson is all that is learnt from one text.
@@ -109,10 +109,8 @@ func (w *Workspace) newDigest(f *file, content []byte, sum uint64) *digest {
 func (w *Workspace) parse(f *file, content []byte, sum uint64) *parsed {
 	p := &parsed{Facts: *syntax.NoFacts, sum: sum}
 	if len(content) <= w.limits.ParsedBytes && f.digest.Load().filter != nil {
-		facts, err := f.language.Parse(content)
-		if p.stalled = err != nil; !p.stalled {
-			p.Facts = *facts
-		}
+		facts, cause := f.language.Parse(content)
+		p.Facts, p.aside = *facts, cause
 	}
 	return p
 }

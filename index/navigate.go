@@ -19,6 +19,7 @@ type Symbol struct {
 	Path string
 	syntax.Symbol
 	Signature string
+	Language  string
 }
 
 // A Reference is a line that uses a name.
@@ -96,6 +97,9 @@ func (s *Snapshot) Outline(path string) ([]Symbol, error) {
 	} else if err != nil || f.language == nil {
 		return nil, err
 	}
+	if s.workspace.factsOf(f); f.parsed.Load().aside != 0 {
+		return nil, errors.New(setAside(path, f.parsed.Load().aside))
+	}
 	outline := s.symbols(source{Snapshot: s}.parse(f).Where(func(syntax.Symbol) bool { return true }))
 	slices.SortStableFunc(outline, func(a, b Symbol) int { return a.Line - b.Line }) // a name may follow its body
 	return outline, nil
@@ -115,8 +119,9 @@ func (s *Snapshot) Enclosing(path string, line int) (Symbol, bool) {
 
 // Doc returns a symbol's doc comment, or "".
 func (s *Snapshot) Doc(symbol Symbol) (doc string) {
-	f := s.lookup(symbol.Path)
-	s.workspace.look(f, s.workspace.limits.ParsedBytes, func(content []byte) { doc = f.language.Doc(content, symbol.Symbol) })
+	if f := s.lookup(symbol.Path); f.language != nil {
+		s.workspace.look(f, s.workspace.limits.ParsedBytes, func(content []byte) { doc = f.language.Doc(content, symbol.Symbol) })
+	}
 	return doc
 }
 
@@ -154,7 +159,7 @@ func (s *Snapshot) symbols(definitions []graph.Definition) []Symbol {
 	symbols := make([]Symbol, len(definitions))
 	byPath := map[string][]*Symbol{}
 	for i, d := range definitions {
-		symbols[i] = Symbol{Path: d.File.Path, Symbol: d.Symbol}
+		symbols[i] = Symbol{Path: d.File.Path, Symbol: d.Symbol, Language: d.File.Language.Name}
 		byPath[d.File.Path] = append(byPath[d.File.Path], &symbols[i])
 	}
 	for path, inFile := range byPath {

@@ -33,6 +33,19 @@ func (w *Workspace) Resolve(name string) (string, error) {
 	return path, nil
 }
 
+// Resolve is Workspace.Resolve.
+func (s *Snapshot) Resolve(name string) (string, error) { return s.workspace.Resolve(name) }
+
+// ResolveName is Resolve for the name itself: if it is a symbolic link, the link is meant.
+func (s *Snapshot) ResolveName(name string) (string, error) {
+	dir, base := filepath.Split(filepath.Clean(name))
+	if base == "." || base == ".." {
+		return s.Resolve(name)
+	}
+	dir, err := s.Resolve(dir)
+	return filepath.Join(dir, base), err
+}
+
 // followLinks is filepath.EvalSymlinks for a path whose end may not exist yet.
 func followLinks(path string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)

@@ -94,3 +94,12 @@ func TestGrep(t *testing.T) {
 	_, _, err := s.Grep(t.Context(), index.Search{Pattern: "Parse("})
 	Fails(t, err, "missing closing )", "backslash")
 }
+
+func TestAScriptWithNoExtensionHasSymbols(t *testing.T) {
+	dir := Dir(t, "-- bin/deploy --\n#!/usr/bin/env python3\ndef ship(): pass\n-- NOTES --\ndef ship(): pass\n")
+	w := open(t, dir)
+	w.EditBuffer("editor", "bin/new", "#!/bin/sh\n\nship() { :; }\n")
+	Equal(t, definitions(t, complete(t, w), "ship"), []string{"bin/deploy:2", "bin/new:3"})
+	Write(t, dir, "bin/deploy", "#!/usr/bin/env node\n\n\nfunction ship() {}\n")
+	Equal(t, definitions(t, sync(t, w), "ship"), []string{"bin/deploy:4", "bin/new:3"})
+}

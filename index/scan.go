@@ -188,7 +188,7 @@ func (s *scanner) file(old *file, path string, current stamp) *file {
 		old.settled.Store(settled)
 		return old
 	}
-	fresh := newFile(path, old)
+	fresh := s.workspace.newFile(path, old)
 	fresh.stamp, fresh.restless = current, old != nil && !old.stamp.settledAt(time.Now())
 	fresh.settled.Store(settled)
 	s.fresh = append(s.fresh, fresh)

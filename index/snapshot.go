@@ -2,21 +2,10 @@ package index
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"iter"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
-	"syscall"
-
-	"jarvis/index/text"
 )
 
 // A Snapshot is an immutable view of a workspace: the disk, then dirty buffers,
@@ -54,19 +43,6 @@ func (s *Snapshot) With(covers map[string]Cover) *Snapshot {
 // Root returns the workspace's real path.
 func (s *Snapshot) Root() string { return s.workspace.root }
 
-// Resolve is Workspace.Resolve.
-func (s *Snapshot) Resolve(name string) (string, error) { return s.workspace.Resolve(name) }
-
-// ResolveName is Resolve for the name itself: if it is a symbolic link, the link is meant.
-func (s *Snapshot) ResolveName(name string) (string, error) {
-	dir, base := filepath.Split(filepath.Clean(name))
-	if base == "." || base == ".." {
-		return s.Resolve(name)
-	}
-	dir, err := s.Resolve(dir)
-	return filepath.Join(dir, base), err
-}
-
 // Limits is Workspace.Limits.
 func (s *Snapshot) Limits() Limits { return s.workspace.limits }
 
@@ -94,48 +70,8 @@ func (s *Snapshot) Unsaved() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.covers)), func(path string) bool { return s.Editor(path) == "" })
 }
 
-// Read returns the text of any file in the workspace, even an ignored one.
-func (s *Snapshot) Read(path string) (string, error) {
-	f := s.lookup(path)
-	if f.cover != nil && !f.cover.Deleted {
-		return f.cover.Text, nil
-	}
-	limit := s.workspace.limits.SearchedBytes
-	content, err := s.workspace.content(f, limit, new([]byte))
-	if errors.Is(err, ErrTooLarge) {
-		err = fmt.Errorf("%s: %w to hold whole, at over %d bytes; raise [limits].searched_file_bytes and run `jarvis stop`", path, err, limit)
-	}
-	return string(content), err
-}
-
-// Open streams the text of a file of any size.
-func (s *Snapshot) Open(path string) (io.ReadCloser, error) {
-	if s.covers[path] != nil {
-		content, err := s.Read(path)
-		return io.NopCloser(strings.NewReader(content)), err
-	}
-	return OpenText(s.Root(), cmp.Or(path, "."))
-}
-
-// OpenText streams the text of a regular file under a folder, which no link can lead out of.
-func OpenText(dir, path string) (io.ReadCloser, error) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close() //nolint:errcheck // only a handle
-	handle, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := handle.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.Join(cmp.Or(err, notRegular(path, info != nil && info.IsDir())), handle.Close())
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{text.NewReader(handle), handle}, nil
-}
+// Lists reports whether the snapshot has a file that is not ignored at a path.
+func (s *Snapshot) Lists(path string) bool { return s.listed(path) != nil }
 
 // Paths returns the files at or below dir that are not ignored, in order.
 func (s *Snapshot) Paths(dir string) []string {
@@ -170,7 +106,7 @@ func (s *Snapshot) lookup(path string) *file {
 	if f := cmp.Or(s.covers[path], s.disk.nearest(path).file(path)); f != nil {
 		return f
 	}
-	return newFile(path, nil)
+	return s.workspace.newFile(path, nil)
 }
 
 // listed returns the file at a path, or nil if there is none or it is ignored.
@@ -183,6 +119,24 @@ func (s *Snapshot) listed(path string) *file {
 		return f
 	}
 	return dir.file(path)
+}
+
+// folder returns the files directly in dir, in order, and whether it is a listed folder. The caller must not change them.
+func (s *Snapshot) folder(dir string) (files []*file, exists bool) {
+	if found := s.disk.nearest(dir + "/"); found.path == dir {
+		files, exists = found.files, true
+	}
+	for name := range s.covers {
+		if name == dir || !under(name, dir) {
+			continue
+		}
+		listed := s.listed(name)
+		if exists = exists || listed != nil; childToward(dir, name) == name {
+			at, found := slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.path, name) })
+			files = put(slices.Clone(files), at, found, listed)
+		}
+	}
+	return files, exists
 }
 
 // files yields every listed file, in no useful order.
@@ -213,25 +167,4 @@ func (s *Snapshot) where(test func(*file) bool) []*file {
 		}
 	}
 	return files
-}
-
-// gather runs find on all cores, and returns its results in the order of the
-// files' paths. Background indexing waits meanwhile.
-func gather[T any](ctx context.Context, s *Snapshot, files []*file, find func(*file) []T) []T {
-	defer s.workspace.backlog.hold()()
-	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
-	results := make([][]T, len(files))
-	var taken atomic.Int64
-	work := func() {
-		for i := taken.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
-			results[i] = find(files[i])
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(workers, len(files)) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	return slices.Concat(results...)
 }

@@ -40,24 +40,6 @@ func (s source) Folder(dir string) ([]string, bool) {
 	return paths, exists
 }
 
-// folder returns the files directly in dir, in order, and whether it is a listed folder. The caller must not change them.
-func (s *Snapshot) folder(dir string) (files []*file, exists bool) {
-	if found := s.disk.nearest(dir + "/"); found.path == dir {
-		files, exists = found.files, true
-	}
-	for name := range s.covers {
-		if name == dir || !under(name, dir) {
-			continue
-		}
-		listed := s.listed(name)
-		if exists = exists || listed != nil; childToward(dir, name) == name {
-			at, found := slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.path, name) })
-			files = put(slices.Clone(files), at, found, listed)
-		}
-	}
-	return files, exists
-}
-
 func (s source) Named(base string) []string {
 	var paths []string
 	for name := range s.covers {

@@ -1,6 +1,14 @@
 package index
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"jarvis/index/graph"
+	"jarvis/index/syntax"
+)
 
 // Status says how far indexing has come.
 type Status struct {
@@ -15,24 +23,24 @@ type Status struct {
 // Progress returns the number of files on disk, and of those that wait to be learnt. It is quick.
 func (s *Snapshot) Progress() (files, pending int) { return s.disk.count, s.workspace.backlog.size() }
 
-// Status counts what the snapshot knows so far.
+// Status counts what the snapshot knows so far. It parses no source.
 func (s *Snapshot) Status() Status {
 	status := Status{Watches: s.watches, Pending: s.workspace.backlog.size()}
-	var unparsed, unsearched, stalled, unreadable []string
+	var unparsed, unsearched, unreadable, aside []string
 	limits := s.workspace.limits
 	for f := range s.files() {
 		status.Files++
 		if known := f.parsed.Load(); known != nil {
-			if status.Symbols += known.SymbolCount(); known.stalled {
-				stalled = append(stalled, f.path)
-			}
+			status.Symbols += known.SymbolCount()
 		}
-		if f.stamp.size > int64(limits.SearchedBytes) {
+		if f.size() > limits.SearchedBytes {
 			unsearched = append(unsearched, f.path)
 		} else if d := f.digest.Load(); d != nil && d.unread {
 			unreadable = append(unreadable, f.path)
-		} else if f.stamp.size > int64(limits.ParsedBytes) && f.language != nil {
+		} else if f.size() > limits.ParsedBytes && f.language != nil {
 			unparsed = append(unparsed, f.path)
+		} else if cause := f.aside(); cause != 0 {
+			aside = append(aside, setAside(f.path, cause))
 		}
 	}
 	s.disk.walk(func(dir *folder) bool {
@@ -46,15 +54,49 @@ func (s *Snapshot) Status() Status {
 		status.Problems = append(status.Problems, status.WatchFault)
 	}
 	report := func(paths []string, fault, remedy string) {
-		if len(paths) > 0 {
+		if slices.Sort(paths); len(paths) > 0 {
 			status.Problems = append(status.Problems, fmt.Sprintf("%s: %s; %s", fault, Sample(paths), remedy))
 		}
 	}
 	report(unparsed, fmt.Sprintf("not parsed, being over %d bytes", limits.ParsedBytes), "raise [limits].parsed_file_bytes and run `jarvis stop`")
 	report(unsearched, fmt.Sprintf("not searched, being over %d bytes", limits.SearchedBytes), "raise [limits].searched_file_bytes and run `jarvis stop`")
-	report(stalled, "not parsed, since the grammar stalls on it", "it is still searched")
 	report(unreadable, "not readable", "change the permissions, or ignore it in .gitignore")
+	status.Problems = slices.Concat(status.Problems, firstFew(aside, "are set aside"),
+		firstFew(graph.New(source{s, context.Background()}).BrokenManifests(), "cannot be read as manifests"))
 	return status
+}
+
+// SetAside describes the files that With has put on top of below, and that are known to be set aside.
+func (s *Snapshot) SetAside(below *Snapshot) (problems []string) {
+	for _, path := range slices.Sorted(maps.Keys(s.covers)) {
+		if f := s.covers[path]; f != below.covers[path] && f.aside() != 0 {
+			problems = append(problems, setAside(path, f.aside()))
+		}
+	}
+	return problems
+}
+
+// aside says why a file is set aside. A cover's text may have been tried in another snapshot, or by another daemon.
+func (f *file) aside() syntax.Cause {
+	if known := f.parsed.Load(); known != nil {
+		return known.aside
+	} else if f.cover != nil && f.language != nil {
+		return f.language.SetAside([]byte(f.cover.Text))
+	}
+	return 0
+}
+
+func setAside(path string, cause syntax.Cause) string {
+	return fmt.Sprintf("%s is set aside, since %s; it can be read and searched, but has no symbols until it changes", path, cause)
+}
+
+// firstFew keeps a list of problems from filling the screen.
+func firstFew(problems []string, fault string) []string {
+	const shown = 10
+	if slices.Sort(problems); len(problems) > shown+1 {
+		return append(problems[:shown], fmt.Sprintf("%d more files %s; ignore those that do not matter in .gitignore", len(problems)-shown, fault))
+	}
+	return problems
 }
 
 // Sample names the first of some paths, and counts the rest.

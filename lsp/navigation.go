@@ -120,7 +120,7 @@ func (s *session) describeName(ctx context.Context, at protocol.TextDocumentPosi
 	}
 	shown := ""
 	for _, symbol := range symbols[:min(len(symbols), maxShown)] {
-		shown += fence(syntax.For(symbol.Path).Name, symbol.Signature)
+		shown += fence(symbol.Language, symbol.Signature)
 		if doc := n.snapshot.Doc(symbol); doc != "" {
 			shown += fence("text", doc)
 		}

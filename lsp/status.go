@@ -49,6 +49,9 @@ func (s *session) status(ctx context.Context, _ wire.None) (wire.Status, error) 
 	}
 	for _, c := range overview.Conversations {
 		status.Conversations = append(status.Conversations, wireConversation(c))
+		for _, problem := range c.Draft.Over(snapshot).SetAside(snapshot) {
+			status.Problems = append(status.Problems, "in the draft of "+c.ID+", "+problem)
+		}
 	}
 	for _, job := range s.Agent.Jobs() {
 		status.Jobs = append(status.Jobs, wireJob(job))

@@ -41,16 +41,20 @@ func Branch(dir string) string {
 	}
 	gitDir := filepath.Join(top, ".git")
 	if pointer, err := os.ReadFile(gitDir); err == nil { // a linked work tree or a submodule
-		if gitDir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(gitDir) {
+		if gitDir = trim(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(gitDir) {
 			gitDir = filepath.Join(top, gitDir)
 		}
 	}
 	head, _ := os.ReadFile(filepath.Join(gitDir, "HEAD"))
-	if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && branch != ".invalid" { // as under reftable
+	target, symbolic := strings.CutPrefix(string(head), "ref:")
+	if branch, ok := strings.CutPrefix(trim(target), "refs/heads/"); symbolic && ok && branch != ".invalid" { // as under reftable
 		return branch
 	}
 	return ""
 }
+
+// trim takes off only what git counts as space. A name may end in any other.
+func trim(output string) string { return strings.Trim(output, " \t\r\n") }
 
 // ErrNoRepository is returned for a folder outside any work tree.
 var ErrNoRepository = errors.New("the workspace is not in a git repository")
@@ -65,8 +69,8 @@ func Read(ctx context.Context, dir string) (State, error) {
 	branch, _ := Run(ctx, dir, "symbolic-ref", "--quiet", "--short", "HEAD")
 	head, _ := Run(ctx, dir, "rev-parse", "--quiet", "--verify", "HEAD")
 	return State{
-		Branch:  strings.TrimSpace(branch),
-		Head:    strings.TrimSpace(head),
+		Branch:  trim(branch),
+		Head:    trim(head),
 		Changes: strings.FieldsFunc(status, func(r rune) bool { return r == '\n' }),
 	}, ctx.Err()
 }

@@ -3,8 +3,6 @@ package graph
 import (
 	"cmp"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 type cargoTarget struct{ Name, Path string }
@@ -17,7 +15,7 @@ type cargoManifest struct {
 // cargoAt reads a Cargo.toml. One that does not parse says nothing.
 func (g *Graph) cargoAt(manifest string) cargoManifest {
 	return memo(g, memoKey{"Cargo.toml", manifest, ""}, func() (file cargoManifest) {
-		if content, _ := g.source.Read(manifest); toml.Unmarshal([]byte(content), &file) != nil {
+		if g.readTOML(manifest, &file) != nil {
 			return cargoManifest{}
 		}
 		return file

@@ -1,13 +1,10 @@
 package graph
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"jarvis/index/syntax"
 )
@@ -72,14 +69,6 @@ func (ecmascript) at(g *Graph, place string) File {
 	return g.firstFile(candidates...)
 }
 
-// readJSON reads a manifest, which may have comments. One that does not parse says nothing.
-func (g *Graph) readJSON(manifest string, into any) {
-	content, _ := g.source.Read(manifest)
-	if standard, err := hujson.Standardize([]byte(content)); err == nil {
-		_ = json.Unmarshal(standard, into)
-	}
-}
-
 // compilerPaths are what a tsconfig.json says of names that are not relative.
 type compilerPaths struct {
 	base      []string // baseUrl, if it is set
@@ -97,7 +86,7 @@ func (s ecmascript) settings(g *Graph, manifest string) compilerPaths {
 				Paths   map[string][]string
 			}
 		}
-		g.readJSON(manifest, &file)
+		_ = g.readJSON(manifest, &file)
 		dir, inherited := folderOf(manifest), texts(file.Extends)
 		for _, reference := range file.References {
 			inherited = slices.Insert(inherited, 0, reference.Path) // where a project splits its settings in two
@@ -153,7 +142,7 @@ func (ecmascript) packages(g *Graph) []nodePackage {
 	return memo(g, memoKey{"package.json files", "", ""}, func() (all []nodePackage) {
 		for _, manifest := range g.source.Named("package.json") {
 			p := nodePackage{dir: folderOf(manifest)}
-			if g.readJSON(manifest, &p); !strings.Contains(manifest, "node_modules/") {
+			if _ = g.readJSON(manifest, &p); !strings.Contains(manifest, "node_modules/") {
 				all = append(all, p)
 			}
 		}

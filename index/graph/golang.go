@@ -5,8 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"jarvis/index/syntax"
 )
 
@@ -17,8 +15,8 @@ type goModule struct{ dir, path string }
 
 func (g *Graph) goModuleAt(manifest string) goModule {
 	return memo(g, memoKey{"go.mod", manifest, ""}, func() goModule {
-		content, _ := g.source.Read(manifest)
-		return goModule{folderOf(manifest), modfile.ModulePath([]byte(content))}
+		path, _ := g.readModulePath(manifest)
+		return goModule{folderOf(manifest), path}
 	})
 }
 

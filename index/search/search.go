@@ -12,9 +12,7 @@ import (
 	"iter"
 	"regexp"
 	"regexp/syntax"
-	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // A Pattern is a compiled search. It is safe for concurrent use.
@@ -49,7 +47,7 @@ func Compile(pattern string, literal, ignoreCase bool) (*Pattern, error) {
 	if bytes.ContainsRune(p.anchor, '\n') {
 		return nil, errors.New("the pattern has a line break, but lines are searched one at a time; search for one of them")
 	}
-	p.exact = tree.Op == syntax.OpLiteral && string(tree.Rune) == string(p.anchor) && !strings.ContainsRune(pattern, utf8.RuneError)
+	p.exact = tree.Op == syntax.OpLiteral && string(tree.Rune) == string(p.anchor) && !bytes.ContainsAny(p.anchor, "\r\ufffd")
 	p.automata.New = func() any { return newAutomaton(program) }
 	return p, nil
 }

@@ -11,6 +11,7 @@ import (
 type outline struct {
 	language *Language
 	source   []byte
+	copied   int // see spend
 
 	uses        []use
 	accesses    []access
@@ -63,7 +64,15 @@ func newOutline(l *Language, source []byte) *outline {
 	return &outline{language: l, source: source, names: map[string]uint32{"": 0}, spellings: []string{""}}
 }
 
-func (o *outline) text(s span) string { return string(o.source[s.start:s.end]) }
+func (o *outline) text(s span) string { return o.spend(string(o.source[s.start:s.end])) }
+
+// spend counts a name that was made. Each holds those around it, so deep nesting could otherwise fill the memory.
+func (o *outline) spend(name string) string {
+	if o.copied += len(name); o.copied > 1<<20+32*len(o.source) {
+		panic(Exhausted) // which Parse returns
+	}
+	return name
+}
 
 func (o *outline) collect(q *query, captures []capture) {
 	o.uses = make([]use, 0, len(captures)*2/3)
@@ -220,7 +229,7 @@ func dotted(written string) string {
 
 func (o *outline) collectImport(p *parts) {
 	if tree := p[roleImportTree]; p.has(roleImportTree) {
-		o.imports, o.skipped = append(o.imports, expandUseTree(o.text(tree.span), int(tree.row)+1)...), append(o.skipped, tree.span)
+		o.imports, o.skipped = append(o.imports, o.expandUseTree(o.text(tree.span), int(tree.row)+1)...), append(o.skipped, tree.span)
 	}
 	if exported := p[roleExportDefault]; p.has(roleExportDefault) {
 		o.imports = append(o.imports, Import{Name: o.text(exported.span), As: "default", Line: int(exported.row) + 1})

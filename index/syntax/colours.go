@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	sitter "github.com/smacker/go-tree-sitter"
 )
 
 // A Token is a stretch of source that is worth a colour.
@@ -29,38 +27,26 @@ func Called(name string) *Language {
 // Tokens returns those of a fragment, in order. They go by the names of its nodes, which grammars choose much alike, so no language needs a query.
 func (l *Language) Tokens(source []byte) (tokens []Token) {
 	const patience = 250 * time.Millisecond // colour is not worth a wait
-	if l.Name == "lua" {
-		luaScanner.Lock()
-		defer luaScanner.Unlock()
-	}
-	l.walk(source, patience, func(cursor *sitter.TreeCursor) {
-		for {
-			node := cursor.CurrentNode()
-			class := classOf(node, cursor.CurrentFieldName())
-			if start, end := int(node.StartByte()), min(int(node.EndByte()), len(source)); class != "" && start < end {
-				tokens = append(tokens, Token{start, end, class})
-			} else if cursor.GoToFirstChild() {
-				continue
-			}
-			for !cursor.GoToNextSibling() {
-				if !cursor.GoToParent() {
-					return
-				}
-			}
+	walk(job{language: l, source: source, key: l.keyOf("colours", source), patience: patience}, func(n, parent *node) (enter bool) {
+		token := Token{int(n.start), min(int(n.end), len(source)), classOf(n, parent)}
+		if token.Class == "" || token.Start >= token.End {
+			return true
 		}
+		tokens = append(tokens, token)
+		return false
 	})
 	return tokens
 }
 
-func classOf(node *sitter.Node, field string) string {
-	kind := node.Type()
+func classOf(n, parent *node) string {
+	kind, field := n.kind(), n.field()
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(strings.Split(kind, "_"), func(word string) bool { return slices.Contains(words, word) })
 	}
 	switch {
-	case !node.IsNamed() && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz_#") == "":
+	case !n.named && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz_#") == "":
 		return "keyword"
-	case !node.IsNamed():
+	case !n.named:
 		return ""
 	case has("comment"):
 		return "comment"
@@ -72,8 +58,8 @@ func classOf(node *sitter.Node, field string) string {
 		return "number"
 	case kind == "command_name", has("identifier") && field == "function":
 		return "function"
-	case has("identifier", "name", "word") && field == "name" && node.ChildCount() == 0:
-		if parent := node.Parent().Type(); strings.Contains(parent, "function") || strings.Contains(parent, "method") {
+	case has("identifier", "name", "word") && field == "name" && n.leaf:
+		if outer := parent.kind(); strings.Contains(outer, "function") || strings.Contains(outer, "method") {
 			return "function"
 		}
 	}

@@ -48,6 +48,7 @@ func (o *outline) settleDefinitions() {
 			d.Local = inFunction || parent.Local
 			open = append(open, d)
 		}
+		o.spend(d.Container)
 		if d.Kind != Extension {
 			kept = append(kept, d)
 			if d.Container != "" {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"path"
+	"strings"
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -44,6 +45,7 @@ type Language struct {
 	hoists            bool     // a local is in sight throughout its scope, even above its declaration
 	definesAfterDot   bool     // as in self.name = 1
 	bareImportsRepeat bool     // one statement matches both a bare import pattern and a fuller one
+	usesHeap          bool     // its scanner calls malloc as it goes, so the process cannot outlive a crash in it
 
 	once  sync.Once
 	query *query
@@ -89,7 +91,7 @@ var languages = []*Language{
 	},
 	{
 		Name: "php", Family: "php", extensions: []string{".php"}, grammar: php.GetLanguage, queries: []string{"php"},
-		comment: "//", Self: []string{"$this", "self", "static"},
+		comment: "//", Self: []string{"$this", "self", "static"}, usesHeap: true,
 	},
 	{
 		Name: "kotlin", Family: "jvm", extensions: []string{".kt", ".kts"}, grammar: kotlin.GetLanguage, queries: []string{"kotlin"},
@@ -127,8 +129,28 @@ var byExtension = func() map[string]*Language {
 	return all
 }()
 
-// For returns the language of a file, or nil if it has none.
+// For returns the language that a file's extension stands for, or nil.
 func For(name string) *Language { return byExtension[path.Ext(name)] }
+
+// MaxShebang is how much of a script OfScript needs. Linux reads no more of its first line.
+const MaxShebang = 256
+
+var interpreters = map[string]string{
+	"sh": ".sh", "bash": ".sh", "dash": ".sh", "ash": ".sh", "ksh": ".sh", "python": ".py", "pypy": ".py", "uv": ".py", "ruby": ".rb", "php": ".php",
+	"node": ".js", "nodejs": ".js", "deno": ".ts", "bun": ".ts", "tsx": ".ts", "ts-node": ".ts", "lua": ".lua", "luajit": ".lua", "swift": ".swift",
+}
+
+// OfScript returns the language that a #! line at the start of source names, or nil.
+func OfScript(source string) *Language {
+	line, _, _ := strings.Cut(source[:min(len(source), MaxShebang)], "\n")
+	command, isScript := strings.CutPrefix(line, "#!")
+	for word := range strings.FieldsSeq(command) {
+		if program := path.Base(word); isScript && program != "env" && word[0] != '-' && !strings.Contains(word, "=") {
+			return byExtension[interpreters[strings.TrimRight(program, "0123456789.")]]
+		}
+	}
+	return nil
+}
 
 // Compiling a query takes up to a few hundred milliseconds, so each waits for its first file.
 func (l *Language) compiled() *query {

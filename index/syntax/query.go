@@ -56,7 +56,6 @@ var roleNames = map[string]role{
 
 // A query is a language's patterns, compiled, with the meaning of each capture.
 type query struct {
-	grammar    *sitter.Language
 	compiled   *sitter.Query
 	roles      []role        // by capture
 	kinds      []Kind        // by capture
@@ -80,9 +79,9 @@ func compile(l *Language) *query {
 		}
 		source = append(source, part...)
 	}
-	q := &query{grammar: l.grammar()}
+	q := &query{}
 	var err error
-	if q.compiled, err = sitter.NewQuery(source, q.grammar); err != nil {
+	if q.compiled, err = sitter.NewQuery(source, l.grammar()); err != nil {
 		panic(fmt.Errorf("the %s query: %w", l.Name, err))
 	}
 	for id := range q.compiled.CaptureCount() {

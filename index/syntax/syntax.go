@@ -3,13 +3,8 @@
 //
 // No tree or node leaves this package, and what does is immutable. Names that
 // are local to a function are settled here; the rest are left to package graph.
+// A source that crashes or stalls a grammar is set aside, and the process goes on.
 package syntax
-
-import (
-	"bytes"
-	"cmp"
-	"sync"
-)
 
 // A Kind says what sort of thing a symbol is.
 type Kind uint8
@@ -94,48 +89,4 @@ type Import struct {
 	As     string // "" if it is not renamed
 	All    bool
 	Line   int
-}
-
-// Lua's scanner keeps its state in C globals.
-var luaScanner sync.Mutex
-
-// ready returns source as the grammar reads it best, with its lines where they were. The caller calls done once it is parsed.
-func (l *Language) ready(source []byte) (short condensed, done func()) {
-	short, done = condensed{source: source}, func() {}
-	switch {
-	case l.Name == "lua":
-		luaScanner.Lock()
-		// The grammar parses --- comments as annotations, and loses the code after those it does not know.
-		short.source, done = bytes.ReplaceAll(source, []byte("---"), []byte("-- ")), luaScanner.Unlock
-	case l.comment == "//":
-		if short = condense(source); l.Family == "c" {
-			tameMacros(short.source) // a copy
-		}
-	}
-	return short, done
-}
-
-// Parse returns the facts of a source. Syntax errors cost only what they cover.
-func (l *Language) Parse(source []byte) (*Facts, error) {
-	q := l.compiled()
-	short, done := l.ready(source)
-	defer done()
-	file := newOutline(l, short.source)
-	flawless := false
-	err := captureAll(q.grammar, q.compiled, short.source, func(captures []capture, hasError bool) {
-		file.collect(q, captures)
-		flawless = !hasError
-	})
-	if err != nil {
-		return nil, err
-	}
-	file.settleDefinitions()
-	file.settleUses()
-	for i := range file.definitions {
-		d := &file.definitions[i]
-		d.Start, d.Body = short.original(d.Start), short.original(cmp.Or(d.Body, int(d.extent.end)))
-	}
-	facts := Load(file.encode())
-	facts.Flawless = flawless
-	return facts, nil
 }

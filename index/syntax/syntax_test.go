@@ -19,8 +19,8 @@ var update = flag.Bool("update", false, "rewrite the facts in the fixtures, for 
 // describe writes all facts of a source. A reference is written with what gives its object's type, as in Cart.items.
 func describe(t *testing.T, name string, source []byte) string {
 	language := syntax.For(name)
-	facts, err := language.Parse(source)
-	Check(t, err)
+	facts, cause := language.Parse(source)
+	Equal(t, cause, 0)
 	var path func(i int) string
 	path = func(i int) string {
 		if i == syntax.None {

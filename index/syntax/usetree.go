@@ -10,21 +10,21 @@ var useToken = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|[\pL\pN_#$]+|[{},*\n]`)
 
 // expandUseTree flattens the argument of Rust's use, such as a::{b, c::*, d as e}.
 // It nests to any depth, which a query cannot follow.
-func expandUseTree(tree string, line int) []Import {
+func (o *outline) expandUseTree(tree string, line int) []Import {
 	var imports []Import
 	var path []string
 	open := []int{0} // for each open brace, how much of path it keeps
 	current, renaming := Import{}, false
 	finish := func() {
 		if last := len(path) - 1; current.All {
-			current.Module = strings.Join(path, "::")
+			current.Module = o.spend(strings.Join(path, "::"))
 			imports = append(imports, current)
 		} else if last >= open[len(open)-1] {
 			named := path
 			if path[last] == "self" && last > 0 {
 				named, last = path[:last], last-1
 			}
-			current.Module, current.Name = strings.Join(named[:last], "::"), named[last]
+			current.Module, current.Name = o.spend(strings.Join(named[:last], "::")), named[last]
 			imports = append(imports, current)
 		}
 		path, current, renaming = slices.Clip(path[:open[len(open)-1]]), Import{}, false

@@ -1,0 +1,128 @@
+package index_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"jarvis/index"
+	. "jarvis/index/testkit"
+)
+
+func openForFuzzing(f *testing.F, archive string) *index.Workspace {
+	dir := Dir(f, archive)
+	Git(f, dir, "init", "-q")
+	w, err := index.Open(dir, index.Options{StateDir: f.TempDir(), Limits: index.DefaultLimits})
+	Check(f, err)
+	f.Cleanup(w.Close)
+	return w
+}
+
+func FuzzIgnoreFiles(f *testing.F) {
+	f.Add("*.c\n!/a.c\nb/\n", "![a-b].c\n")
+	f.Add("\ufeff**/b \r\n\r\n# c\r\n\\#c\r\n", "/*\n!b")
+	f.Add("a/**\n!a/*/\n?\\ ?\n", "b/**/[[:alpha:]].c")
+	w := openForFuzzing(f, "-- a.c --\n-- #c --\n-- a b --\n-- b/a --\n-- a/a.c --\n-- a/B --\n-- a/b/a.c --\n-- a/b/c/b --\n")
+	f.Fuzz(func(t *testing.T, top, nested string) {
+		if strings.ContainsAny(top+nested, "\x00\xfe\xff") { // git reads no UTF-16, and stops at a NUL
+			return
+		}
+		Write(t, w.Root(), ".gitignore", top)
+		Write(t, w.Root(), "a/.gitignore", nested)
+		want := strings.FieldsFunc(Git(t, w.Root(), "ls-files", "--others", "--exclude-standard"), func(r rune) bool { return r == '\n' })
+		Equal(t, sync(t, w).Paths(""), want)
+	})
+}
+
+func FuzzManifests(f *testing.F) {
+	names := []string{"package.json", "tsconfig.json", "Cargo.toml", "go.mod"}
+	f.Add(uint8(0), `{"name": "p", "exports": {"./a": ["./a.ts"]}, "main": "a", "dependencies": {"q": "1"}}`)
+	f.Add(uint8(1), `{"extends": ["./tsconfig"], "references": [{"path": "."}], "compilerOptions": {"baseUrl": ".", "paths": {"p/*": ["*"]}}} // c`)
+	f.Add(uint8(2), "[package]\nname = 'p'\n[lib]\npath = 'a.rs'\n[[bin]]\npath = 'b.rs'\n")
+	f.Add(uint8(3), "module \"p\" // c\n")
+	w := openForFuzzing(f, `
+-- a.ts --
+export function F() {}
+-- b.ts --
+import { F } from "./a"; F()
+import { F as G } from "p/a"; import { F as H } from "p"; G(); H()
+-- a.rs --
+pub fn F() {}
+-- tests/b.rs --
+use p::F;
+-- a/a.go --
+package a; func F() {}
+-- b.go --
+package b; import "p/a"; var _ = a.F
+`)
+	f.Fuzz(func(t *testing.T, which uint8, content string) {
+		name := names[int(which)%len(names)]
+		s := sync(t, w).With(map[string]index.Cover{name: {Text: content}})
+		impact, err := s.Impact(t.Context(), "F")
+		Check(t, err)
+		Equal(t, slices.Contains(impact.Files, "b.ts"), true) // a relative import needs no manifest
+		if filepath.Ext(name) == ".json" && json.Valid([]byte(content)) {
+			Equal(t, problems(s), "")
+		}
+	})
+}
+
+// Whatever is typed as a name, a glob or a task, each answer is a place that exists.
+func FuzzQueries(f *testing.F) {
+	for _, seed := range []string{"url::URL.Parse()", `File "app\cart.py", 修复Parse`, "!./app/*.{ts,py}", ".github/ci.yml", "operator."} {
+		f.Add(seed)
+	}
+	w := openForFuzzing(f, shop)
+	f.Fuzz(func(t *testing.T, typed string) {
+		s := sync(t, w)
+		symbols, err := s.Definitions(t.Context(), typed)
+		Check(t, err)
+		similar, err := s.Symbols(t.Context(), typed, 0)
+		Check(t, err)
+		for _, symbol := range symbols {
+			Contains(t, typed, symbol.Name)
+			Equal(t, slices.Contains(similar, symbol), true)
+		}
+		references, err := s.References(t.Context(), typed)
+		Check(t, err)
+		for _, r := range references {
+			Contains(t, r.Text, r.Name)
+		}
+		hits, err := s.Locate(t.Context(), typed, 3)
+		Check(t, err)
+		for i, hit := range hits {
+			Equal(t, s.Lists(hit.Path) && i < 3 && hit.Score >= 0 && hit.Score <= hits[max(i-1, 0)].Score, true)
+		}
+		selects, err := index.Glob(typed, "app")
+		if rejects, _ := index.Glob("!"+typed, "app"); err == nil && typed != "" && typed[0] != '!' {
+			Equal(t, selects("app/x.ts"), !rejects("app/x.ts"))
+		}
+	})
+}
+
+// A restart gives the same answers, with its cache whole or damaged.
+func FuzzCache(f *testing.F) {
+	f.Add("class A(B):\n  def f(self): g()\n", uint16(0), byte(0))
+	f.Add("a = 1\rb = 2\r", uint16(0), byte(0))
+	f.Add("\x00", uint16(40), byte(1))
+	f.Fuzz(func(t *testing.T, source string, at uint16, flip byte) {
+		dir, cache := Dir(t, "-- b.txt --\ndef name\n"), filepath.Join(t.TempDir(), "cache")
+		Write(t, dir, "a.py", source)
+		answers := func() string {
+			w, err := index.Open(dir, index.Options{StateDir: t.TempDir(), Limits: index.DefaultLimits, CacheFile: cache})
+			Check(t, err)
+			defer w.Close()
+			s := complete(t, w)
+			outline, err := s.Outline("a.py")
+			return fmt.Sprint(outline, err, facts(t, s), problems(s), s.Fingerprint())
+		}
+		want := answers()
+		stored := []byte(Read(t, "", cache))
+		stored[int(at)%len(stored)] ^= flip
+		Write(t, "", cache, string(stored))
+		Equal(t, answers(), want)
+	})
+}

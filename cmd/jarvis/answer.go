@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/lsp/wire"
 )
 
@@ -33,11 +34,11 @@ func (a *app) decideCommand(use, short, done string, decision *wire.Decision) *c
 				decision.ID = args[0]
 			}
 			return request(cmd.Context(), a, wire.ApprovalDecide, *decision, func(approval wire.Approval) {
-				a.out.printf("%s %s:\n", done, clean(approval.Name))
-				a.out.diff(approval.Preview)
+				a.out.Printf("%s %s:\n", done, render.Clean(approval.Name))
+				a.out.Diff(approval.Preview)
 				if decision.Scope == event.Conversation || decision.Scope == event.Workspace {
-					a.out.printf("%s for this %s:\n", done, decision.Scope)
-					a.out.indented(fmt.Sprint, strings.Join(approval.Grants, "\n"))
+					a.out.Printf("%s for this %s:\n", done, decision.Scope)
+					a.out.Indented(fmt.Sprint, strings.Join(approval.Grants, "\n"))
 				}
 			})
 		},
@@ -53,7 +54,7 @@ func (a *app) answerCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			answer.Content = strings.Join(args, " ")
 			return request(cmd.Context(), a, wire.QuestionAnswer, answer, func(answered wire.Answered) {
-				a.out.printf("%s\nAnswered: %s\n", clean(answered.Question.Question), clean(answered.Content))
+				a.out.Printf("%s\nAnswered: %s\n", render.Clean(answered.Question.Question), render.Clean(answered.Content))
 			})
 		},
 	}
@@ -69,17 +70,19 @@ func (a *app) cancelCommand() *cobra.Command {
 		Use: "cancel", Short: "Stop a running turn, and keep its draft", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("job") {
-				return request(cmd.Context(), a, wire.JobStop, job, func(stopped wire.Job) { a.out.printf("Stopped job %d: %s\n", stopped.ID, clean(stopped.Command)) })
+				return request(cmd.Context(), a, wire.JobStop, job, func(stopped wire.Job) {
+					a.out.Printf("Stopped job %d: %s\n", stopped.ID, render.Clean(stopped.Command))
+				})
 			}
 			if queued {
 				return request(cmd.Context(), a, wire.QueueDrop, wire.QueueParams{Conversation: params.Conversation}, func(dropped []wire.QueuedPrompt) {
 					for _, prompt := range dropped {
-						a.out.printf("Dropped: %s\n", clean(prompt.Title))
+						a.out.Printf("Dropped: %s\n", render.Clean(prompt.Title))
 					}
 				})
 			}
 			return request(cmd.Context(), a, wire.TurnCancel, params, func(cancelled wire.ConversationParams) {
-				a.out.printf("Cancelled the turn of conversation %s\n", cancelled.Conversation)
+				a.out.Printf("Cancelled the turn of conversation %s\n", cancelled.Conversation)
 			})
 		},
 	}
@@ -102,15 +105,15 @@ func (a *app) policyCommand() *cobra.Command {
 			}
 			list := func(heading string, grants []string) {
 				if len(grants) > 0 {
-					a.out.printf("%s\n", heading)
-					a.out.indented(fmt.Sprint, strings.Join(grants, "\n"))
+					a.out.Printf("%s\n", heading)
+					a.out.Indented(fmt.Sprint, strings.Join(grants, "\n"))
 				}
 			}
 			return request(cmd.Context(), a, method, wire.None{}, func(g wire.Grants) {
 				list(approved, g.Grants)
 				list(denied, g.Denials)
 				if len(g.Grants)+len(g.Denials) == 0 {
-					a.out.printf("Nothing is approved or denied for the whole workspace.\n")
+					a.out.Printf("Nothing is approved or denied for the whole workspace.\n")
 				}
 			})
 		},

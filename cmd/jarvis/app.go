@@ -9,6 +9,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"jarvis/cmd/jarvis/internal/chat"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
 	"jarvis/lsp/wire"
@@ -22,19 +24,12 @@ type app struct {
 	json       bool
 	answerOnly bool // of all that the model says in a turn, only its last reply is a result
 	environ    []string
-	out, err   *terminal
-	host       host // nil, unless the command runs within the chat
-}
-
-// A host has the keyboard, and draws turns itself.
-type host interface {
-	// ask returns a line that is valid, or else false.
-	ask(ctx context.Context, question, help string, valid func(line string) bool) (string, bool)
-	retry(ctx context.Context, selection wire.Selection) error
+	out, err   *render.Terminal
+	host       chat.Host // nil, unless the command runs within the chat
 }
 
 func newApp() *app {
-	return &app{environ: os.Environ(), out: newTerminal(os.Stdout), err: newTerminal(os.Stderr)}
+	return &app{environ: os.Environ(), out: render.NewTerminal(os.Stdout), err: render.NewTerminal(os.Stderr)}
 }
 
 // situate returns where the settings come from, and what may name the workspace.
@@ -72,7 +67,7 @@ func (a *app) clientOptions() (client.Options, error) {
 	}, err
 }
 
-func (a *app) note(message string) { a.err.printf("%s %s\n", a.err.warn("note:"), clean(message)) }
+func (a *app) note(message string) { a.err.Note(message) }
 
 // connected runs work with a connection to the daemon.
 func (a *app) connected(ctx context.Context, work func(*client.Client) error) error {
@@ -105,11 +100,11 @@ func show[P, R any](ctx context.Context, a *app, c *client.Client, method wire.M
 // result prints a value as one line of JSON, or calls draw.
 func (a *app) result(value any, draw func()) error {
 	if !a.json {
-		return a.out.batch(draw)
+		return a.out.Batch(draw)
 	}
 	encoded, err := protocol.Marshal(value) // as on the wire: an empty list is [], never null
 	if err != nil {
 		return err
 	}
-	return a.out.batch(func() { a.out.printf("%s\n", encoded) })
+	return a.out.Batch(func() { a.out.Printf("%s\n", encoded) })
 }

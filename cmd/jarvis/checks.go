@@ -3,17 +3,14 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
 	"jarvis/daemon/client"
-	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
 
@@ -58,8 +55,8 @@ func (a *app) fixCommand() *cobra.Command {
 }
 
 func (a *app) sayChecking() {
-	if a.err.isScreen {
-		a.err.printf("%s\n", a.err.faint("Running the checks in the shadow…"))
+	if a.err.IsScreen {
+		a.err.Printf("%s\n", a.err.Faint("Running the checks in the shadow…"))
 	}
 }
 
@@ -70,52 +67,10 @@ func showChecks[P any](ctx context.Context, a *app, c *client.Client, method wir
 	a.sayChecking()
 	result, err := client.Call(ctx, c, method, params)
 	if err == nil {
-		err = a.result(result, func() { a.out.checks(result) })
+		err = a.result(result, func() { a.out.Checks(result) })
 	}
 	if err == nil && result.Status != event.Passed && len(result.Checks) > 0 {
 		return errChecksFailed
 	}
 	return err
-}
-
-// checks draws each check, with its failures or else its output.
-func (t *terminal) checks(result wire.CheckResult) {
-	const maxFailures = 20
-	if len(result.Checks) == 0 {
-		t.printf("%s\n", t.standing(result))
-	}
-	for _, c := range result.Checks {
-		t.printf("%s %s\n", t.verdict(c.Status)(event.Words(c.Status)+":"), clean(c.Command))
-		t.indented(t.warn, c.Note)
-		for _, f := range c.Failures[:min(len(c.Failures), maxFailures)] {
-			line := text.Abridge(f.Text(), 3*maxPreview)
-			if f.Path != "" {
-				line = fmt.Sprintf("%s:%d: %s", f.Path, f.Line, line)
-			}
-			if f.Already && slices.ContainsFunc(c.Failures, func(f event.Failure) bool { return !f.Already }) {
-				line += " (already failing)"
-			}
-			t.indented(fmt.Sprint, line)
-		}
-		if len(c.Failures) > maxFailures {
-			t.indented(t.faint, fmt.Sprintf("and %d more, which --json lists", len(c.Failures)-maxFailures))
-		} else if len(c.Failures) == 0 && c.Status != event.NotChecked {
-			t.indented(t.faint, c.Output)
-		}
-	}
-}
-
-func (t *terminal) verdict(status string) func(...any) string {
-	switch status {
-	case event.Passed:
-		return t.good
-	case event.Failed:
-		return t.bad
-	}
-	return t.warn
-}
-
-// standing says in one line how a draft has fared.
-func (t *terminal) standing(result wire.CheckResult) string {
-	return t.verdict(result.Status)(clean(result.Summary()))
 }

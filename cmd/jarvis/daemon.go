@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon"
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
@@ -50,7 +51,7 @@ func (a *app) stopCommand() *cobra.Command {
 				return err
 			}
 			return a.result(map[string]bool{"stopped": stopped}, func() {
-				a.out.printf("%s\n", map[bool]string{true: "Stopped the daemon.", false: "No daemon is running."}[stopped])
+				a.out.Printf("%s\n", map[bool]string{true: "Stopped the daemon.", false: "No daemon is running."}[stopped])
 			})
 		},
 	}
@@ -68,7 +69,7 @@ func (a *app) logsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.out.batch(func() { a.out.printf("%s", a.out.data(string(log))) })
+			return a.out.Batch(func() { a.out.Printf("%s", a.out.Data(string(log))) })
 		},
 	}
 }
@@ -105,7 +106,7 @@ func (a *app) trustCommand() *cobra.Command {
 				return err
 			}
 			return a.result(map[string]bool{"trusted": !revoke}, func() {
-				a.out.printf("%s is %s.\n", clean(root), map[bool]string{false: "trusted", true: "no longer trusted"}[revoke])
+				a.out.Printf("%s is %s.\n", render.Clean(root), map[bool]string{false: "trusted", true: "no longer trusted"}[revoke])
 			})
 		},
 	}

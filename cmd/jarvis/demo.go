@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/model/demo"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
@@ -57,8 +58,8 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 		command string
 		run     func() error
 	}
-	a.out.printf("The sample project is in %s.\n", clean(a.workspace))
-	a.out.printf("The daemon, index, tools, draft and tests below are real. The provider is a script, not a model.\n")
+	a.out.Printf("The sample project is in %s.\n", render.Clean(a.workspace))
+	a.out.Printf("The daemon, index, tools, draft and tests below are real. The provider is a script, not a model.\n")
 	for _, s := range []step{
 		{"check", func() error {
 			if err := showChecks(ctx, a, c, wire.ProjectCheck, wire.None{}); !errors.Is(err, errChecksFailed) {
@@ -75,15 +76,15 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 		}},
 		{"diff", func() error { return a.showDiff(ctx, c, wire.Selection{}) }},
 		{"verify", func() error {
-			return show(ctx, a, c, wire.DraftVerify, wire.Selection{}, a.out.checks)
+			return show(ctx, a, c, wire.DraftVerify, wire.Selection{}, a.out.Checks)
 		}},
 		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.Selection{}, a.drawing("Accepted")) }},
 	} {
-		a.out.printf("\n%s\n", a.out.strong("$ jarvis "+s.command))
+		a.out.Printf("\n%s\n", a.out.Strong("$ jarvis "+s.command))
 		if err := s.run(); err != nil {
 			return err
 		}
 	}
-	a.out.printf("\nThe file changed only at that last step: the tests ran in a shadow. To try a model on your own code, run `jarvis init`.\n")
+	a.out.Printf("\nThe file changed only at that last step: the tests ran in a shadow. To try a model on your own code, run `jarvis init`.\n")
 	return nil
 }

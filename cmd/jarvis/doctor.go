@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/daemon/doctor"
 	"jarvis/index/text"
@@ -46,6 +47,6 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) drawFinding(f doctor.Finding) {
-	style := map[string]func(...any) string{doctor.OK: a.out.good, doctor.Warning: a.out.warn, doctor.Failed: a.out.bad, doctor.Skipped: a.out.faint}[f.Status]
-	a.out.printf("%s %-9s %s\n", style(fmt.Sprintf("%-7s", f.Status)), f.Check, strings.ReplaceAll(clean(f.Detail), "\n", "\n"+strings.Repeat(" ", 18)))
+	style := map[string]func(...any) string{doctor.OK: a.out.Good, doctor.Warning: a.out.Warn, doctor.Failed: a.out.Bad, doctor.Skipped: a.out.Faint}[f.Status]
+	a.out.Printf("%s %-9s %s\n", style(fmt.Sprintf("%-7s", f.Status)), f.Check, strings.ReplaceAll(render.Clean(f.Detail), "\n", "\n"+strings.Repeat(" ", 18)))
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
@@ -41,7 +40,7 @@ func (a *app) exportCommand() *cobra.Command {
 				for _, note := range document.Notes {
 					a.note(note)
 				}
-				return a.out.batch(func() { a.out.printf("%s", a.out.data(string(document.Content))) })
+				return a.out.Batch(func() { a.out.Printf("%s", a.out.Data(string(document.Content))) })
 			})
 		},
 	}
@@ -60,7 +59,7 @@ func (a *app) importCommand() *cobra.Command {
 			}
 			return request(cmd.Context(), a, wire.DocumentImport, document, func(imported wire.Draft) {
 				a.drawing("Imported")(imported)
-				a.out.printf("Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n")
+				a.out.Printf("Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n")
 			})
 		},
 	}
@@ -82,7 +81,7 @@ func (a *app) readDocument(name string) (wire.Document, error) {
 		}
 		defer input.Close() //nolint:errcheck // only read
 		document.Name = filepath.Base(name)
-	} else if term.IsTerminal(int(input.Fd())) {
+	} else if isTerminal(input) {
 		return document, usage("there is nothing to import; name a file, or pipe one in")
 	}
 	limit := settings.Limits.ExchangeBytes

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -30,10 +31,10 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 		_, _ = client.Call(lasting, c, wire.TurnCancel, wire.ConversationParams{Conversation: turn.Conversation}) // it may just have ended
 	})()
 
-	shown := newTranscript(a)
-	draw := shown.draw
+	shown := render.NewTranscript(a.out, a.err)
+	draw := shown.Draw
 	if a.answerOnly {
-		draw = shown.holdingBack()
+		draw = shown.HoldingBack()
 	}
 	var last event.Data
 	for e, err := range c.Follow(lasting, turn) {
@@ -41,7 +42,7 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 			err = a.result(e, func() { draw(e.Data) })
 		}
 		if err != nil {
-			shown.endLine()
+			shown.EndLine()
 			return 0, err
 		}
 		last = e.Data
@@ -52,7 +53,7 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 		err = errors.New(end.Message)
 	case event.Done:
 		if end.Offer == event.CarryOut && !a.json {
-			a.err.printf("%s Carry it out with %s.\n", a.err.strong("The plan is ready."), goOn)
+			a.err.Printf("%s Carry it out with %s.\n", a.err.Strong("The plan is ready."), goOn)
 		}
 		if end.Queued > 0 {
 			a.note(text.Count(end.Queued, "queued prompt") + " will now run; see `jarvis status`")
@@ -63,5 +64,5 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 			event.Repeating: errors.New("stopped, since the model went in circles; give it a hint with `jarvis run --continue HINT`, or try another --model"),
 		}[end.Outcome]
 	}
-	return shown.pending, err
+	return shown.Pending, err
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/config"
 	"jarvis/index/text"
 )
@@ -45,7 +45,7 @@ func (a *app) initCommand() *cobra.Command {
 				return fmt.Errorf("%s is written, but there is no key yet: %w. `jarvis login` asks again", file, err)
 			}
 			return a.result(map[string]string{"file": file, "provider": service.Name}, func() {
-				a.out.printf("Wrote %s. Next, run `jarvis doctor` in a project.\n", clean(file))
+				a.out.Printf("Wrote %s. Next, run `jarvis doctor` in a project.\n", render.Clean(file))
 			})
 		},
 	}
@@ -62,7 +62,7 @@ func (a *app) chooseModel(ctx context.Context, source config.Source) (service co
 		}
 	}
 	for i, s := range services {
-		a.err.printf("%3d  %-17s %s\n", i+1, s.Name, a.err.faint(s.Description))
+		a.err.Printf("%3d  %-17s %s\n", i+1, s.Name, a.err.Faint(s.Description))
 	}
 	_, err = a.inquire(ctx, "Provider", usual, func(answer string) (err error) {
 		if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(services) {
@@ -91,11 +91,11 @@ func (a *app) chooseModel(ctx context.Context, source config.Source) (service co
 // inquire asks until the answer is accepted, and returns it unless it is the usual one. Where nobody types, it asks once.
 func (a *app) inquire(ctx context.Context, what, usual string, accept func(string) error) (string, error) {
 	for {
-		a.err.printf("%s%s: ", a.err.strong(what), strings.TrimSuffix(" ["+usual+"]", " []"))
+		a.err.Printf("%s%s: ", a.err.Strong(what), strings.TrimSuffix(" ["+usual+"]", " []"))
 		line, ended := interruptible(ctx, readLine)
-		if !term.IsTerminal(int(os.Stdin.Fd())) {
+		if !isTerminal(os.Stdin) {
 			ended = cmp.Or(ended, io.EOF)
-			a.err.printf("\n")
+			a.err.Printf("\n")
 		}
 		answer := cmp.Or(strings.TrimSpace(string(text.Decode([]byte(line)))), usual)
 		err := fmt.Errorf("%s has no default; give one", strings.ToLower(what))
@@ -110,17 +110,7 @@ func (a *app) inquire(ctx context.Context, what, usual string, accept func(strin
 		case err == nil || ended != nil:
 			return answer, err
 		}
-		a.err.indented(a.err.bad, err.Error())
-	}
-}
-
-// readLine reads no further than its line, since the key may follow.
-func readLine() (string, error) {
-	var line []byte
-	for next := make([]byte, 1); ; line = append(line, next[0]) {
-		if _, err := io.ReadFull(os.Stdin, next); err != nil || next[0] == '\n' {
-			return string(line), err
-		}
+		a.err.Indented(a.err.Bad, err.Error())
 	}
 }
 
@@ -139,7 +129,7 @@ func (a *app) offerLogin(ctx context.Context, source config.Source, service conf
 	} else if !service.NeedsKey {
 		return nil
 	} else if unready == nil {
-		a.err.printf("Leave the key empty if your server needs none.\n")
+		a.err.Printf("Leave the key empty if your server needs none.\n")
 	}
 	if err = a.login(ctx, settings, service, false); errors.Is(err, errNoKey) && unready == nil {
 		return nil

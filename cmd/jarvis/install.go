@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/editor-ext/nvim"
 )
 
@@ -29,7 +30,7 @@ func (a *app) installCommand() *cobra.Command {
 				return fmt.Errorf("cannot install the plugin: %w", err)
 			}
 			return a.result(map[string]string{"path": dir}, func() {
-				a.out.printf("Installed in %s.\nAdd this to your init.lua, then see :help jarvis\n\n  require(\"jarvis\").setup({})\n", clean(dir))
+				a.out.Printf("Installed in %s.\nAdd this to your init.lua, then see :help jarvis\n\n  require(\"jarvis\").setup({})\n", render.Clean(dir))
 			})
 		},
 	}

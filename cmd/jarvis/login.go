@@ -14,6 +14,8 @@ import (
 	"golang.org/x/term"
 
 	"jarvis/agent/model/codex"
+	"jarvis/cmd/jarvis/internal/chat"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/config"
 	"jarvis/index/text"
 )
@@ -50,7 +52,7 @@ func (a *app) loginCommand() *cobra.Command {
 			if chosen, _ := settings.Model(""); chosen.ProviderName != service.Name {
 				a.note(fmt.Sprintf("your provider is still %s; to change it, set provider.name or JARVIS_PROVIDER to %s", chosen.ProviderName, service.Name))
 			}
-			return a.result(keyChange{service.Name, file, true}, func() { a.out.printf("Stored the login for %s in %s\n", service.Name, clean(file)) })
+			return a.result(keyChange{service.Name, file, true}, func() { a.out.Printf("Stored the login for %s in %s\n", service.Name, render.Clean(file)) })
 		},
 	}
 	cmd.Flags().StringVar(&provider, "provider", "", "log in to provider `NAME` (default: the one in use, else openai)")
@@ -76,9 +78,9 @@ func (a *app) logoutCommand() *cobra.Command {
 			}
 			return a.result(keyChange{service.Name, settings.KeyFile(service), forgotten}, func() {
 				if forgotten {
-					a.out.printf("Forgot the login for %s\n", service.Name)
+					a.out.Printf("Forgot the login for %s\n", service.Name)
 				} else {
-					a.out.printf("Jarvis has stored no login for %s\n", service.Name)
+					a.out.Printf("Jarvis has stored no login for %s\n", service.Name)
 				}
 			})
 		},
@@ -119,11 +121,11 @@ func (a *app) login(ctx context.Context, settings config.Config, service config.
 	a.note(codex.Notice)
 	if deviceCode {
 		return settings.CodexLogin().SignInByCode(ctx, func(address, code string) {
-			a.err.printf("Open %s on any device, and enter the code %s\n", clean(address), a.err.strong(clean(code)))
+			a.err.Printf("Open %s on any device, and enter the code %s\n", render.Clean(address), a.err.Strong(render.Clean(code)))
 		})
 	}
 	return settings.CodexLogin().SignInByBrowser(ctx, codex.CallbackPort, func(address string) {
-		a.err.printf("Open this address in a browser on this machine, or use --device-code:\n%s\n", clean(address))
+		a.err.Printf("Open this address in a browser on this machine, or use --device-code:\n%s\n", render.Clean(address))
 	})
 }
 
@@ -143,7 +145,7 @@ func (a *app) readKey(ctx context.Context, provider string) (string, error) {
 		screen := term.NewTerminal(struct {
 			io.Reader
 			io.Writer
-		}{keyboard{os.Stdin}, a.err.to}, "")
+		}{keyboard{os.Stdin}, a.err.To}, "")
 		read = func() (string, error) { return screen.ReadPassword("Key for " + provider + " (hidden): ") }
 	}
 	key, err := interruptible(ctx, read)
@@ -155,7 +157,7 @@ func (a *app) readKey(ctx context.Context, provider string) (string, error) {
 
 var (
 	errNoKey       = errors.New("no key was given; type it at the prompt, or send it on standard input")
-	errInterrupted = errors.New("interrupted")
+	errInterrupted = chat.ErrInterrupted
 )
 
 // A keyboard reports Ctrl-C, which a raw terminal sends as a byte, and package term takes for the end of input.

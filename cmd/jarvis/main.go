@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"jarvis/cmd/jarvis/internal/render"
 )
 
 // version is set by the Makefile. A newer one replaces an idle daemon.
@@ -49,10 +51,10 @@ func execute(ctx context.Context) int {
 	case ctx.Err() != nil || errors.Is(err, errInterrupted):
 		return exitInterrupted
 	case !parsed || misused:
-		a.err.printf("%s %s\nUsage: %s\nSee `%s --help`.\n", a.err.bad("jarvis:"), clean(err.Error()), cmd.UseLine(), cmd.CommandPath())
+		a.err.Printf("%s %s\nUsage: %s\nSee `%s --help`.\n", a.err.Bad("jarvis:"), render.Clean(err.Error()), cmd.UseLine(), cmd.CommandPath())
 		return exitUsage
 	}
-	a.err.printf("%s %s\n", a.err.bad("jarvis:"), clean(err.Error()))
+	a.err.Printf("%s %s\n", a.err.Bad("jarvis:"), render.Clean(err.Error()))
 	return exitFailed
 }
 
@@ -98,7 +100,7 @@ func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return a.result(map[string]string{"version": version}, func() { a.out.printf("jarvis %s\n", version) })
+			return a.result(map[string]string{"version": version}, func() { a.out.Printf("jarvis %s\n", version) })
 		},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
@@ -22,7 +23,7 @@ func (a *app) feedbackCommand() *cobra.Command {
 			}
 			params.Rating, params.Content = args[0], strings.Join(args[1:], " ")
 			return request(cmd.Context(), a, wire.TurnRate, params, func(m wire.Memory) {
-				a.out.printf("Remembered as %s %s: %s\n", m.Kind, a.out.accent(m.ID), clean(m.Title))
+				a.out.Printf("Remembered as %s %s: %s\n", m.Kind, a.out.Accent(m.ID), render.Clean(m.Title))
 			})
 		},
 	}
@@ -87,35 +88,35 @@ func (a *app) memoryListCommand(use, short string) *cobra.Command {
 
 func (a *app) drawMemories(memories []wire.Memory) {
 	if len(memories) == 0 {
-		a.err.printf("Nothing has been learnt yet. Jarvis learns when you accept, reject or undo its work, or give feedback.\n")
+		a.err.Printf("Nothing has been learnt yet. Jarvis learns when you accept, reject or undo its work, or give feedback.\n")
 	}
 	for _, m := range memories {
-		a.out.memory(m)
+		drawMemory(a.out, m)
 	}
 }
 
-func (t *terminal) memory(m wire.Memory) {
+func drawMemory(t *render.Terminal, m wire.Memory) {
 	state := ""
 	if m.State != "current" {
-		state = " " + t.warn("("+m.State+")")
+		state = " " + t.Warn("("+m.State+")")
 	}
-	t.printf("%s %s: %s%s\n", t.accent(m.ID), m.Kind, clean(m.Title), state)
+	t.Printf("%s %s: %s%s\n", t.Accent(m.ID), m.Kind, render.Clean(m.Title), state)
 	source := "conversation " + m.Source.Conversation
 	if len(m.Source.Memories) > 0 {
 		source = strings.Join(m.Source.Memories, ", ")
 	}
-	t.indented(t.faint, strings.TrimPrefix(event.Words(m.Outcome)+"; from "+source+", "+m.Source.Time.Local().Format(time.DateOnly), "; "))
-	t.indented(t.warn, m.Note)
+	t.Indented(t.Faint, strings.TrimPrefix(event.Words(m.Outcome)+"; from "+source+", "+m.Source.Time.Local().Format(time.DateOnly), "; "))
+	t.Indented(t.Warn, m.Note)
 }
 
 // drawWholeMemory keeps standard output to the memory itself, so that a skill can be saved as a file.
 func (a *app) drawWholeMemory(m wire.Memory) {
-	a.err.memory(m)
-	a.out.printf("%s", clean(m.Detail))
+	drawMemory(a.err, m)
+	a.out.Printf("%s", render.Clean(m.Detail))
 }
 
 func (a *app) drawForgotten(m wire.Memory) {
-	a.out.printf("Forgot %s %s: %s\n", m.Kind, m.ID, clean(m.Title))
+	a.out.Printf("Forgot %s %s: %s\n", m.Kind, m.ID, render.Clean(m.Title))
 }
 
 func (a *app) drawRecalled(recalled wire.Recalled) {
@@ -123,10 +124,10 @@ func (a *app) drawRecalled(recalled wire.Recalled) {
 		a.note(recalled.Note)
 	}
 	if len(recalled.Items) == 0 {
-		a.err.printf("Nothing is like that task.\n")
+		a.err.Printf("Nothing is like that task.\n")
 	}
 	for _, item := range recalled.Items {
-		a.out.printf("%s\n", a.out.accent(clean(item.Line())))
-		a.out.indented(fmt.Sprint, item.Content)
+		a.out.Printf("%s\n", a.out.Accent(render.Clean(item.Line())))
+		a.out.Indented(fmt.Sprint, item.Content)
 	}
 }

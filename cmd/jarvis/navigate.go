@@ -57,8 +57,8 @@ func (a *app) refsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return request(cmd.Context(), a, wire.IndexReferences, wire.NameParams{Name: args[0]}, func(references []wire.Reference) {
 				for _, r := range references {
-					doubt := map[bool]string{false: a.out.warn("?")}[r.Certain]
-					a.drawLine(r.Path, r.Line, doubt+" "+a.out.data(strings.TrimSpace(r.Text)))
+					doubt := map[bool]string{false: a.out.Warn("?")}[r.Certain]
+					a.drawLine(r.Path, r.Line, doubt+" "+a.out.Data(strings.TrimSpace(r.Text)))
 				}
 			})
 		},
@@ -77,11 +77,11 @@ func (a *app) grepCommand() *cobra.Command {
 					return err
 				}
 				if len(found.Skipped) > 0 {
-					a.err.printf("%s not searched, being over [limits].searched_file_bytes: %s\n", a.err.warn("note:"), clean(strings.Join(found.Skipped, ", ")))
+					a.note("not searched, being over [limits].searched_file_bytes: " + strings.Join(found.Skipped, ", "))
 				}
 				return a.result(found.Matches, func() {
 					for _, m := range found.Matches {
-						a.drawLine(m.Path, m.Line, a.out.data(m.Text))
+						a.drawLine(m.Path, m.Line, a.out.Data(m.Text))
 					}
 				})
 			})
@@ -95,10 +95,10 @@ func (a *app) grepCommand() *cobra.Command {
 
 func (a *app) drawSymbols(symbols []wire.Symbol) {
 	for _, s := range symbols {
-		a.drawLine(s.Path, s.Line, " "+s.Kind+" "+a.out.strong(a.out.data(qualified(s)))+"  "+a.out.faint(a.out.data(s.Signature)))
+		a.drawLine(s.Path, s.Line, " "+s.Kind+" "+a.out.Strong(a.out.Data(qualified(s)))+"  "+a.out.Faint(a.out.Data(s.Signature)))
 	}
 }
 
 func (a *app) drawLine(path string, line int, rest string) {
-	a.out.printf("%s:%s:%s\n", a.out.accent(a.out.data(path)), a.out.good(line), rest)
+	a.out.Printf("%s:%s:%s\n", a.out.Accent(a.out.Data(path)), a.out.Good(line), rest)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"jarvis/cmd/jarvis/internal/console"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/plugin"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -24,7 +26,7 @@ func (a *app) pluginCommand() *cobra.Command {
 			a.note(problem)
 		}
 		if len(installed) == 0 && !a.json {
-			a.err.printf("No plugin is installed; `jarvis plugin marketplace` lists some.\n")
+			a.err.Printf("No plugin is installed; `jarvis plugin marketplace` lists some.\n")
 		}
 		return a.listPlugins(installed, func(plugin.Plugin) string { return "" })
 	}
@@ -57,7 +59,7 @@ func (a *app) pluginCommand() *cobra.Command {
 			if err := home.Remove(args[0]); err != nil {
 				return err
 			}
-			return a.result(map[string]string{"removed": args[0]}, func() { a.out.printf("Removed %s.\n", args[0]) })
+			return a.result(map[string]string{"removed": args[0]}, func() { a.out.Printf("Removed %s.\n", args[0]) })
 		}})
 	return cmd
 }
@@ -78,10 +80,10 @@ func (a *app) installPlugin(ctx context.Context, home plugin.Home, source string
 	}
 	drawPlugin(a.err, staged.Plugin)
 	if !agreed {
-		a.err.printf("%s ", a.err.strong(map[bool]string{false: "Install it? [y/N]", true: "Replace the one that is installed? [y/N]"}[home.Has(staged.Name)]))
+		a.err.Printf("%s ", a.err.Strong(map[bool]string{false: "Install it? [y/N]", true: "Replace the one that is installed? [y/N]"}[home.Has(staged.Name)]))
 		line, _ := interruptible(ctx, readLine)
-		if key, _ := (choices{all: "y,n"}).parse(string(text.Decode([]byte(line)))); key != "y" {
-			a.err.printf("\n")
+		if key, _ := (console.Choices{All: "y,n"}).Parse(string(text.Decode([]byte(line)))); key != "y" {
+			a.err.Printf("\n")
 			return errors.New("nothing was installed; answer y, or pass --yes")
 		}
 	}
@@ -89,26 +91,26 @@ func (a *app) installPlugin(ctx context.Context, home plugin.Home, source string
 	if err != nil {
 		return err
 	}
-	return a.result(installed, func() { a.out.printf("Installed %s. It is in effect from your next prompt on.\n", installed.Name) })
+	return a.result(installed, func() { a.out.Printf("Installed %s. It is in effect from your next prompt on.\n", installed.Name) })
 }
 
-func drawTitle(to *terminal, p plugin.Plugin, note string) {
-	to.printf("%s %s\n", to.accent(p.Name), to.faint(oneLine(p.Version)+note))
+func drawTitle(to *render.Terminal, p plugin.Plugin, note string) {
+	to.Printf("%s %s\n", to.Accent(p.Name), to.Faint(oneLine(p.Version)+note))
 	if p.Description != "" {
-		to.printf("  %s\n", oneLine(p.Description))
+		to.Printf("  %s\n", oneLine(p.Description))
 	}
 }
 
-func drawPlugin(to *terminal, p plugin.Plugin) {
+func drawPlugin(to *render.Terminal, p plugin.Plugin) {
 	drawTitle(to, p, "")
 	for _, s := range p.Skills {
-		to.printf("%s %s\n  %s\n", to.faint("Skill"), s.Name, oneLine(text.Abridge(s.Description, 2*maxPreview)))
+		to.Printf("%s %s\n  %s\n", to.Faint("Skill"), s.Name, oneLine(text.Abridge(s.Description, 2*render.MaxPreview)))
 	}
 	for _, prefix := range slices.Sorted(maps.Keys(p.MCPServers)) {
-		to.printf("%s %s\n  %s\n", to.faint("MCP server"), prefix, to.warn(describeServer(p.MCPServers[prefix])))
+		to.Printf("%s %s\n  %s\n", to.Faint("MCP server"), prefix, to.Warn(describeServer(p.MCPServers[prefix])))
 	}
 	if len(p.MCPServers) == 0 {
-		to.printf("It runs nothing by itself.\n")
+		to.Printf("It runs nothing by itself.\n")
 	}
 }
 
@@ -137,4 +139,4 @@ func describeServer(s wire.MCPServer) string {
 	return "runs, as you and with no sandbox: " + strings.Join(words, " ")
 }
 
-func oneLine(written string) string { return clean(strings.Join(strings.Fields(written), " ")) }
+func oneLine(written string) string { return render.Clean(strings.Join(strings.Fields(written), " ")) }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/term"
+
 	"jarvis/index/text"
 )
 
@@ -75,3 +77,32 @@ func (a *app) readStdin(ctx context.Context, optional bool) ([]byte, error) {
 		}
 	}
 }
+
+// interruptible gives up on a read of standard input, which itself cannot be interrupted, when ctx ends.
+func interruptible[T any](ctx context.Context, read func() (T, error)) (none T, err error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return none, ctx.Err()
+	case err := <-done:
+		return value, err
+	}
+}
+
+// readLine reads no further than its line, since the key may follow.
+func readLine() (string, error) {
+	var line []byte
+	for next := make([]byte, 1); ; line = append(line, next[0]) {
+		if _, err := io.ReadFull(os.Stdin, next); err != nil || next[0] == '\n' {
+			return string(line), err
+		}
+	}
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

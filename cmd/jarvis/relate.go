@@ -18,9 +18,9 @@ func (a *app) impactCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return request(cmd.Context(), a, wire.IndexImpact, wire.ImpactParams{Subject: a.fileArgument(args[0])}, func(impact wire.Impact) {
 				section := func(noun string, paths []string) {
-					a.out.printf("%s\n", a.out.strong(text.Count(len(paths), noun)))
+					a.out.Printf("%s\n", a.out.Strong(text.Count(len(paths), noun)))
 					for _, path := range paths {
-						a.out.printf("  %s\n", a.out.data(path))
+						a.out.Printf("  %s\n", a.out.Data(path))
 					}
 				}
 				section("dependent file", impact.Files)
@@ -48,7 +48,7 @@ func (a *app) locateCommand() *cobra.Command {
 					for _, s := range f.Symbols {
 						names = append(names, fmt.Sprintf("%s:%d", qualified(s), s.Line))
 					}
-					a.out.printf("%s\n", strings.TrimSpace(a.out.accent(a.out.data(f.Path))+"  "+a.out.faint(a.out.data(strings.Join(names, " ")))))
+					a.out.Printf("%s\n", strings.TrimSpace(a.out.Accent(a.out.Data(f.Path))+"  "+a.out.Faint(a.out.Data(strings.Join(names, " ")))))
 				}
 			})
 		},
@@ -71,13 +71,13 @@ func (a *app) mapCommand() *cobra.Command {
 					return err
 				}
 				if m.Omitted > 0 {
-					defer a.err.printf("%s %s not shown; --tokens makes room for more\n", a.err.warn("note:"), text.Count(m.Omitted, "source file"))
+					defer a.note(text.Count(m.Omitted, "source file") + " not shown; --tokens makes room for more")
 				}
 				return a.result(m.Files, func() {
 					for _, f := range m.Files {
-						a.out.printf("%s\n", a.out.accent(a.out.data(f.Path)))
+						a.out.Printf("%s\n", a.out.Accent(a.out.Data(f.Path)))
 						for _, s := range f.Symbols {
-							a.out.printf("%s  %s\n", a.out.faint(fmt.Sprintf("%6d", s.Line)), a.out.data(signatureInPlace(s)))
+							a.out.Printf("%s  %s\n", a.out.Faint(fmt.Sprintf("%6d", s.Line)), a.out.Data(signatureInPlace(s)))
 						}
 					}
 				})

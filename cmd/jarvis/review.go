@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -63,10 +63,10 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 		return err
 	}
 	err = a.result(pending.Hunks, func() {
-		if a.out.isScreen {
-			a.out.hunks(pending.Hunks)
+		if a.out.IsScreen {
+			a.out.Hunks(pending.Hunks)
 		} else {
-			a.out.printf("%s", pending.Patch)
+			a.out.Printf("%s", pending.Patch)
 		}
 	})
 	if err != nil {
@@ -77,22 +77,22 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 	a.noteDraft(pending)
 	conflicts := slices.DeleteFunc(pending.Hunks, func(h wire.Hunk) bool { return !h.Conflict || a.json })
 	for _, h := range conflicts {
-		if !a.out.isScreen {
-			a.err.printf("%s hunk %s overlaps your own change to %s, and is not in the patch:\n", a.err.warn("conflict:"), h.ID, clean(h.Path))
-			a.err.diff(h.Diff)
+		if !a.out.IsScreen {
+			a.err.Printf("%s hunk %s overlaps your own change to %s, and is not in the patch:\n", a.err.Warn("conflict:"), h.ID, render.Clean(h.Path))
+			a.err.Diff(h.Diff)
 		}
 	}
 	if len(conflicts) > 0 && a.host != nil {
-		a.err.printf("For a conflict, /review lets you keep yours, take Jarvis's, or have it redone.\n")
+		a.err.Printf("For a conflict, /review lets you keep yours, take Jarvis's, or have it redone.\n")
 	} else if len(conflicts) > 0 {
-		a.err.printf("For a conflict: keep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`.\n")
+		a.err.Printf("For a conflict: keep yours with `jarvis reject ID`, take Jarvis's with `jarvis accept --force ID`, or have it redone with `jarvis retry ID`.\n")
 	}
 	return nil
 }
 
 func (a *app) noteDraft(pending wire.Draft) {
 	if pending.Check != nil {
-		a.err.printf("Verify: %s\n", a.err.standing(*pending.Check))
+		a.err.Printf("Verify: %s\n", a.err.Standing(*pending.Check))
 	}
 	if branch := pending.Branch; branch != nil && branch.Left {
 		a.note("this draft was made on branch " + branch.Name + ", which you have left")
@@ -101,10 +101,10 @@ func (a *app) noteDraft(pending wire.Draft) {
 
 func (a *app) listOtherDrafts(ctx context.Context, c *client.Client) error {
 	status, err := client.Call(ctx, c, wire.DaemonStatus, wire.None{})
-	a.err.printf("Nothing is pending in that draft.\n")
+	a.err.Printf("Nothing is pending in that draft.\n")
 	for _, other := range status.Conversations {
 		if other.Hunks > 0 {
-			a.err.printf("  --conversation %s has %s: %s\n", other.ID, text.Count(other.Hunks, "hunk"), clean(other.Title))
+			a.err.Printf("  --conversation %s has %s: %s\n", other.ID, text.Count(other.Hunks, "hunk"), render.Clean(other.Title))
 		}
 	}
 	return err
@@ -143,32 +143,12 @@ func (a *app) retryCommand() *cobra.Command {
 
 func (a *app) retry(ctx context.Context, c *client.Client, selection wire.Selection) error {
 	if a.host != nil {
-		return a.host.retry(ctx, selection)
+		return a.host.Retry(ctx, selection)
 	}
 	return a.remindOfReview(runTurn(ctx, a, c, wire.DraftRetry, wire.RetryParams{Selection: selection}))
 }
 
 // drawing returns a function that says what was done to some hunks.
 func (a *app) drawing(done string) func(wire.Draft) {
-	return func(d wire.Draft) {
-		var paths []string
-		for _, h := range d.Hunks {
-			paths = append(paths, clean(h.Path))
-		}
-		const maxPaths = 10
-		if paths = slices.Compact(paths); len(paths) > maxPaths {
-			paths = []string{text.Count(len(paths), "file")}
-		}
-		if len(d.Hunks) == 0 {
-			a.out.printf("No file needed changing.\n")
-		} else {
-			a.out.printf("%s %s in %s\n", a.out.strong(done), text.Count(len(d.Hunks), "hunk"), strings.Join(paths, ", "))
-		}
-		if len(d.Unsaved) > 0 {
-			a.out.printf("Changed in the editor, and not saved: %s\n", clean(strings.Join(d.Unsaved, ", ")))
-		}
-		for _, note := range d.Notes {
-			a.note(note)
-		}
-	}
+	return func(d wire.Draft) { a.out.Decided(done, d, a.err) }
 }

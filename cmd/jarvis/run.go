@@ -92,7 +92,7 @@ func (f *turnFlags) addTo(cmd *cobra.Command) {
 
 func (a *app) remindOfReview(pending int, err error) error {
 	if pending > 0 && !a.json {
-		a.err.printf("%s Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n", a.err.strong(text.Count(pending, "hunk")+" pending."))
+		a.err.Printf("%s Review with `jarvis diff`, then `jarvis accept` or `jarvis reject`.\n", a.err.Strong(text.Count(pending, "hunk")+" pending."))
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/guard"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
 	"jarvis/daemon/web"
@@ -92,12 +93,12 @@ func (a *app) announce(status wire.Status, listening *net.TCPAddr, options web.O
 	address := "http://" + reached.String()
 	signIn := func(origin string) string { return origin + "/ui/?token=" + url.QueryEscape(options.Token) }
 	return a.result(map[string]string{"url": address, "link": signIn(address), "token": options.Token}, func() {
-		a.err.printf("Serving %s with %s %s, in %s mode. Ctrl-C stops it.\n", clean(status.Root), clean(status.Provider), clean(status.Model), status.Approval)
+		a.err.Printf("Serving %s with %s %s, in %s mode. Ctrl-C stops it.\n", render.Clean(status.Root), render.Clean(status.Provider), render.Clean(status.Model), status.Approval)
 		if generated {
-			a.err.printf("%s\n", a.err.faint("The link signs a browser in. Scripts send its token as `Authorization: Bearer`; set JARVIS_TOKEN for one that lasts."))
+			a.err.Printf("%s\n", a.err.Faint("The link signs a browser in. Scripts send its token as `Authorization: Bearer`; set JARVIS_TOKEN for one that lasts."))
 		}
 		for _, origin := range append([]string{address}, options.Settings.Origins...) {
-			a.out.printf("%s\n", a.out.accent(signIn(origin)))
+			a.out.Printf("%s\n", a.out.Accent(signIn(origin)))
 		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/skill"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -32,7 +33,7 @@ func (a *app) skillsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.result(s, func() { a.out.printf("%s", clean(string(text.Decode(content)))) })
+			return a.result(s, func() { a.out.Printf("%s", render.Clean(string(text.Decode(content)))) })
 		}),
 		a.skillCommand("forget NAME", "Erase a forged skill", wire.MemoryForget, a.drawForgotten, func(s wire.Skill) error {
 			return fmt.Errorf("%s was written, not learnt (%s); remove %s, or its plugin", s.Name, s.Source, s.Path)
@@ -72,13 +73,13 @@ func (a *app) skillCommand(use, short string, forged wire.Method[wire.MemoryPara
 
 func (a *app) drawSkills(skills []wire.Skill) {
 	if len(skills) == 0 {
-		a.err.printf("No skills. Put one in .agents/skills/NAME/SKILL.md, here or in your home folder, or see `jarvis plugin marketplace`.\n")
+		a.err.Printf("No skills. Put one in .agents/skills/NAME/SKILL.md, here or in your home folder, or see `jarvis plugin marketplace`.\n")
 	}
 	for _, s := range skills {
 		source := s.Source
 		if s.ID != "" {
 			source += " as " + s.ID + ", " + s.State
 		}
-		a.out.printf("%s %s\n  %s\n", a.out.accent(clean(s.Name)), a.out.faint("("+clean(source)+")"), clean(text.Abridge(s.Description, 2*maxPreview)))
+		a.out.Printf("%s %s\n  %s\n", a.out.Accent(render.Clean(s.Name)), a.out.Faint("("+render.Clean(source)+")"), render.Clean(text.Abridge(s.Description, 2*render.MaxPreview)))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
@@ -42,7 +43,7 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (a *app) awaitIndex(ctx context.Context, c *client.Client) error {
-	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(a.err.to), progressbar.OptionSetVisibility(a.err.isScreen),
+	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(a.err.To), progressbar.OptionSetVisibility(a.err.IsScreen),
 		progressbar.OptionSetDescription("Indexing"), progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false))
 	defer bar.Clear() //nolint:errcheck // decoration
 	for {
@@ -87,7 +88,7 @@ func (a *app) drawStatus(s wire.Status, allSettings bool) {
 		index += fmt.Sprintf(", %d to go (answers are complete meanwhile)", s.Index.Pending)
 	}
 	a.row("Index", index)
-	a.drawModel(s.Provider, s.Model)
+	a.out.Model(s.Provider, s.Model)
 	if s.Notice != "" {
 		a.row("", s.Notice)
 	}
@@ -108,28 +109,20 @@ func (a *app) drawStatus(s wire.Status, allSettings bool) {
 	a.row("Daemon", fmt.Sprintf("pid %d, version %s, %d MiB", s.Daemon.PID, s.Daemon.Version, s.Daemon.RSSBytes>>20))
 	a.drawSettings(s.Settings, allSettings)
 	for _, problem := range s.Problems {
-		a.out.printf("%s %s\n", a.out.warn("Problem   "), clean(problem))
+		a.out.Printf("%s %s\n", a.out.Warn("Problem   "), render.Clean(problem))
 	}
 	for _, job := range s.Jobs {
 		where := ""
 		for _, port := range job.Ports {
 			where += fmt.Sprint(", on localhost:", port)
 		}
-		a.row(fmt.Sprint("Job ", job.ID), fmt.Sprintf("%s%s (jarvis cancel --job %d)", text.Abridge(job.Command, maxPreview), where, job.ID))
+		a.row(fmt.Sprint("Job ", job.ID), fmt.Sprintf("%s%s (jarvis cancel --job %d)", text.Abridge(job.Command, render.MaxPreview), where, job.ID))
 	}
 	if len(s.Conversations)+len(s.Jobs) == 0 {
-		a.out.printf("\nNothing is running or waiting for you.\n")
+		a.out.Printf("\nNothing is running or waiting for you.\n")
 	}
 	for _, c := range s.Conversations {
 		a.drawConversation(c)
-	}
-}
-
-func (a *app) drawModel(provider, model string) {
-	if provider == "demo" {
-		a.row("Model", "demo, which is not a model; connect one with `jarvis init`")
-	} else {
-		a.row("Model", model+" from "+provider)
 	}
 }
 
@@ -140,7 +133,7 @@ func (a *app) drawSettings(settings []wire.Setting, all bool) {
 			defaults++
 			continue
 		}
-		a.out.printf("%s %s = %s %s\n", a.out.faint(fmt.Sprintf("%-10s", label)), s.Key, clean(text.Abridge(cmp.Or(s.Value, `""`), maxPreview)), a.out.faint("("+clean(s.Source)+")"))
+		a.out.Printf("%s %s = %s %s\n", a.out.Faint(fmt.Sprintf("%-10s", label)), s.Key, render.Clean(text.Abridge(cmp.Or(s.Value, `""`), render.MaxPreview)), a.out.Faint("("+render.Clean(s.Source)+")"))
 		label = ""
 	}
 	if defaults > 0 {
@@ -149,16 +142,16 @@ func (a *app) drawSettings(settings []wire.Setting, all bool) {
 }
 
 func (a *app) drawConversation(c wire.Conversation) {
-	a.out.printf("\n%s %s\n", a.out.accent(c.ID), a.out.strong(clean(c.Title)))
+	a.out.Printf("\n%s %s\n", a.out.Accent(c.ID), a.out.Strong(render.Clean(c.Title)))
 	step := func(state, commands string) {
-		a.out.printf("  %s\n    %s\n", state, a.out.faint("jarvis "+commands+" --conversation "+c.ID))
+		a.out.Printf("  %s\n    %s\n", state, a.out.Faint("jarvis "+commands+" --conversation "+c.ID))
 	}
 	switch {
 	case c.Approval != nil:
-		preview := strings.ReplaceAll(strings.TrimSpace(clean(c.Approval.Preview)), "\n", "\n      ")
-		step(a.out.warn("waits for approval of "+strings.TrimSuffix(clean(c.Approval.Name+": "+c.Approval.Reason), " "))+"\n      "+preview, "approve|deny "+clean(c.Approval.ID))
+		preview := strings.ReplaceAll(strings.TrimSpace(render.Clean(c.Approval.Preview)), "\n", "\n      ")
+		step(a.out.Warn("waits for approval of "+strings.TrimSuffix(render.Clean(c.Approval.Name+": "+c.Approval.Reason), " "))+"\n      "+preview, "approve|deny "+render.Clean(c.Approval.ID))
 	case c.Question != nil:
-		a.out.question(*c.Question)
+		a.out.Question(*c.Question)
 		step("waits for your answer", "answer TEXT")
 	case c.Running:
 		step("running", "cancel")
@@ -170,19 +163,19 @@ func (a *app) drawConversation(c wire.Conversation) {
 	if len(c.Queue) > 0 {
 		state := text.Count(len(c.Queue), "prompt") + " queued"
 		for _, prompt := range c.Queue {
-			state += "\n      " + clean(prompt.Title)
+			state += "\n      " + render.Clean(prompt.Title)
 		}
 		step(state, map[bool]string{true: "cancel --queued", false: "run|cancel --queued"}[c.Running])
 	}
 	if c.Hunks > 0 {
-		state := text.Count(c.Hunks, "hunk") + " to review in " + clean(strings.Join(c.Paths, ", "))
+		state := text.Count(c.Hunks, "hunk") + " to review in " + render.Clean(strings.Join(c.Paths, ", "))
 		if c.Conflicts > 0 {
-			state += a.out.warn(" (" + text.Count(c.Conflicts, "conflict") + ")")
+			state += a.out.Warn(" (" + text.Count(c.Conflicts, "conflict") + ")")
 		}
 		if c.Branch != nil && c.Branch.Left {
-			state += a.out.warn(", made on branch " + clean(c.Branch.Name))
+			state += a.out.Warn(", made on branch " + render.Clean(c.Branch.Name))
 		}
-		step(state+"\n  verify: "+a.out.standing(c.Check), "diff|verify|accept|reject")
+		step(state+"\n  verify: "+a.out.Standing(c.Check), "diff|verify|accept|reject")
 	}
 }
 
@@ -216,6 +209,4 @@ func (a *app) drawWorkspace(w wire.Workspace) {
 	a.row("Git", fmt.Sprintf("%s at %.10s, %s", cmp.Or(w.Branch, "detached"), cmp.Or(w.Head, "no commit"), state))
 }
 
-func (a *app) row(label, value string) {
-	a.out.printf("%s %s\n", a.out.faint(fmt.Sprintf("%-10s", label)), clean(value))
-}
+func (a *app) row(label, value string) { a.out.Row(label, value) }

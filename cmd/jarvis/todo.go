@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
@@ -27,7 +28,7 @@ func (a *app) todoCommand() *cobra.Command {
 			Use: "delete ID...", Short: "Delete todos, all or none", Args: cobra.MinimumNArgs(1),
 			RunE: func(cmd *cobra.Command, ids []string) error {
 				return request(cmd.Context(), a, wire.TodoDelete, wire.TodoIDs{IDs: ids}, func(gone wire.TodoIDs) {
-					a.out.printf("Deleted %s\n", clean(strings.Join(gone.IDs, ", ")))
+					a.out.Printf("Deleted %s\n", render.Clean(strings.Join(gone.IDs, ", ")))
 				})
 			},
 		},
@@ -83,17 +84,17 @@ func (a *app) todoChangeCommand(method wire.Method[wire.TodoParams, wire.Todo], 
 
 func (a *app) drawTodos(todos []wire.Todo, again bool) {
 	if again {
-		a.out.printf("\n")
+		a.out.Printf("\n")
 	}
 	for _, todo := range todos {
 		a.drawTodo(todo)
 	}
 	if len(todos) == 0 {
-		a.err.printf("No todo was found.\n")
+		a.err.Printf("No todo was found.\n")
 	}
 }
 
 func (a *app) drawTodo(todo wire.Todo) {
-	a.out.printf("%s\n", clean(todo.Line()))
-	a.out.indented(a.out.faint, todo.Notes)
+	a.out.Printf("%s\n", render.Clean(todo.Line()))
+	a.out.Indented(a.out.Faint, todo.Notes)
 }

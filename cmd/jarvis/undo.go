@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jarvis/index/text"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/lsp/wire"
 )
 
@@ -46,7 +46,7 @@ func (a *app) rewindCommand() *cobra.Command {
 			if params.Prompt, err = strconv.Atoi(args[0]); err != nil {
 				return usage("N is a prompt's number; `jarvis rewind` lists them")
 			}
-			return request(cmd.Context(), a, wire.ConversationRewind, params, a.drawRewound)
+			return request(cmd.Context(), a, wire.ConversationRewind, params, func(r wire.Rewound) { a.out.Rewound(r, a.err) })
 		},
 	}
 	cmd.Flags().StringVar(&params.Conversation, "conversation", "", "rewind conversation `ID`, and not the one prompted last")
@@ -54,16 +54,11 @@ func (a *app) rewindCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) drawRewound(rewound wire.Rewound) {
-	a.out.printf("%s to before: %s\n", a.out.strong("Rewound"), clean(text.Abridge(rewound.Prompt, maxPreview)))
-	a.drawing("Undid")(rewound.Draft)
-}
-
 func (a *app) drawPrompts(found wire.Prompts) {
 	for _, p := range found.Prompts {
-		a.out.printf("%s  %s  %s\n", a.out.accent(p.Number), a.out.faint(p.Time.Local().Format("Jan _2 15:04")), clean(text.Abridge(p.Content, maxPreview)))
+		a.out.Printf("%s  %s  %s\n", a.out.Accent(p.Number), a.out.Faint(p.Time.Local().Format("Jan _2 15:04")), render.Preview(p.Content))
 	}
 	if len(found.Prompts) == 0 {
-		a.out.printf("Conversation %s has no prompts.\n", found.Conversation)
+		a.out.Printf("Conversation %s has no prompts.\n", found.Conversation)
 	}
 }

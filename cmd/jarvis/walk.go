@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
 
+	"jarvis/cmd/jarvis/internal/console"
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
@@ -61,7 +60,7 @@ func (a *app) walk(ctx context.Context, c *client.Client, selection wire.Selecti
 	a.noteDraft(pending)
 	verdicts := a.interview(ctx, pending.Hunks, bufio.NewScanner(os.Stdin))
 	if ctx.Err() != nil {
-		a.err.printf("Nothing was decided.\n")
+		a.err.Printf("Nothing was decided.\n")
 		return ctx.Err()
 	}
 	return a.carryOut(ctx, c, pending, verdicts)
@@ -77,8 +76,8 @@ func (a *app) interview(ctx context.Context, hunks []wire.Hunk, input *bufio.Sca
 			verdicts[at], at = rest, at+1
 			continue
 		}
-		a.out.printf("\n")
-		a.out.hunks([]wire.Hunk{h})
+		a.out.Printf("\n")
+		a.out.Hunks([]wire.Hunk{h})
 		key, reason := a.ask(ctx, h, at, len(hunks), input)
 		switch {
 		case key == "q":
@@ -98,61 +97,32 @@ func (a *app) interview(ctx context.Context, hunks []wire.Hunk, input *bufio.Sca
 
 // ask repeats its question until the answer is a key that it offers. The end of input quits.
 func (a *app) ask(ctx context.Context, h wire.Hunk, at, total int, input *bufio.Scanner) (key, reason string) {
-	question, keys, help := "Accept this hunk", choices{"y,n,r,a,d,k,q", "r"}, hunkHelp
+	question, keys, help := "Accept this hunk", console.Choices{All: "y,n,r,a,d,k,q", Reasoned: "r"}, hunkHelp
 	if h.Conflict {
-		question, keys, help = "Keep mine, take Jarvis's or redo it", choices{"m,t,r,n,k,q", "m"}, conflictHelp
+		question, keys, help = "Keep mine, take Jarvis's or redo it", console.Choices{All: "m,t,r,n,k,q", Reasoned: "m"}, conflictHelp
 	}
-	question = fmt.Sprintf("(%d/%d) %s [%s,?]?", at+1, total, question, keys.all)
+	question = fmt.Sprintf("(%d/%d) %s [%s,?]?", at+1, total, question, keys.All)
 	for {
 		line, answered := a.readAnswer(ctx, question, help, keys, input)
 		if !answered {
 			return "q", ""
-		} else if key, reason = keys.parse(line); key != "" {
+		} else if key, reason = keys.Parse(line); key != "" {
 			return key, reason
 		}
-		a.err.printf("%s", help)
+		a.err.Printf("%s", help)
 	}
 }
 
-func (a *app) readAnswer(ctx context.Context, question, help string, keys choices, input *bufio.Scanner) (string, bool) {
+func (a *app) readAnswer(ctx context.Context, question, help string, keys console.Choices, input *bufio.Scanner) (string, bool) {
 	if a.host != nil {
-		return a.host.ask(ctx, question, help, keys.valid)
+		return a.host.Ask(ctx, question, help, keys.Valid)
 	}
-	a.err.printf("%s ", a.err.accent(question))
+	a.err.Printf("%s ", a.err.Accent(question))
 	if more, _ := interruptible(ctx, func() (bool, error) { return input.Scan(), nil }); !more {
-		a.err.printf("\n")
+		a.err.Printf("\n")
 		return "", false
 	}
 	return input.Text(), true
-}
-
-// choices are the letters that answer a question, and those of them that take a reason, with commas between.
-type choices struct{ all, reasoned string }
-
-var afterKey = regexp.MustCompile(`[\s\pZ,:，：]+`) // as in "no, use make"
-
-// parse returns no key for a line that is no answer. A sentence that begins with "a" must not pass for one.
-func (c choices) parse(line string) (key, reason string) {
-	key = strings.TrimSpace(line)
-	if at := afterKey.FindStringIndex(key); at != nil {
-		key, reason = key[:at[0]], key[at[1]:]
-	}
-	if key = strings.ToLower(key); key == "yes" || key == "no" {
-		key = key[:1]
-	}
-	offered := c.all
-	if reason != "" {
-		offered = c.reasoned
-	}
-	if !slices.Contains(strings.Split(offered, ","), key) {
-		return "", ""
-	}
-	return key, reason
-}
-
-func (c choices) valid(line string) bool {
-	key, _ := c.parse(line)
-	return key != ""
 }
 
 func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft, verdicts []verdict) error {

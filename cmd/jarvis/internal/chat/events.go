@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -29,8 +30,8 @@ type followed struct {
 	offer        string
 	doing        string
 
-	transcript *transcript
-	reply      reply
+	transcript *render.Transcript
+	reply      *render.Reply
 	streamed   int  // bytes of this reply so far
 	spoke      bool // a reply was the last thing drawn
 	musing     tail
@@ -50,7 +51,7 @@ func (c *chat) follow(id string, after, past int64) {
 		c.endReply()
 		c.settle()
 	}
-	c.followed = &followed{id: id, after: after, past: past, stop: func() {}, begun: -1, transcript: newTranscript(c.app), reply: reply{out: c.out}}
+	c.followed = &followed{id: id, after: after, past: past, stop: func() {}, begun: -1, transcript: render.NewTranscript(c.out, c.out), reply: render.NewReply(c.out)}
 	c.subscribe()
 }
 
@@ -94,13 +95,14 @@ func (c *chat) see(e wire.Event) {
 	case event.ReasoningDelta:
 		f.musing.add(data.Content)
 	case event.Delta:
-		f.reply.source, f.streamed, f.musing = f.reply.source+data.Content, f.streamed+len(data.Content), tail{}
+		f.reply.Add(data.Content)
+		f.streamed, f.musing = f.streamed+len(data.Content), tail{}
 	case event.AssistantMessage:
-		f.reply.source += data.Content[min(f.streamed, len(data.Content)):]
+		f.reply.Add(data.Content[min(f.streamed, len(data.Content)):])
 		c.endReply()
 	case event.ToolProgress:
 		f.output.add(data.Content)
-		f.transcript.progressed = data.ID
+		f.transcript.Progressed = data.ID
 	case event.ApprovalRequest, event.Question:
 		c.settle()
 		f.request = data
@@ -108,10 +110,10 @@ func (c *chat) see(e wire.Event) {
 		c.drawDecision(data)
 		c.settle()
 	case event.Answer:
-		c.out.indented(c.out.faint, "Answered: "+data.Content)
+		c.out.Indented(c.out.Faint, "Answered: "+data.Content)
 		c.settle()
 	case event.Steer:
-		c.out.prompt(beginning(data.Content))
+		c.out.Prompt(beginning(data.Content))
 	case event.PlanUpdate:
 		if f.team = (event.PlanUpdate{}); data.IsTeamAtWork() {
 			f.team = data
@@ -120,9 +122,9 @@ func (c *chat) see(e wire.Event) {
 		}
 	case event.AgentMessage: // the team's tree and its progress show it
 	case event.Usage, event.Context, event.GuardDecision, event.Queued, event.Unqueued, event.Reflection, event.Feedback:
-		f.transcript.draw(data) // these come in mid-reply, and print nothing
+		f.transcript.Draw(data) // these come in mid-reply, and print nothing
 	case event.DraftUpdate:
-		f.transcript.draw(data)
+		f.transcript.Draw(data)
 		if f.proposed = f.proposed || data.Cause == event.Proposed; data.Pending == 0 {
 			c.abandonReview()
 		}
@@ -144,16 +146,16 @@ func (c *chat) step(e wire.Event) {
 		prompt.Content = beginning(prompt.Content)
 		e.Data = prompt
 	} else if f.spoke {
-		c.out.printf("\n")
+		c.out.Printf("\n")
 	}
 	f.spoke, f.doing = false, "Thinking"
-	f.transcript.recall(e.Data)
+	f.transcript.Recall(e.Data)
 	switch data := e.Data.(type) {
 	case event.UserMessage:
 		c.abandonReview()
 		f.running, f.since, f.offer, f.proposed, f.cancelling = true, e.Time, "", false, false
 	case event.ToolStart:
-		f.doing = "Running " + clean(data.Name)
+		f.doing = "Running " + render.Clean(data.Name)
 	case event.CheckStart:
 		f.doing = "Verifying"
 	case event.CompactionStart:
@@ -169,8 +171,8 @@ func (c *chat) step(e wire.Event) {
 			return
 		}
 		c.endTurn(e.Seq)
-		if f.offer = data.Offer; f.proposed && f.transcript.pending > 0 && data.Outcome == event.Completed && e.Seq > f.past {
-			c.inOrder("", func() { c.out.printf("\n"); c.review("") })
+		if f.offer = data.Offer; f.proposed && f.transcript.Pending > 0 && data.Outcome == event.Completed && e.Seq > f.past {
+			c.inOrder("", func() { c.out.Printf("\n"); c.review("") })
 		}
 	}
 }
@@ -192,8 +194,8 @@ func (c *chat) endTurn(seq int64) {
 
 func (c *chat) endReply() {
 	f := c.followed
-	if f.reply.source != "" {
-		f.reply.finish(c.width())
+	if f.reply.Begun() {
+		f.reply.Finish(c.width())
 		f.spoke = true
 	}
 	f.streamed, f.musing = 0, tail{}
@@ -202,9 +204,9 @@ func (c *chat) endReply() {
 func (c *chat) endOutput() {
 	f := c.followed
 	if f.output.dropped > 0 {
-		c.out.indented(c.out.faint, fmt.Sprint("… ", text.Count(f.output.dropped, "earlier line")))
+		c.out.Indented(c.out.Faint, fmt.Sprint("… ", text.Count(f.output.dropped, "earlier line")))
 	}
-	c.out.indented(c.out.faint, strings.Join(f.output.lines(), "\n"))
+	c.out.Indented(c.out.Faint, strings.Join(f.output.lines(), "\n"))
 	f.output = tail{}
 }
 

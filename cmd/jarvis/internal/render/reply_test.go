@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"strings"
@@ -17,13 +17,13 @@ const sample = "# Totals\n\nThe **sum** is in `cart.py`, as [the guide](https://
 // streamed lays a text out in pieces of a size, and returns what was printed before it ended, and in all.
 func streamed(source string, size, width int, colour bool) (early, all string) {
 	var out strings.Builder
-	r := reply{out: styledTerminal(&out, true, colour)}
+	r := NewReply(Styled(&out, true, colour))
 	for ; len(source) > 0; source = source[min(size, len(source)):] {
-		r.source += source[:min(size, len(source))]
-		r.advance(width)
+		r.Add(source[:min(size, len(source))])
+		r.Advance(width)
 	}
 	early = out.String()
-	r.finish(width)
+	r.Finish(width)
 	return early, out.String()
 }
 

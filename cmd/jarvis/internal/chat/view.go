@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/cmd/jarvis/internal/console"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -23,15 +24,15 @@ func (c *chat) width() int {
 }
 
 func (c *chat) banner(s wire.Status) {
-	c.out.printf("%s %s\n", c.out.strong("Jarvis"), c.out.faint(version))
-	c.row("Workspace", strings.TrimSuffix(s.Root+" on "+s.Branch, " on "))
+	c.out.Printf("%s %s\n", c.out.Strong("Jarvis"), c.out.Faint(c.options.Daemon.Version))
+	c.out.Row("Workspace", strings.TrimSuffix(s.Root+" on "+s.Branch, " on "))
 	c.setModel("")
 	c.drawMode()
 	if s.Sandbox == "none" {
-		c.note("there is no sandbox here, so every command asks: " + s.SandboxReason)
+		c.out.Note("there is no sandbox here, so every command asks: " + s.SandboxReason)
 	}
 	for _, problem := range s.Problems {
-		c.note(problem)
+		c.out.Note(problem)
 	}
 }
 
@@ -40,14 +41,14 @@ func (c *chat) frame() console.Frame {
 	width, height := c.screen.Size()
 	f := console.Frame{Lines: append(c.openEnd(height/2), "")}
 	f.Lines = append(f.Lines, c.waiting()...)
-	marker, below := c.out.accent("› "), c.menu.lines(c.out)
+	marker, below := c.out.Accent("› "), c.menu.lines(c.out)
 	if c.activity() == "" {
 		f.Prompt = strings.Join(append(c.waiting(), "> "), "\n")
 	}
 	if q := c.question(); q != nil && q.editor != nil {
-		marker = c.out.warn(q.label) + " "
+		marker = c.out.Warn(q.label) + " "
 		if len(q.label) > width/2 {
-			f.Lines, marker = append(f.Lines, wrap(marker, width-1)...), c.out.warn("› ")
+			f.Lines, marker = append(f.Lines, render.Wrap(marker, width-1)...), c.out.Warn("› ")
 		}
 		below = c.facts(q.legend)
 		f.Prompt = strings.Join(append(below, q.label+" "), "\n")
@@ -55,7 +56,7 @@ func (c *chat) frame() console.Frame {
 		below = c.facts(c.footer())
 	}
 	if c.hint != "" {
-		below, f.Prompt = hang("  ", "  ", wrap(c.out.warn(c.hint), width-3)), c.hint+"\n"+f.Prompt
+		below, f.Prompt = render.Hang("  ", "  ", render.Wrap(c.out.Warn(c.hint), width-3)), c.hint+"\n"+f.Prompt
 	}
 	c.editor().Draw(&f, marker, width, max(height/3, 1))
 	f.Lines = append(f.Lines, below...)
@@ -65,17 +66,17 @@ func (c *chat) frame() console.Frame {
 // openEnd prints what has settled of the reply, and returns the last lines of what has not.
 func (c *chat) openEnd(rows int) (lines []string) {
 	f := c.followed
-	if f.reply.source != "" {
-		lines = f.reply.advance(c.width())
+	if f.reply.Begun() {
+		lines = f.reply.Advance(c.width())
 	}
 	faint := f.output.lines()
-	if musing := strings.TrimSpace(clean(f.musing.text)); musing != "" {
-		faint = wrap(musing, c.width()-2)
+	if musing := strings.TrimSpace(render.Clean(f.musing.text)); musing != "" {
+		faint = render.Wrap(musing, c.width()-2)
 		faint = faint[max(len(faint)-tailLines/2, 0):]
 	}
-	lines = append(lines, c.out.planLines(f.team)...)
+	lines = append(lines, c.out.PlanLines(f.team)...)
 	for _, line := range faint {
-		lines = append(lines, "  "+c.out.faint(line))
+		lines = append(lines, "  "+c.out.Faint(line))
 	}
 	return lines[max(len(lines)-rows, 0):]
 }
@@ -90,7 +91,7 @@ func (c *chat) activity() string {
 	case f.running && f.cancelling:
 		return "Cancelling"
 	case f.running:
-		return fmt.Sprint(f.doing, " ", c.out.faint(max(time.Since(f.since), 0).Truncate(time.Second)))
+		return fmt.Sprint(f.doing, " ", c.out.Faint(max(time.Since(f.since), 0).Truncate(time.Second)))
 	}
 	return ""
 }
@@ -99,7 +100,7 @@ func (c *chat) waiting() (lines []string) {
 	if activity := c.activity(); activity != "" {
 		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 		turn := time.Now().UnixMilli() / spinInterval.Milliseconds() % int64(len(spinner))
-		lines = append(lines, c.out.accent(string(spinner[turn]))+" "+activity)
+		lines = append(lines, c.out.Accent(string(spinner[turn]))+" "+activity)
 	}
 	for _, queued := range c.standing().Queue {
 		fate := "queued"
@@ -108,25 +109,25 @@ func (c *chat) waiting() (lines []string) {
 		} else if queued.Steer {
 			fate = "steers next"
 		}
-		lines = append(lines, c.out.faint("  "+fate+": "+clean(queued.Title)))
+		lines = append(lines, c.out.Faint("  "+fate+": "+render.Clean(queued.Title)))
 	}
 	for _, unsent := range c.backlog {
 		if unsent.line != "" {
-			lines = append(lines, c.out.faint("  next: "+clean(text.Abridge(unsent.line, maxPreview))))
+			lines = append(lines, c.out.Faint("  next: "+render.Preview(unsent.line)))
 		}
 	}
 	for _, other := range c.waitingElsewhere() {
-		lines = append(lines, c.out.warn("Another conversation waits for you; /resume follows it: ")+clean(text.Abridge(other.Title, maxPreview)))
+		lines = append(lines, c.out.Warn("Another conversation waits for you; /resume follows it: ")+render.Preview(other.Title))
 	}
 	if q := c.question(); q != nil && q.editor == nil && c.prompt.Text() != "" {
-		lines = append(lines, c.out.warn("A question waits until you stop typing."))
+		lines = append(lines, c.out.Warn("A question waits until you stop typing."))
 	}
 	return lines
 }
 
 func (c *chat) footer() []string {
 	f, standing := c.followed, c.standing()
-	facts := []string{clean(cmp.Or(c.model, c.provider)), c.mode}
+	facts := []string{render.Clean(cmp.Or(c.model, c.provider)), c.mode}
 	if c.next.Plan {
 		facts = append(facts, "planning")
 	}
@@ -146,10 +147,10 @@ func (c *chat) footer() []string {
 		facts = append(facts, "/help")
 	}
 	for i, fact := range facts {
-		facts[i] = c.out.faint(fact)
+		facts[i] = c.out.Faint(fact)
 	}
 	if standing.Hunks > 0 && !f.running {
-		facts = append(facts, c.out.warn(text.Count(standing.Hunks, "hunk")+" to /review"))
+		facts = append(facts, c.out.Warn(text.Count(standing.Hunks, "hunk")+" to /review"))
 	}
 	return facts
 }
@@ -158,7 +159,7 @@ func (c *chat) footer() []string {
 func (c *chat) facts(facts []string) (lines []string) {
 	for _, fact := range facts {
 		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" · "+fact) <= c.width() {
-			lines[last] += c.out.faint(" · ") + fact
+			lines[last] += c.out.Faint(" · ") + fact
 		} else {
 			lines = append(lines, "  "+fact)
 		}

@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -14,17 +15,17 @@ import (
 func (c *chat) rewind(rest string) {
 	number, err := strconv.Atoi(rest)
 	if err != nil {
-		borrowed((*app).rewindCommand)(c, rest)
+		borrowed("rewind")(c, rest)
 		return
 	}
 	if !c.hasConversation() {
 		return
 	}
 	params := wire.RewindParams{Prompt: number, UndoParams: wire.UndoParams{Conversation: c.followed.id}}
-	c.do("Rewinding", func(ctx context.Context, a *app) error {
+	c.do("Rewinding", func(ctx context.Context, out *render.Terminal) error {
 		rewound, err := call(ctx, c, wire.ConversationRewind, params)
 		if err == nil {
-			a.drawRewound(rewound)
+			out.Rewound(rewound, out)
 			c.post(func() { c.followed.offer = ""; c.keep(rewound.Prompt) })
 		}
 		return err
@@ -35,9 +36,9 @@ func (c *chat) plan(prompt string) {
 	if c.next.Plan = prompt != "" || !c.next.Plan; prompt != "" {
 		c.send(prompt, false)
 	} else if c.next.Plan {
-		c.out.printf("Jarvis will only plan, until /continue carries the plan out or /plan ends this.\n")
+		c.out.Printf("Jarvis will only plan, until /continue carries the plan out or /plan ends this.\n")
 	} else {
-		c.out.printf("Jarvis may make changes again.\n")
+		c.out.Printf("Jarvis may make changes again.\n")
 	}
 }
 
@@ -45,9 +46,9 @@ func (c *chat) team(prompt string) {
 	if c.next.Team = prompt != "" || !c.next.Team; prompt != "" {
 		c.send(prompt, false)
 	} else if c.next.Team {
-		c.out.printf("Prompts will go to a team, until /team ends this.\n")
+		c.out.Printf("Prompts will go to a team, until /team ends this.\n")
 	} else {
-		c.out.printf("Jarvis works alone again.\n")
+		c.out.Printf("Jarvis works alone again.\n")
 	}
 }
 
@@ -66,7 +67,7 @@ func (c *chat) resume(id string) {
 		c.offerConversations()
 		return
 	}
-	c.do("Resuming", func(ctx context.Context, a *app) error {
+	c.do("Resuming", func(ctx context.Context, out *render.Terminal) error {
 		listed, err := call(ctx, c, wire.ConversationGet, wire.ConversationParams{Conversation: id})
 		if err != nil {
 			return err
@@ -75,12 +76,12 @@ func (c *chat) resume(id string) {
 		if err != nil {
 			return err
 		}
-		a.out.printf("\n")
-		a.drawListed(listed)
+		out.Printf("\n")
+		out.Listed(listed)
 		var after int64
 		if earlier := len(found.Prompts) - recalled; earlier > 0 {
 			after = found.Prompts[earlier].Seq - 1
-			a.out.indented(a.out.faint, fmt.Sprintf("`jarvis conversations show %s` has its %s.", listed.ID, text.Count(earlier, "earlier prompt")))
+			out.Indented(out.Faint, fmt.Sprintf("`jarvis conversations show %s` has its %s.", listed.ID, text.Count(earlier, "earlier prompt")))
 		}
 		c.post(func() { c.switchTo(listed.ID, after, listed.Seq) })
 		return nil
@@ -88,10 +89,10 @@ func (c *chat) resume(id string) {
 }
 
 func (c *chat) offerConversations() {
-	c.do("Working", func(ctx context.Context, a *app) error {
+	c.do("Working", func(ctx context.Context, out *render.Terminal) error {
 		offers := c.conversations(ctx)
 		if len(offers) == 0 || c.dumb {
-			return a.execute(ctx, a.conversationsCommand(), nil)
+			return c.execute(ctx, out, "conversations", nil)
 		}
 		c.post(func() {
 			if c.prompt.Text() == "" {
@@ -105,15 +106,15 @@ func (c *chat) offerConversations() {
 
 func (c *chat) reset(string) {
 	c.switchTo("", 0, 0)
-	c.out.printf("The next prompt begins a new conversation. What you always approve or deny still holds.\n")
+	c.out.Printf("The next prompt begins a new conversation. What you always approve or deny still holds.\n")
 }
 
 // switchTo says what is left behind in the last conversation.
 func (c *chat) switchTo(id string, after, past int64) {
 	if old := c.standing(); old.ID != id && old.Running {
-		c.note("the turn of conversation " + old.ID + " goes on; /resume " + old.ID + " returns to it")
+		c.out.Note("the turn of conversation " + old.ID + " goes on; /resume " + old.ID + " returns to it")
 	} else if old.ID != id && old.Hunks > 0 {
-		c.note("conversation " + old.ID + " keeps its " + text.Count(old.Hunks, "pending hunk"))
+		c.out.Note("conversation " + old.ID + " keeps its " + text.Count(old.Hunks, "pending hunk"))
 	}
 	c.follow(id, after, past)
 }
@@ -123,10 +124,10 @@ func (c *chat) compact(string) {
 		return
 	}
 	params := wire.CompactParams{Conversation: c.followed.id, Overrides: c.next.Overrides}
-	c.do("Summarising", func(ctx context.Context, a *app) error {
+	c.do("Summarising", func(ctx context.Context, out *render.Terminal) error {
 		done, err := call(ctx, c, wire.ConversationCompact, params)
 		if err == nil {
-			newTranscript(a).draw(event.Compaction{TokensBefore: done.TokensBefore, TokensAfter: done.TokensAfter, Note: done.Note})
+			render.NewTranscript(out, out).Draw(event.Compaction{TokensBefore: done.TokensBefore, TokensAfter: done.TokensAfter, Note: done.Note})
 		}
 		return err
 	})

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"fmt"
@@ -10,37 +10,34 @@ import (
 	"jarvis/lsp/wire"
 )
 
-// Nesting takes no more of a narrow window than leaves this.
-const minColumns = 8
-
 // block lays a block of Markdown out in lines. Code is neither wrapped nor indented, so that it can be copied.
-func (t *terminal) block(m wire.Markup, width int) (lines []string) {
+func (t *Terminal) block(m wire.Markup, width int) (lines []string) {
 	width = max(width, minColumns)
 	switch m.Kind {
 	case "heading":
-		return wrap(t.inline(m, func(words ...any) string { return t.strong(t.accent(words...)) }), width)
+		return Wrap(t.inline(m, func(words ...any) string { return t.Strong(t.Accent(words...)) }), width)
 	case "rule":
-		return []string{t.faint(strings.Repeat("─", min(width, 40)))}
+		return []string{t.Faint(strings.Repeat("─", min(width, 40)))}
 	case "code_block":
 		return strings.Split(strings.TrimSuffix(t.inline(m, fmt.Sprint), "\n"), "\n")
 	case "table":
 		return t.table(m, width)
 	case "quote":
-		return hang(t.faint("│ "), t.faint("│ "), t.blocks(m.Children, width-2))
+		return Hang(t.Faint("│ "), t.Faint("│ "), t.blocks(m.Children, width-2))
 	case "list":
 		for i, item := range m.Children {
 			marker := "- "
 			if m.Start != nil {
 				marker = fmt.Sprint(*m.Start+i, ". ")
 			}
-			lines = append(lines, hang(t.faint(marker), strings.Repeat(" ", len(marker)), t.blocks(item.Children, width-len(marker)))...)
+			lines = append(lines, Hang(t.Faint(marker), strings.Repeat(" ", len(marker)), t.blocks(item.Children, width-len(marker)))...)
 		}
 		return lines
 	}
-	return wrap(t.inline(m, fmt.Sprint), width)
+	return Wrap(t.inline(m, fmt.Sprint), width)
 }
 
-func (t *terminal) blocks(blocks []wire.Markup, width int) (lines []string) {
+func (t *Terminal) blocks(blocks []wire.Markup, width int) (lines []string) {
 	for i, m := range blocks {
 		if i > 0 && m.Kind != "list" {
 			lines = append(lines, "")
@@ -54,7 +51,7 @@ func (t *terminal) blocks(blocks []wire.Markup, width int) (lines []string) {
 }
 
 // inline styles each word alone, so that no style is open where a line may break.
-func (t *terminal) inline(m wire.Markup, outer func(...any) string) string {
+func (t *Terminal) inline(m wire.Markup, outer func(...any) string) string {
 	style := outer
 	if own := t.styleOf(m.Kind); own != nil {
 		style = func(words ...any) string { return outer(own(words...)) }
@@ -63,7 +60,7 @@ func (t *terminal) inline(m wire.Markup, outer func(...any) string) string {
 	if m.Kind == "break" {
 		return "\n"
 	}
-	for line := range strings.Lines(clean(m.Text)) {
+	for line := range strings.Lines(Clean(m.Text)) {
 		for word := range strings.SplitAfterSeq(line, " ") {
 			bare := strings.TrimRight(word, " \n")
 			if bare != "" {
@@ -77,39 +74,39 @@ func (t *terminal) inline(m wire.Markup, outer func(...any) string) string {
 	}
 	switch shown := out.String(); {
 	case m.Kind == "link" && ansi.Strip(shown) != m.URL: // where it leads is never hidden
-		return shown + " " + t.faint("("+clean(m.URL)+")")
-	case m.Kind == "code" && !t.hasColour:
+		return shown + " " + t.Faint("("+Clean(m.URL)+")")
+	case m.Kind == "code" && !t.HasColour:
 		return "`" + shown + "`"
 	}
 	return out.String()
 }
 
-func (t *terminal) styleOf(kind string) func(...any) string {
+func (t *Terminal) styleOf(kind string) func(...any) string {
 	switch kind {
 	case "strong", "header":
-		return t.strong
+		return t.Strong
 	case "emphasis":
 		return t.slanted
 	case "strike":
 		return t.struck
 	case "code", "link", "type":
-		return t.accent
+		return t.Accent
 	case "keyword":
 		return t.keyword
 	case "function":
 		return t.name
 	case "string":
-		return t.good
+		return t.Good
 	case "number":
-		return t.warn
+		return t.Warn
 	case "comment":
-		return t.faint
+		return t.Faint
 	}
 	return nil
 }
 
 // table narrows its widest columns until it fits. If they get too narrow, each row becomes a list.
-func (t *terminal) table(m wire.Markup, width int) (lines []string) {
+func (t *Terminal) table(m wire.Markup, width int) (lines []string) {
 	const gap = "  "
 	var rows [][]string
 	var widths []int
@@ -137,13 +134,13 @@ func (t *terminal) table(m wire.Markup, width int) (lines []string) {
 		var columns [][]string
 		height := 0
 		for i, cell := range cells {
-			columns = append(columns, wrap(cell, widths[i]))
+			columns = append(columns, Wrap(cell, widths[i]))
 			height = max(height, len(columns[i]))
 		}
 		for y := range height {
 			var line strings.Builder
 			for i, column := range columns {
-				line.WriteString(align(strings.Join(column[min(y, len(column)):min(y+1, len(column))], ""), widths[i], m.Children[r].Children[i].Align) + gap)
+				line.WriteString(Align(strings.Join(column[min(y, len(column)):min(y+1, len(column))], ""), widths[i], m.Children[r].Children[i].Align) + gap)
 			}
 			lines = append(lines, strings.TrimRight(line.String(), " "))
 		}
@@ -152,7 +149,7 @@ func (t *terminal) table(m wire.Markup, width int) (lines []string) {
 			for _, w := range widths {
 				rules = append(rules, strings.Repeat("─", w))
 			}
-			lines = append(lines, t.faint(strings.Join(rules, gap)))
+			lines = append(lines, t.Faint(strings.Join(rules, gap)))
 		}
 	}
 	return lines
@@ -160,35 +157,14 @@ func (t *terminal) table(m wire.Markup, width int) (lines []string) {
 
 func records(rows [][]string, width int) (lines []string) {
 	if len(rows) == 1 {
-		return wrap(strings.Join(rows[0], ", "), width)
+		return Wrap(strings.Join(rows[0], ", "), width)
 	}
 	for _, cells := range rows[1:] {
 		var record []string
 		for i, cell := range cells[:min(len(cells), len(rows[0]))] {
-			record = append(record, wrap(rows[0][i]+": "+cell, width-2)...)
+			record = append(record, Wrap(rows[0][i]+": "+cell, width-2)...)
 		}
-		lines = append(lines, hang("- ", "  ", record)...)
-	}
-	return lines
-}
-
-func align(cell string, width int, side string) string {
-	spare := max(width-ansi.StringWidth(cell), 0)
-	left := map[string]int{"right": spare, "center": spare / 2}[side]
-	return strings.Repeat(" ", left) + cell + strings.Repeat(" ", spare-left)
-}
-
-func wrap(styled string, width int) []string {
-	return strings.Split(ansi.Wrap(strings.ReplaceAll(styled, "\t", "    "), width, ""), "\n")
-}
-
-// hang puts one prefix before the first line, and another before the rest.
-func hang(first, rest string, lines []string) []string {
-	for i, line := range lines {
-		if line == "" {
-			first = strings.TrimRight(first, " ")
-		}
-		lines[i], first = first+line, rest
+		lines = append(lines, Hang("- ", "  ", record)...)
 	}
 	return lines
 }

@@ -1,8 +1,9 @@
-package main
+package chat
 
 import (
 	"strings"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/index/text"
 )
 
@@ -26,7 +27,7 @@ func (t *tail) add(piece string) {
 func (t *tail) lines() (lines []string) {
 	for line := range strings.Lines(text.WithoutColour(t.text)) {
 		line = strings.TrimRight(line, "\r\n")
-		lines = append(lines, clean(line[strings.LastIndexByte(line, '\r')+1:]))
+		lines = append(lines, render.Clean(line[strings.LastIndexByte(line, '\r')+1:]))
 	}
 	return lines
 }

@@ -1,10 +1,11 @@
-package main
+package chat
 
 import (
 	"context"
 	"slices"
 	"strings"
 
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -85,7 +86,7 @@ func (c *chat) skills(ctx context.Context, sign string) (offers []offer) {
 func (c *chat) conversations(ctx context.Context) (offers []offer) {
 	all, _ := call(ctx, c, wire.ConversationList, wire.ListParams{Limit: 50})
 	for _, listed := range all {
-		offers = append(offers, offer{listed.ID, listed.Title + " " + listedFacts(listed)})
+		offers = append(offers, offer{listed.ID, listed.Title + " " + render.ListedFacts(listed)})
 	}
 	return offers
 }
@@ -133,21 +134,21 @@ func (c *chat) pressInMenu(key string) bool {
 }
 
 // lines shows a few offers, around the chosen one.
-func (m menu) lines(t *terminal) (lines []string) {
+func (m menu) lines(t *render.Terminal) (lines []string) {
 	const rows = 6
 	first, width := max(m.at-rows+1, 0), 0
 	shown := m.offers[first:min(first+rows, len(m.offers))]
 	for _, o := range shown {
-		width = max(width, min(len(o.text), maxPreview/2))
+		width = max(width, min(len(o.text), render.MaxPreview/2))
 	}
 	for i, o := range shown {
-		name := align(clean(text.Abridge(o.text, 2*maxPreview)), width, "")
+		name := render.Align(render.Clean(text.Abridge(o.text, 2*render.MaxPreview)), width, "")
 		if first+i == m.at {
-			name = t.strong(t.accent("  ▸ " + name))
+			name = t.Strong(t.Accent("  ▸ " + name))
 		} else {
 			name = "    " + name
 		}
-		lines = append(lines, strings.TrimRight(name+"  "+t.faint(clean(text.Abridge(o.note, maxPreview))), " "))
+		lines = append(lines, strings.TrimRight(name+"  "+t.Faint(render.Preview(o.note)), " "))
 	}
 	return lines
 }

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"reflect"
@@ -9,9 +9,9 @@ import (
 	"jarvis/lsp/wire"
 )
 
-// A reply lays Markdown out as it arrives. It prints a line only once no later text can change it.
-type reply struct {
-	out     *terminal
+// A Reply lays Markdown out as it arrives. It prints a line only once no later text can change it.
+type Reply struct {
+	out     *Terminal
 	source  string // from the start of some block on
 	blocks  int    // of those in source, how many are printed whole
 	lines   int    // of the next, how many are printed
@@ -19,8 +19,17 @@ type reply struct {
 	settled int    // the length of source when that was worked out
 }
 
-// advance prints what has settled, and returns the lines that may yet change.
-func (r *reply) advance(width int) (open []string) {
+// NewReply returns an empty one.
+func NewReply(out *Terminal) *Reply { return &Reply{out: out} }
+
+// Add takes the next piece of its Markdown.
+func (r *Reply) Add(piece string) { r.source += piece }
+
+// Begun reports whether it has any text.
+func (r *Reply) Begun() bool { return r.source != "" }
+
+// Advance prints what has settled, and returns the lines that may yet change.
+func (r *Reply) Advance(width int) (open []string) {
 	// Half a line can look like another kind of block than it will be.
 	if whole := strings.LastIndexByte(r.source, '\n') + 1; whole > r.settled {
 		blocks := markup.Parse(r.source[:whole]).Children
@@ -40,17 +49,17 @@ func (r *reply) advance(width int) (open []string) {
 	return open
 }
 
-// finish prints the rest, and is ready for another reply.
-func (r *reply) finish(width int) {
+// Finish prints the rest, and is ready for another reply.
+func (r *Reply) Finish(width int) {
 	r.print(markup.Parse(r.source).Children, width, true)
-	*r = reply{out: r.out}
+	*r = Reply{out: r.out}
 }
 
-func (r *reply) layout(m wire.Markup, width int) []string {
+func (r *Reply) layout(m wire.Markup, width int) []string {
 	return append([]string{""}, r.out.block(m, width)...)
 }
 
-func (r *reply) print(blocks []wire.Markup, width int, ended bool) {
+func (r *Reply) print(blocks []wire.Markup, width int, ended bool) {
 	for ; r.blocks < len(blocks); r.blocks, r.lines = r.blocks+1, 0 {
 		m, open := blocks[r.blocks], !ended && r.blocks == len(blocks)-1
 		if r.lines == 0 {
@@ -63,7 +72,7 @@ func (r *reply) print(blocks []wire.Markup, width int, ended bool) {
 			}
 		}
 		for lines := r.layout(m, r.width); r.lines < len(lines); r.lines++ {
-			r.out.printf("%s\n", lines[r.lines])
+			r.out.Printf("%s\n", lines[r.lines])
 		}
 		if open {
 			return
@@ -72,7 +81,7 @@ func (r *reply) print(blocks []wire.Markup, width int, ended bool) {
 }
 
 // forget drops the source of the printed blocks, so that a long reply is not parsed again for each word.
-func (r *reply) forget(blocks []wire.Markup) {
+func (r *Reply) forget(blocks []wire.Markup) {
 	if r.blocks == 0 || r.blocks > len(blocks) {
 		return
 	}

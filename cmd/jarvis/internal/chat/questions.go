@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/cmd/jarvis/internal/console"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/lsp/wire"
 )
 
@@ -127,7 +128,7 @@ func (c *chat) raise() {
 		}
 	case event.Question:
 		if standing.Question != nil && standing.Question.ID == request.ID {
-			c.out.question(request)
+			c.out.Question(request)
 			f.question = &question{
 				label: "Your answer:", valid: func(line string) bool { return line != "" },
 				answer: func(line string) {
@@ -148,23 +149,23 @@ func (c *chat) settle() {
 }
 
 func (c *chat) approval(request event.ApprovalRequest) *question {
-	c.out.printf("\n%s %s\n", c.out.strong(c.out.warn(clean(request.Name)+" needs your approval:")), clean(request.Reason))
+	c.out.Printf("\n%s %s\n", c.out.Strong(c.out.Warn(render.Clean(request.Name)+" needs your approval:")), render.Clean(request.Reason))
 	c.drawPreview(request)
-	key := func(letter, meaning string) string { return c.out.strong(letter) + " " + meaning }
-	keys, legend := choices{"y,n", "n"}, []string{key("y", "yes, once"), key("n [WHY]", "no")}
+	key := func(letter, meaning string) string { return c.out.Strong(letter) + " " + meaning }
+	keys, legend := console.Choices{All: "y,n", Reasoned: "n"}, []string{key("y", "yes, once"), key("n [WHY]", "no")}
 	if len(request.Grants) > 0 {
-		keys.all, legend = "y,n,a,d", append(legend, key("a", "always"), key("d", "deny always"))
-		c.out.indented(c.out.faint, "“Always” would cover, in this workspace:")
-		c.out.indented(fmt.Sprint, strings.Join(request.Grants, "\n"))
+		keys.All, legend = "y,n,a,d", append(legend, key("a", "always"), key("d", "deny always"))
+		c.out.Indented(c.out.Faint, "“Always” would cover, in this workspace:")
+		c.out.Indented(fmt.Sprint, strings.Join(request.Grants, "\n"))
 	}
 	// Blank lines must not push the start of a command out of sight unremarked.
 	width, height := c.screen.Size()
 	if shown := request.Preview + "\n" + strings.Join(request.Grants, "\n"); strings.Count(shown, "\n")+len(shown)/width > height-8 {
-		legend = append(legend, c.out.warn("scroll up to see all of it"))
+		legend = append(legend, c.out.Warn("scroll up to see all of it"))
 	}
 	conversation := c.followed.id
-	return &question{label: "Allow it [" + keys.all + "]?", legend: legend, valid: keys.valid, answer: func(line string) {
-		key, reason := keys.parse(line)
+	return &question{label: "Allow it [" + keys.All + "]?", legend: legend, valid: keys.Valid, answer: func(line string) {
+		key, reason := keys.Parse(line)
 		decision := wire.Decision{Conversation: conversation, ID: request.ID, Approve: key == "y" || key == "a", Reason: reason}
 		if key == "a" || key == "d" {
 			decision.Scope = event.Workspace
@@ -174,14 +175,14 @@ func (c *chat) approval(request event.ApprovalRequest) *question {
 }
 
 func (c *chat) drawPreview(request event.ApprovalRequest) {
-	whole := clean(strings.NewReplacer("\r", "␍", "\n", "\n    ").Replace(request.Preview)) // not wrapped, which would drop spaces
+	whole := render.Clean(strings.NewReplacer("\r", "␍", "\n", "\n    ").Replace(request.Preview)) // not wrapped, which would drop spaces
 	switch request.Form() {
 	case event.CommandForm:
-		c.out.printf("  %s\n", c.out.strong("$ "+whole))
+		c.out.Printf("  %s\n", c.out.Strong("$ "+whole))
 	case event.RequestForm:
-		c.out.printf("  %s\n", c.out.strong(whole))
+		c.out.Printf("  %s\n", c.out.Strong(whole))
 	default:
-		c.out.diff(request.Preview)
+		c.out.Diff(request.Preview)
 	}
 }
 
@@ -196,9 +197,9 @@ func (c *chat) drawDecision(decision event.ApprovalDecision) {
 	if f.cancelling && !f.question.answered {
 		return // nobody denied it, and the turn's end says what happened
 	}
-	style, verdict := c.out.good, "Approved"
+	style, verdict := c.out.Good, "Approved"
 	if decision.Decision != event.Approve {
-		style, verdict = c.out.bad, "Denied"
+		style, verdict = c.out.Bad, "Denied"
 	}
 	if decision.Scope != "" {
 		verdict += " for this " + decision.Scope
@@ -206,11 +207,11 @@ func (c *chat) drawDecision(decision event.ApprovalDecision) {
 	if !f.question.answered {
 		verdict += " elsewhere"
 	}
-	c.out.indented(style, verdict)
+	c.out.Indented(style, verdict)
 }
 
-// ask puts a review's question, for the running task.
-func (c *chat) ask(ctx context.Context, label, help string, valid func(string) bool) (string, bool) {
+// Ask puts a review's question, for the running task.
+func (c *chat) Ask(ctx context.Context, label, help string, valid func(string) bool) (string, bool) {
 	answers := make(chan string, 1)
 	q := &question{label: label, valid: valid}
 	q.leave = func() {
@@ -219,7 +220,7 @@ func (c *chat) ask(ctx context.Context, label, help string, valid func(string) b
 		close(answers)
 	}
 	q.answer = func(line string) {
-		c.out.printf("%s %s\n", c.out.faint(label), clean(line))
+		c.out.Printf("%s %s\n", c.out.Faint(label), render.Clean(line))
 		c.task.answered = true
 		answers <- line
 	}
@@ -227,9 +228,9 @@ func (c *chat) ask(ctx context.Context, label, help string, valid func(string) b
 		for _, line := range strings.Split(help, "\n")[:3] { // the commonest answers come first
 			keys, meaning, _ := strings.Cut(line, "  ")
 			meaning, _, _ = strings.Cut(strings.TrimSpace(meaning), ",")
-			q.legend = append(q.legend, c.out.strong(keys)+" "+meaning)
+			q.legend = append(q.legend, c.out.Strong(keys)+" "+meaning)
 		}
-		q.legend = append(q.legend, c.out.strong("?")+" more", "or a prompt")
+		q.legend = append(q.legend, c.out.Strong("?")+" more", "or a prompt")
 		if c.questions = append(c.questions, q); c.task.answered && len(c.questions) == 1 {
 			q.painted = true
 			c.openQuestion()

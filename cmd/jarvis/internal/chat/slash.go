@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"context"
@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"jarvis/cmd/jarvis/internal/render"
 )
 
 // It matches a skill's name too. A path such as /etc/hosts begins a prompt, and is no command.
@@ -33,12 +35,12 @@ func slashCommands() []slash {
 	quit := func(c *chat, _ string) { c.exit() }
 	return []slash{
 		{"/review", "[ID|PATH…]", "Decide on each pending hunk", (*chat).review, nil},
-		{"/diff", "[ID|PATH…]", "Show the pending hunks", borrowed((*app).diffCommand), nil},
-		{"/accept", "[ID|PATH…]", "Land them in your files", borrowed((*app).acceptCommand), nil},
-		{"/reject", "[ID|PATH…]", "Drop them; --reason \"WHY\" tells the model", borrowed((*app).rejectCommand), nil},
-		{"/verify", "[ID|PATH…]", "Run the checks on them", borrowed((*app).verifyCommand), nil},
-		{"/undo", "", "Take back the last landing", borrowed((*app).undoCommand), nil},
-		{"/redo", "", "Bring it back", borrowed((*app).redoCommand), nil},
+		{"/diff", "[ID|PATH…]", "Show the pending hunks", borrowed("diff"), nil},
+		{"/accept", "[ID|PATH…]", "Land them in your files", borrowed("accept"), nil},
+		{"/reject", "[ID|PATH…]", "Drop them; --reason \"WHY\" tells the model", borrowed("reject"), nil},
+		{"/verify", "[ID|PATH…]", "Run the checks on them", borrowed("verify"), nil},
+		{"/undo", "", "Take back the last landing", borrowed("undo"), nil},
+		{"/redo", "", "Bring it back", borrowed("redo"), nil},
 		{"/rewind", "[N]", "List the prompts; go back to before one", (*chat).rewind, nil},
 		{"/plan", "[PROMPT]", "Only plan from now on, or stop that", (*chat).plan, nil},
 		{"/continue", "", "Carry a plan out, or go on after a stop", (*chat).goOn, nil},
@@ -48,11 +50,11 @@ func slashCommands() []slash {
 		{"/resume", "[ID]", "Follow another conversation", (*chat).resume, (*chat).conversations},
 		{"/reset", "", "Begin a new conversation", (*chat).reset, nil},
 		{"/compact", "", "Shorten the model's memory of this one", (*chat).compact, nil},
-		{"/todo", "[add|done|…]", "List and change the backlog", borrowed((*app).todoCommand), nil},
+		{"/todo", "[add|done|…]", "List and change the backlog", borrowed("todo"), nil},
 		{"/team", "[PROMPT]", "Give prompts to a team of agents, or stop that", (*chat).team, nil},
-		{"/feedback", "good|bad [TEXT]", "Rate the last turn", borrowed((*app).feedbackCommand), nil},
-		{"/memory", "[show|forget|…]", "List what Jarvis has learnt", borrowed((*app).memoryCommand), nil},
-		{"/skills", "[show|forget]", "List the skills", borrowed((*app).skillsCommand), nil},
+		{"/feedback", "good|bad [TEXT]", "Rate the last turn", borrowed("feedback"), nil},
+		{"/memory", "[show|forget|…]", "List what Jarvis has learnt", borrowed("memory"), nil},
+		{"/skills", "[show|forget]", "List the skills", borrowed("skills"), nil},
 		{"/help", "", "List the commands and keys", (*chat).help, nil},
 		{"/quit", "", "Leave", quit, nil},
 		{"/exit", "", "Leave", quit, nil},
@@ -78,14 +80,14 @@ func (c *chat) command(line string) {
 		c.hint = name + " takes no argument."
 		c.keep(line)
 	default:
-		c.out.printf("\n%s\n", c.out.faint("> "+clean(line)))
+		c.out.Printf("\n%s\n", c.out.Faint("> "+render.Clean(line)))
 		command.run(c, rest)
 	}
 }
 
 // callSkill sends a line as a prompt, if it starts with a skill's name.
 func (c *chat) callSkill(name, line string) {
-	c.do("Working", func(ctx context.Context, _ *app) error {
+	c.do("Working", func(ctx context.Context, _ *render.Terminal) error {
 		isSkill := slices.ContainsFunc(c.skills(ctx, "/"), func(o offer) bool { return o.text == name })
 		c.post(func() {
 			if isSkill {
@@ -100,31 +102,32 @@ func (c *chat) callSkill(name, line string) {
 }
 
 // borrowed runs a command of the command line, on the chat's conversation if it takes one.
-func borrowed(build func(*app) *cobra.Command) func(*chat, string) {
+func borrowed(name string) func(*chat, string) {
 	return func(c *chat, rest string) {
 		var args []string
 		for _, arg := range argument.FindAllString(rest, -1) {
 			args = append(args, quoted.ReplaceAllString(arg, "$1"))
 		}
-		if build(c.app).Flags().Lookup("conversation") != nil {
+		if c.options.Command(name, c.out, c).Flags().Lookup("conversation") != nil {
 			if !c.hasConversation() {
 				return
 			}
 			args = append([]string{"--conversation", c.followed.id}, args...)
 		}
-		c.do("Working", func(ctx context.Context, a *app) error {
+		c.do("Working", func(ctx context.Context, out *render.Terminal) error {
 			if _, err := c.connect(ctx); err != nil {
 				return err
 			}
-			return a.execute(ctx, build(a), args)
+			return c.execute(ctx, out, name, args)
 		})
 	}
 }
 
-func (a *app) execute(ctx context.Context, cmd *cobra.Command, args []string) error {
+func (c *chat) execute(ctx context.Context, out *render.Terminal, name string, args []string) error {
+	cmd := c.options.Command(name, out, c)
 	cmd.SilenceErrors, cmd.SilenceUsage, cmd.CompletionOptions.DisableDefaultCmd = true, true, true
-	cmd.SetOut(a.out.to)
-	cmd.SetErr(a.out.to)
+	cmd.SetOut(out.To)
+	cmd.SetErr(out.To)
 	cmd.SetArgs(append([]string{}, args...)) // given nil, cobra takes the process's
 	parsed := false
 	cmd.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
@@ -143,28 +146,28 @@ func (c *chat) hasConversation() bool {
 	return c.followed.id != ""
 }
 
-func (c *chat) review(rest string) { borrowed((*app).acceptCommand)(c, "--patch "+rest) }
+func (c *chat) review(rest string) { borrowed("accept")(c, "--patch "+rest) }
 
 func (c *chat) policy(rest string) {
 	if rest == "clear" {
 		rest = "--clear"
 	}
-	borrowed((*app).policyCommand)(c, rest)
+	borrowed("policy")(c, rest)
 }
 
 func (c *chat) help(string) {
 	entry := func(name, meaning string) {
 		const column = 26
-		lines := append([]string{c.out.accent(name)}, hang("  ", "  ", wrap(meaning, c.width()-2))...)
+		lines := append([]string{c.out.Accent(name)}, render.Hang("  ", "  ", render.Wrap(meaning, c.width()-2))...)
 		if c.width() > 2*column {
-			lines = hang(align(c.out.accent(name), column, ""), strings.Repeat(" ", column), wrap(meaning, c.width()-column))
+			lines = render.Hang(render.Align(c.out.Accent(name), column, ""), strings.Repeat(" ", column), render.Wrap(meaning, c.width()-column))
 		}
-		c.out.printf("%s\n", strings.Join(lines, "\n"))
+		c.out.Printf("%s\n", strings.Join(lines, "\n"))
 	}
 	for _, s := range slashCommands() {
 		entry(s.name+" "+s.usage, s.short)
 	}
-	c.out.printf("\n")
+	c.out.Printf("\n")
 	entry("@NAME", "Show the model a file or a symbol; Tab completes")
 	entry("$NAME", "Call for a skill; Tab completes")
 	entry("Enter, Tab", "During a turn: steer it; queue for after it")

@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 
 	"jarvis/agent/guard"
 	"jarvis/cmd/jarvis/internal/console"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/lsp/wire"
 )
 
@@ -120,8 +121,8 @@ func (c *chat) exit() {
 }
 
 func (c *chat) remember(line string) {
-	if err := c.history.Add(guard.Redactor(c.environ)(line)); err != nil {
-		c.hint = "The history of prompts is not being kept: " + clean(err.Error())
+	if err := c.history.Add(guard.Redactor(c.options.Daemon.Environ)(line)); err != nil {
+		c.hint = "The history of prompts is not being kept: " + render.Clean(err.Error())
 	}
 }
 

@@ -1,10 +1,11 @@
-package main
+package chat
 
 import (
 	"context"
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
@@ -41,21 +42,20 @@ func (c *chat) runBacklog() {
 	}
 }
 
-// do begins a task. Its app prints to the scrollback, and asks through the chat.
-func (c *chat) do(activity string, run func(ctx context.Context, a *app) error) {
-	own, out := *c.app, *c.out
-	out.to = scrollback{c}
-	own.out, own.err, own.host = &out, &out, c
+// do begins a task. Its terminal is the scrollback.
+func (c *chat) do(activity string, run func(ctx context.Context, out *render.Terminal) error) {
+	out := *c.out
+	out.To = scrollback{c}
 	ctx, stop := context.WithCancel(c.life)
 	c.task = &task{activity: activity, stop: stop}
 	c.spawn(func() {
 		defer stop()
-		err := run(ctx, &own)
+		err := run(ctx, &out)
 		c.post(func() {
 			if err != nil && ctx.Err() == nil {
 				c.fail(err)
 			} else if err != nil {
-				c.out.indented(c.out.warn, "cancelled")
+				c.out.Indented(c.out.Warn, "cancelled")
 			}
 			c.task = nil
 			c.runBacklog()
@@ -77,7 +77,7 @@ func (c *chat) send(prompt string, steer bool) {
 	params.Prompt, params.Conversation, params.Continue, params.Attended = prompt, c.followed.id, false, true
 	params.Steer = steer && params.Conversation != ""
 	params.Plan = params.Plan && (prompt != "" || c.followed.offer != event.CarryOut)
-	c.do("Sending", func(ctx context.Context, _ *app) error {
+	c.do("Sending", func(ctx context.Context, _ *render.Terminal) error {
 		err := begin(ctx, c, wire.TurnStart, params)
 		c.post(func() {
 			if err != nil {
@@ -95,7 +95,8 @@ func (c *chat) keep(text string) {
 	c.prompt.Set(strings.TrimSpace(text + "\n" + c.prompt.Text()))
 }
 
-func (c *chat) retry(ctx context.Context, selection wire.Selection) error {
+// Retry begins a turn on conflicts, for the running task.
+func (c *chat) Retry(ctx context.Context, selection wire.Selection) error {
 	params := wire.RetryParams{Selection: selection, Attended: true}
 	c.post(func() { params.Overrides = c.next.Overrides })
 	return begin(ctx, c, wire.DraftRetry, params)

@@ -1,4 +1,4 @@
-package main
+package chat
 
 import (
 	"slices"
@@ -18,11 +18,8 @@ var modes = []offer{
 
 // choose takes overrides for the next prompts, if the settings allow them.
 func (c *chat) choose(overrides wire.Overrides) error {
-	source, root, err := c.locate()
-	if err != nil {
-		return err
-	}
-	settings, err := config.Load(source, root)
+	daemon := c.options.Daemon
+	settings, err := config.Load(config.Source{Environ: daemon.Environ, File: daemon.ConfigFile}, daemon.Workspace)
 	if err == nil {
 		err = settings.Override(overrides)
 	}
@@ -48,8 +45,8 @@ func (c *chat) setModel(name string) {
 		c.fail(err)
 		return
 	}
-	if c.drawModel(c.provider, c.model); c.unready != nil {
-		c.note(c.unready.Error())
+	if c.out.Model(c.provider, c.model); c.unready != nil {
+		c.out.Note(c.unready.Error())
 	}
 	c.noteIfRunning(name)
 }
@@ -73,10 +70,10 @@ func (c *chat) setMode(mode string) {
 
 func (c *chat) noteIfRunning(change string) {
 	if change != "" && c.followed.running {
-		c.note("the running turn goes on as it began; Ctrl-C cancels it")
+		c.out.Note("the running turn goes on as it began; Ctrl-C cancels it")
 	}
 }
 
 func (c *chat) drawMode() {
-	c.row("Approval", c.mode+": "+modes[slices.IndexFunc(modes, func(o offer) bool { return o.text == c.mode })].note)
+	c.out.Row("Approval", c.mode+": "+modes[slices.IndexFunc(modes, func(o offer) bool { return o.text == c.mode })].note)
 }

@@ -3,6 +3,7 @@ package syntax_test
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -20,7 +21,11 @@ func fuzzSources(f *testing.F, test func(t *testing.T, language *syntax.Language
 		archive, err := txtar.ParseFile(fixture)
 		Check(f, err)
 		for i := 0; i < len(archive.Files); i += 2 {
-			f.Add(uint8(len(languages)), archive.Files[i].Data)
+			opening := map[string]string{"php.txtar": "<?php\n"}[filepath.Base(fixture)]
+			// Short sources run many times faster.
+			for lines := range slices.Chunk(slices.Collect(bytes.Lines(archive.Files[i].Data)), 12) {
+				f.Add(uint8(len(languages)), append([]byte(opening), bytes.Join(lines, nil)...))
+			}
 		}
 		languages = append(languages, syntax.For(archive.Files[0].Name))
 	}

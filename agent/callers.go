@@ -46,15 +46,9 @@ func (a *Agent) Resigned(ctx context.Context, path string, line int, earlier fun
 	r.Callers, err = now.ReferencesAt(ctx, path, r.Line, r.Name)
 	r.Callers = slices.DeleteFunc(r.Callers, func(caller index.Reference) bool {
 		old, known := earlier(caller.Path)
-		return known && !strings.Contains(old, strings.TrimSpace(caller.Text)) || isImport(caller.Text)
+		return caller.Import || known && !strings.Contains(old, strings.TrimSpace(caller.Text))
 	})
 	return r, err == nil && len(r.Callers) > 0
-}
-
-// isImport reports whether a line only brings a name in, or passes it on.
-func isImport(line string) bool {
-	line = strings.TrimPrefix(strings.TrimSpace(line), "pub ")
-	return slices.ContainsFunc([]string{"import ", "from ", "use ", "export {"}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // Prompt asks for the callers to be updated.

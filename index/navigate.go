@@ -30,6 +30,7 @@ type Reference struct {
 	Text string
 	// Certain says that it means a definition that was asked about. Otherwise it only may.
 	Certain bool
+	Import  bool // the line only brings the name in, or passes it on
 }
 
 // Definitions returns the symbols with a name. The name may be qualified by a
@@ -176,7 +177,7 @@ func (s *Snapshot) symbols(definitions []graph.Definition) []Symbol {
 func (s *Snapshot) references(found []graph.Reference) []Reference {
 	references := make([]Reference, len(found))
 	for i, r := range found {
-		references[i] = Reference{Path: r.File.Path, Line: r.Line, Name: r.Name, Certain: r.Certain}
+		references[i] = Reference{Path: r.File.Path, Line: r.Line, Name: r.Name, Certain: r.Certain, Import: r.Import}
 	}
 	for rest := references; len(rest) > 0; {
 		n := 1

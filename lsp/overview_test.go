@@ -91,7 +91,7 @@ func TestTheModelSeesTheEditorsDiagnosticsAndWhatThePromptMentions(t *testing.T)
 
 func TestAChangedSignatureOffersToUpdateItsCallers(t *testing.T) {
 	t.Parallel()
-	w := Start(t, cart+"-- shop.py --\nfrom cart import total\ntotal([])\ntotal([1])\n", Say("done"))
+	w := Start(t, cart+"-- shop.py --\nfrom cart import total\ntotal([])\ntotal([1])\n-- long.py --\nfrom cart import (\n    total,\n)\n", Say("done"))
 	e := w.OpenEditor(bare)
 	e.Open("cart.py")
 	e.Open("shop.py")

@@ -18,6 +18,7 @@ func TestMain(m *testing.M) { os.Exit(Isolated{M: m}.Run()) }
 // Each fixture is a workspace. Above it are questions and their answers, one a line:
 //
 //	refs NAME = path:line ...   with ? after a candidate
+//	imports NAME = path:line ...   those of its refs that only import it
 //	impact SUBJECT = files ... | tests ...
 func TestFixtures(t *testing.T) {
 	fixtures, err := filepath.Glob("testdata/*.txtar")
@@ -48,7 +49,9 @@ func answer(t *testing.T, snapshot *index.Snapshot, question string) []string {
 	Check(t, err)
 	var places []string
 	for _, r := range references {
-		places = append(places, fmt.Sprintf("%s:%d%s", r.Path, r.Line, map[bool]string{false: "?"}[r.Certain]))
+		if kind == "refs" || r.Import {
+			places = append(places, fmt.Sprintf("%s:%d%s", r.Path, r.Line, map[bool]string{false: "?"}[r.Certain]))
+		}
 	}
 	return places
 }

@@ -16,6 +16,7 @@ type Reference struct {
 	Name string // as it is written there, which an import may have changed
 	// Certain says that scope, imports and declared types show it to mean one of the definitions asked about.
 	Certain bool
+	Import  bool // the line only brings the name in, or passes it on
 }
 
 // References returns the lines that use, or may use, some definitions of a name, in
@@ -32,22 +33,24 @@ func (g *Graph) References(name string, targets []Definition) []Reference {
 	// The list grows with the other names that imports give it.
 	for i, names := 0, []string{name}; i < len(names); i++ {
 		key := syntax.NewName(names[i])
-		consider := func(f File, r syntax.Reference, m meaning) {
+		consider := func(f File, r syntax.Reference, m meaning, isImport bool) {
 			if sure := means(m); sure || key.Text == name && g.mayMean(f, r, m, targets) {
-				found = append(found, Reference{f, r.Line, key.Text, sure && !m.guessed})
+				found = append(found, Reference{f, r.Line, key.Text, sure && !m.guessed, isImport})
 			}
 		}
 		for _, f := range g.source.Mentioning(key) {
+			imports := g.imports(f)
 			for _, index := range f.Using(key) {
-				consider(f, f.Reference(index), g.resolve(f, index))
+				r := f.Reference(index)
+				consider(f, r, g.resolve(f, index), slices.Contains(imports, syntax.Import{Name: r.Name, As: "default", Line: r.Line}))
 			}
-			for _, imported := range g.imports(f) {
+			for _, imported := range imports {
 				if imported.Name != key.Text {
 					continue
 				}
 				m := g.imported(f, imported)
 				if imported.As != "default" || !slices.ContainsFunc(m.definitions, func(d Definition) bool { return d.File == f && d.Line == imported.Line }) {
-					consider(f, syntax.Reference{Line: imported.Line, Form: syntax.Member, Object: syntax.None}, m)
+					consider(f, syntax.Reference{Line: imported.Line, Form: syntax.Member, Object: syntax.None}, m, true)
 				}
 				if imported.As != "" && means(m) && !slices.Contains(names, imported.As) {
 					names = append(names, imported.As)
@@ -55,17 +58,25 @@ func (g *Graph) References(name string, targets []Definition) []Reference {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Reference) int {
-		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line, rankCertain(a)-rankCertain(b))
-	})
-	return slices.CompactFunc(found, func(a, b Reference) bool { return a.File == b.File && a.Line == b.Line })
+	return byLine(found)
 }
 
-func rankCertain(r Reference) int {
-	if r.Certain {
-		return 0
+// byLine sorts references, and merges those of one line.
+func byLine(references []Reference) (lines []Reference) {
+	slices.SortStableFunc(references, func(a, b Reference) int { return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line) })
+	for _, r := range references {
+		last := len(lines) - 1
+		if last < 0 || lines[last].File != r.File || lines[last].Line != r.Line {
+			lines = append(lines, r)
+			continue
+		}
+		onlyImports := r.Import && lines[last].Import
+		if r.Certain && !lines[last].Certain {
+			lines[last] = r
+		}
+		lines[last].Import = onlyImports
 	}
-	return 1
+	return lines
 }
 
 // mayMean reports whether a reference that does not resolve to a target could still reach one.

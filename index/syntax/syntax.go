@@ -84,7 +84,7 @@ type Reference struct {
 
 // An Import brings a module, or one or all of its names, into a file.
 type Import struct {
-	Module string // as written; "" if the file only gives one of its own names another
+	Module string // as written; "" if the file only exports or renames one of its own names
 	Name   string // "" for the module itself
 	As     string // "" if it is not renamed
 	All    bool

@@ -7,6 +7,7 @@
 (import_statement (import_clause (named_imports (import_specifier name: (_) @import.name alias: (_) @import.as))) source: (_) @import)
 (export_statement (export_clause (export_specifier name: (_) @import.name !alias)) source: (_) @import)
 (export_statement (export_clause (export_specifier name: (_) @import.name alias: (_) @import.as)) source: (_) @import)
+(export_statement (export_clause (export_specifier name: (_) @import.name !alias)) !source)
 (export_statement (export_clause (export_specifier name: (_) @import.name alias: (_) @import.as)) !source)
 (export_statement (namespace_export (identifier) @import.as) source: (_) @import)
 (export_statement "*" @import.all source: (_) @import)

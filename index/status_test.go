@@ -50,6 +50,10 @@ func TestBrokenManifestsAreNamed(t *testing.T) {
 name = a
 -- bad/go.mod --
 modul a
+-- bad/jsconfig.json --
+{"extends": ["./base", "./missing", "../../outside"]}
+-- bad/base.json --
+{"compilerOptions"}
 -- good/tsconfig.json --
 // nothing yet
 -- good/package.json --
@@ -59,10 +63,11 @@ modul a
 {
 `)
 	Write(t, dir, "bad/tsconfig.json", strings.Repeat("[", 8<<20))
+	Write(t, dir, "classic/go.mod", "module a\r\rgo 1.22\r")
 	Write(t, dir, "good/jsconfig.json", "\ufeff{}\r\n// the end")
 	found := problems(sync(t, open(t, dir)))
-	Contains(t, found, "bad/package.json does not parse (hujson: line 3", "bad/Cargo.toml does not parse (line 2", "bad/go.mod does not parse (go.mod:1", "bad/tsconfig.json")
-	Lacks(t, found, "good/", "testdata/")
+	Contains(t, found, "bad/package.json does not parse (hujson: line 3", "bad/Cargo.toml does not parse (line 2", "bad/go.mod does not parse (go.mod:1", "bad/tsconfig.json", "bad/base.json", "classic/go.mod")
+	Lacks(t, found, "good/", "testdata/", "missing", "outside")
 }
 
 func TestABufferPastALimitIsNamedLikeAFile(t *testing.T) {

@@ -12,14 +12,8 @@ type cargoManifest struct {
 	Bin          []cargoTarget
 }
 
-// cargoAt reads a Cargo.toml. One that does not parse says nothing.
 func (g *Graph) cargoAt(manifest string) cargoManifest {
-	return memo(g, memoKey{"Cargo.toml", manifest, ""}, func() (file cargoManifest) {
-		if g.readTOML(manifest, &file) != nil {
-			return cargoManifest{}
-		}
-		return file
-	})
+	return memo(g, memoKey{"Cargo.toml", manifest, ""}, func() cargoManifest { return readManifest(g, manifest, fromTOML[cargoManifest]) })
 }
 
 // crates returns the root file of each library in the workspace, by the name that code uses.

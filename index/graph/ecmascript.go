@@ -69,6 +69,15 @@ func (ecmascript) at(g *Graph, place string) File {
 	return g.firstFile(candidates...)
 }
 
+type tsconfig struct {
+	Extends         any
+	References      []struct{ Path string }
+	CompilerOptions struct {
+		BaseURL *string
+		Paths   map[string][]string
+	}
+}
+
 // compilerPaths are what a tsconfig.json says of names that are not relative.
 type compilerPaths struct {
 	base      []string // baseUrl, if it is set
@@ -78,15 +87,7 @@ type compilerPaths struct {
 
 func (s ecmascript) settings(g *Graph, manifest string) compilerPaths {
 	return memo(g, memoKey{"tsconfig", manifest, ""}, func() (settings compilerPaths) {
-		var file struct {
-			Extends         any
-			References      []struct{ Path string }
-			CompilerOptions struct {
-				BaseURL *string
-				Paths   map[string][]string
-			}
-		}
-		_ = g.readJSON(manifest, &file)
+		file := readManifest(g, manifest, fromJSON[tsconfig])
 		dir, inherited := folderOf(manifest), texts(file.Extends)
 		for _, reference := range file.References {
 			inherited = slices.Insert(inherited, 0, reference.Path) // where a project splits its settings in two
@@ -141,8 +142,9 @@ type nodePackage struct {
 func (ecmascript) packages(g *Graph) []nodePackage {
 	return memo(g, memoKey{"package.json files", "", ""}, func() (all []nodePackage) {
 		for _, manifest := range g.source.Named("package.json") {
-			p := nodePackage{dir: folderOf(manifest)}
-			if _ = g.readJSON(manifest, &p); !strings.Contains(manifest, "node_modules/") {
+			if !InFolder(manifest, "node_modules") {
+				p := readManifest(g, manifest, fromJSON[nodePackage])
+				p.dir = folderOf(manifest)
 				all = append(all, p)
 			}
 		}

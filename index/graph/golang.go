@@ -15,8 +15,7 @@ type goModule struct{ dir, path string }
 
 func (g *Graph) goModuleAt(manifest string) goModule {
 	return memo(g, memoKey{"go.mod", manifest, ""}, func() goModule {
-		path, _ := g.readModulePath(manifest)
-		return goModule{folderOf(manifest), path}
+		return goModule{folderOf(manifest), readManifest(g, manifest, fromGoMod)}
 	})
 }
 

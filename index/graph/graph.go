@@ -79,13 +79,16 @@ type Source interface {
 type Graph struct {
 	source   Source
 	memos    map[memoKey]any
+	broken   map[string]error // by manifest
 	depth    int
 	searches int
 	byName   map[string][]Definition // complete, once it is not nil
 }
 
 // New returns the graph of a snapshot.
-func New(source Source) *Graph { return &Graph{source: source, memos: map[memoKey]any{}} }
+func New(source Source) *Graph {
+	return &Graph{source: source, memos: map[memoKey]any{}, broken: map[string]error{}}
+}
 
 type memoKey struct {
 	question       string

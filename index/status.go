@@ -76,6 +76,22 @@ func (s *Snapshot) SetAside(below *Snapshot) (problems []string) {
 	return problems
 }
 
+// Unparsed returns the source files that have a name in their text, but are set aside or too large to parse, in order.
+// Ask after a query for the name, which is what finds the first kind out.
+func (s *Snapshot) Unparsed(qualified string) (paths []string) {
+	_, name := splitName(qualified)
+	limits := s.workspace.limits
+	for _, f := range s.where(func(f *file) bool { return f.language != nil && (f.size() > limits.ParsedBytes || f.aside() != 0) }) {
+		s.workspace.look(f, limits.SearchedBytes, func(content []byte) {
+			if f.language.MayMention(content, name) {
+				paths = append(paths, f.path)
+			}
+		})
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 // aside says why a file is set aside. A cover's text may have been tried in another snapshot, or by another daemon.
 func (f *file) aside() syntax.Cause {
 	if known := f.parsed.Load(); known != nil {

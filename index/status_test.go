@@ -76,6 +76,8 @@ func TestABufferPastALimitIsNamedLikeAFile(t *testing.T) {
 	w.EditBuffer("editor", "longer.py", "a = 12345678901234567890")
 	s := complete(t, w)
 	Contains(t, problems(s), "long.py; raise [limits].parsed_file_bytes", "longer.py; raise [limits].searched_file_bytes")
+	Equal(t, s.Unparsed("a"), []string{"long.py"})
+	Equal(t, s.Unparsed("b"), nil)
 	_, skipped, err := s.Grep(t.Context(), index.Search{Pattern: "a"})
 	Check(t, err)
 	Equal(t, skipped, []string{"longer.py"})

@@ -67,9 +67,18 @@ var codeSymbol = define("code.symbol", guard.Reads,
 		if len(symbols) > maxSourcesShown {
 			result.Text += "For the source, qualify the name with its type or package, or use fs_read at one of those lines.\n"
 		}
+		result.Text += unparsedNote(env, a.Name)
 		result.Touched = touched
 		return result, err
 	})
+
+func unparsedNote(env Env, name string) string {
+	paths := env.Snapshot.Unparsed(name)
+	if len(paths) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n[also named in %s, set aside or over [limits].parsed_file_bytes; use code_grep there]\n", index.Sample(paths))
+}
 
 func source(env Env, s index.Symbol) string {
 	content, err := env.Snapshot.Read(s.Path)
@@ -91,7 +100,9 @@ var codeReferences = define("code.references", guard.Reads,
 		references, err := env.Snapshot.References(ctx, a.Name)
 		candidates := slices.DeleteFunc(slices.Clone(references), func(r index.Reference) bool { return r.Certain })
 		references = append(slices.DeleteFunc(references, func(r index.Reference) bool { return !r.Certain }), candidates...)
-		return list(references, "Nothing uses that name.", "qualify the name, or use code_grep with a path", referenceLine), err
+		result := list(references, "Nothing uses that name.", "qualify the name, or use code_grep with a path", referenceLine)
+		result.Text += unparsedNote(env, a.Name)
+		return result, err
 	})
 
 func referenceLine(r index.Reference) string {

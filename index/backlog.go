@@ -3,10 +3,7 @@ package index
 import (
 	"context"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -129,25 +126,4 @@ func (b *backlog) close() {
 	for _, timer := range b.deferred {
 		timer.Stop()
 	}
-}
-
-// gather runs find on all cores, and returns its results in the order of the
-// files' paths. Background indexing waits meanwhile.
-func gather[T any](ctx context.Context, s *Snapshot, files []*file, find func(*file) []T) []T {
-	defer s.workspace.backlog.hold()()
-	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
-	results := make([][]T, len(files))
-	var taken atomic.Int64
-	work := func() {
-		for i := taken.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
-			results[i] = find(files[i])
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(workers, len(files)) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	return slices.Concat(results...)
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"jarvis/index/internal/ignore"
 )
@@ -26,16 +25,6 @@ const (
 	Link
 	Folder
 )
-
-// An unlisted entry is a link, or is ignored. No query sees it, but a copy of the workspace needs it.
-type unlisted struct {
-	Entry
-	stamp stamp // zero for a folder, which is not watched
-}
-
-func (f *folder) findUnlisted(path string) (int, bool) {
-	return slices.BinarySearchFunc(f.unlisted, path, func(u *unlisted, path string) int { return strings.Compare(u.Path, path) })
-}
 
 // Changes returns the entries on disk that may differ from an earlier snapshot's, or all of them if that is nil.
 // Those that are gone come first, and a folder comes before its content. It costs only the folders that changed.

@@ -2,6 +2,7 @@ package index
 
 import (
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -56,6 +57,8 @@ func languageOf(path string, head func() string) *syntax.Language {
 	}
 	return syntax.For(path)
 }
+
+func byPath(a, b *file) int { return strings.Compare(a.path, b.path) }
 
 func (f *file) size() int {
 	if f.cover != nil {

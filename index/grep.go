@@ -3,12 +3,9 @@ package index
 import (
 	"context"
 	"fmt"
-	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"jarvis/index/search"
+	"jarvis/index/internal/search"
 	"jarvis/index/text"
 )
 
@@ -74,22 +71,4 @@ func (s *Snapshot) Grep(ctx context.Context, query Search) (matches []Match, ski
 
 func isHidden(path string) bool {
 	return strings.HasPrefix(path, ".") || strings.Contains(path, "/.")
-}
-
-// Glob compiles a filter on paths, which are tried from the root and from dir. A glob with no
-// slash is matched against the file's name, a leading ! excludes, and the empty glob selects everything.
-func Glob(glob, dir string) (func(path string) bool, error) {
-	pattern, excludes := strings.CutPrefix(glob, "!")
-	if !doublestar.ValidatePattern(pattern) {
-		return nil, fmt.Errorf("the glob %q is malformed; close each [ and {, or put a backslash before it", glob)
-	}
-	anywhere := !strings.Contains(pattern, "/")
-	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-	return func(name string) bool {
-		if anywhere {
-			name = path.Base(name)
-		}
-		return glob == "" || excludes != (doublestar.MatchUnvalidated(pattern, name) ||
-			dir != "" && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(name, dir+"/")))
-	}, nil
 }

@@ -3,8 +3,8 @@ package index
 import (
 	"github.com/cespare/xxhash/v2"
 
+	"jarvis/index/internal/search"
 	"jarvis/index/rank"
-	"jarvis/index/search"
 	"jarvis/index/syntax"
 	"jarvis/index/text"
 )

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -158,12 +157,12 @@ func (s *Snapshot) Symbols(ctx context.Context, query string, limit int) ([]Symb
 // symbols adds to each definition its signature, reading each file once.
 func (s *Snapshot) symbols(definitions []graph.Definition) []Symbol {
 	symbols := make([]Symbol, len(definitions))
-	byPath := map[string][]*Symbol{}
+	inFiles := map[string][]*Symbol{}
 	for i, d := range definitions {
 		symbols[i] = Symbol{Path: d.File.Path, Symbol: d.Symbol, Language: d.File.Language.Name}
-		byPath[d.File.Path] = append(byPath[d.File.Path], &symbols[i])
+		inFiles[d.File.Path] = append(inFiles[d.File.Path], &symbols[i])
 	}
-	for path, inFile := range byPath {
+	for path, inFile := range inFiles {
 		s.workspace.look(s.lookup(path), s.workspace.limits.ParsedBytes, func(content []byte) {
 			for _, symbol := range inFile {
 				symbol.Signature = syntax.Signature(content, symbol.Symbol)
@@ -210,34 +209,4 @@ func skipLines(content []byte, count int) []byte {
 		_, content, _ = bytes.Cut(content, []byte("\n"))
 	}
 	return content
-}
-
-var qualifierMarks = strings.NewReplacer("::", ".", "/", ".", `\`, ".", "->", ".", ":", ".")
-
-func splitName(qualified string) (qualifier, name string) {
-	qualified = strings.TrimSpace(qualified)
-	if !strings.Contains(qualified, "operator") {
-		qualified = qualifierMarks.Replace(strings.TrimSuffix(qualified, "()"))
-	}
-	qualified = strings.ReplaceAll(qualified, "::", ".")
-	if dot := strings.LastIndexByte(qualified, '.'); dot >= 0 {
-		return qualified[:dot], qualified[dot+1:]
-	}
-	return "", qualified
-}
-
-// qualifies reports whether qualifier is how code could name a definition's
-// container: by the end of its package or its file's path, then the container itself.
-func qualifies(qualifier string, d graph.Definition) bool {
-	if qualifier == "" {
-		return true
-	}
-	file := d.File.Path
-	for _, module := range []string{d.File.Package(), path.Dir(file), strings.TrimSuffix(file, path.Ext(file))} {
-		full := strings.TrimSuffix("."+strings.ReplaceAll(module, "/", ".")+"."+d.Container, ".")
-		if strings.HasSuffix(full, "."+qualifier) {
-			return true
-		}
-	}
-	return false
 }

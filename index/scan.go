@@ -3,6 +3,7 @@ package index
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -34,12 +35,8 @@ func (s *scanner) tree(old *folder, sweep bool) *folder {
 	case len(s.named) == 0:
 		return old
 	default:
-		paths := make([]string, 0, len(s.named))
-		for path := range s.named {
-			paths = append(paths, path)
-		}
 		// With the separator sorted first, each folder's paths stay together.
-		slices.SortFunc(paths, func(a, b string) int {
+		paths := slices.SortedFunc(maps.Keys(s.named), func(a, b string) int {
 			return strings.Compare(strings.ReplaceAll(a, "/", "\x00"), strings.ReplaceAll(b, "/", "\x00"))
 		})
 		root = s.update(old, paths, w.rules)
@@ -81,7 +78,7 @@ func (s *scanner) update(old *folder, paths []string, inherited *ignore.Rules) *
 		if sub == nil {
 			s.forget(old.folder(child))
 		}
-		at, found := next.findFile(child)
+		at, found := findFile(next.files, child)
 		next.files = put(next.files, at, found, file)
 		at, found = next.findFolder(child)
 		next.folders = put(next.folders, at, found, sub)

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // A Snapshot is an immutable view of a workspace: the disk, then dirty buffers,
@@ -132,7 +131,7 @@ func (s *Snapshot) folder(dir string) (files []*file, exists bool) {
 		}
 		listed := s.listed(name)
 		if exists = exists || listed != nil; childToward(dir, name) == name {
-			at, found := slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.path, name) })
+			at, found := findFile(files, name)
 			files = put(slices.Clone(files), at, found, listed)
 		}
 	}

@@ -2,12 +2,13 @@ package index
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"jarvis/index/graph"
-	"jarvis/index/search"
+	"jarvis/index/internal/search"
 	"jarvis/index/syntax"
 )
 
@@ -41,10 +42,7 @@ func (s source) Folder(dir string) ([]string, bool) {
 }
 
 func (s source) Named(base string) []string {
-	var paths []string
-	for name := range s.covers {
-		paths = append(paths, name)
-	}
+	paths := slices.Collect(maps.Keys(s.covers))
 	s.disk.walk(func(dir *folder) bool {
 		// The names in one folder all start alike, so they can be searched by their ends.
 		start := len(dir.path) + min(len(dir.path), 1)
@@ -84,7 +82,7 @@ func (s source) siftAll(v sieve) []graph.File {
 
 func (s source) sift(files []*file, v sieve) []graph.File {
 	if !slices.ContainsFunc(files, func(f *file) bool { return f.parsed.Load() == nil }) {
-		slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
+		slices.SortFunc(files, byPath)
 		passed := make([]graph.File, 0, len(files))
 		for _, f := range files {
 			if parsed := s.parse(f); v.facts(parsed.Facts) {

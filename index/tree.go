@@ -21,8 +21,18 @@ type folder struct {
 	sum        atomic.Uint64 // see fingerprint; 0 until it is asked for
 }
 
-func (f *folder) findFile(path string) (int, bool) {
-	return slices.BinarySearchFunc(f.files, path, func(f *file, path string) int { return strings.Compare(f.path, path) })
+// An unlisted entry is a link, or is ignored. No query sees it, but a copy of the workspace needs it.
+type unlisted struct {
+	Entry
+	stamp stamp // zero for a folder, which is not watched
+}
+
+func (f *folder) findUnlisted(path string) (int, bool) {
+	return slices.BinarySearchFunc(f.unlisted, path, func(u *unlisted, path string) int { return strings.Compare(u.Path, path) })
+}
+
+func findFile(files []*file, path string) (int, bool) {
+	return slices.BinarySearchFunc(files, path, func(f *file, path string) int { return strings.Compare(f.path, path) })
 }
 
 func (f *folder) findFolder(path string) (int, bool) {
@@ -32,7 +42,7 @@ func (f *folder) findFolder(path string) (int, bool) {
 // file returns the file directly in f that has the path, or nil. So does folder, for folders.
 func (f *folder) file(path string) *file {
 	if f != nil {
-		if i, ok := f.findFile(path); ok {
+		if i, ok := findFile(f.files, path); ok {
 			return f.files[i]
 		}
 	}

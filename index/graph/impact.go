@@ -2,102 +2,15 @@ package graph
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"jarvis/index/syntax"
 )
 
 // An Impact is what a change can affect, nearest first.
 type Impact struct {
 	Files []string // that depend on it
 	Tests []string // that cover it
-}
-
-// An Edge is a file's dependence on another file or, in Go, on a package.
-type Edge struct {
-	To  string
-	Tie Tie
-}
-
-// A Tie says how far a change travels along an edge.
-type Tie int
-
-// The ties, weakest first. The first two carry only a change to that very file,
-// and not one to what it depends on, or an index of re-exports would tie everything together.
-const (
-	HandsOn Tie = iota + 1 // it imports a name only for others to import, so the change stops there
-	Through                // it takes from there a name that is defined elsewhere
-	Uses                   // it uses something that is defined there
-)
-
-// packageNode names a Go package among the paths of files.
-func packageNode(dir string) string { return dir + "/" }
-
-// Edges returns what a file depends on. A Go package is its folder, with a final slash.
-func (g *Graph) Edges(f File) []Edge {
-	ties := map[string]Tie{}
-	add := func(to string, tie Tie) {
-		if to != f.Path && to != "" {
-			ties[to] = max(ties[to], tie)
-		}
-	}
-	if f.Language.Family == "go" {
-		add(packageNode(folderOf(f.Path)), Uses)
-	} else {
-		for _, d := range g.Uses(f) {
-			add(d.File.Path, map[bool]Tie{true: Through, false: Uses}[d.Kind == syntax.Module])
-		}
-	}
-	for _, imported := range g.imports(f) {
-		if imported.Module == "" {
-			continue
-		}
-		opened, brought := systemOf(f).open(g, f, imported), g.imported(f, imported)
-		tie := tieOf(f, imported)
-		for _, m := range []meaning{opened, brought} {
-			if m.module != nil && !m.foreign && f.Language.Family == "go" {
-				add(packageNode(m.module.place), Uses)
-			} else if m.module != nil {
-				add(m.module.file.Path, tie)
-			}
-			for _, d := range m.definitions {
-				add(d.File.Path, min(tie, Through))
-			}
-		}
-	}
-	if f.Language.Family == "python" && IsTest(f.Path) {
-		for dir := f.Path; dir != ""; {
-			if dir = folderOf(dir); g.source.Has(join(dir, "conftest.py")) {
-				add(join(dir, "conftest.py"), Uses)
-			}
-		}
-	}
-	if f.Language.Family == "rust" && IsTest(f.Path) {
-		for _, program := range g.programsTestedBy(f.Path) {
-			add(program, Uses)
-		}
-	}
-	edges := make([]Edge, 0, len(ties))
-	for _, to := range slices.Sorted(maps.Keys(ties)) {
-		edges = append(edges, Edge{to, ties[to]})
-	}
-	return edges
-}
-
-// tieOf returns how an import ties a file to the module that it names, apart from what it uses there.
-func tieOf(f File, imported syntax.Import) Tie {
-	switch bound := cmp.Or(imported.As, imported.Name); {
-	case f.Language.Family == "c": // a header's macros can change anything
-		return Uses
-	case bound == "" && !imported.All && f.Language.Family == "ecmascript": // imported for its effects
-		return Uses
-	case bound != "" && len(f.Using(syntax.NewName(bound))) == 0, imported.All && f.Language.Family == "ecmascript":
-		return HandsOn
-	}
-	return Through
 }
 
 // ImpactOfFile returns what a change to a file can affect.
@@ -154,19 +67,19 @@ func (g *Graph) ImpactOfSymbol(name string, targets []Definition) Impact {
 }
 
 // dependents returns, by file or package, the edges into it, each turned round.
-func (g *Graph) dependents() map[string][]Edge {
-	return memo(g, memoKey{"dependents", "", ""}, func() map[string][]Edge {
-		dependents := map[string][]Edge{}
+func (g *Graph) dependents() map[string][]edge {
+	return memo(g, memoKey{"dependents", "", ""}, func() map[string][]edge {
+		dependents := map[string][]edge{}
 		for _, f := range g.source.Sources() {
 			if f.Language.Family == "go" && IsTestData(f.Path) {
 				continue // the go command does not build it
 			}
-			for _, edge := range g.Edges(f) {
-				dependents[edge.To] = append(dependents[edge.To], Edge{f.Path, edge.Tie})
+			for _, e := range g.edges(f) {
+				dependents[e.to] = append(dependents[e.to], edge{f.Path, e.tie})
 			}
 			// Those who import a package do not depend on its tests.
 			if f.Language.Family == "go" && !IsTest(f.Path) {
-				dependents[f.Path] = append(dependents[f.Path], Edge{packageNode(folderOf(f.Path)), Uses})
+				dependents[f.Path] = append(dependents[f.Path], edge{packageNode(folderOf(f.Path)), uses})
 			}
 		}
 		return dependents
@@ -177,30 +90,30 @@ func (g *Graph) dependents() map[string][]Edge {
 func (g *Graph) spread(seeds []string, changed string) Impact {
 	dependents := g.dependents()
 	var impact Impact
-	var wave []Edge
+	var wave []edge
 	for _, seed := range seeds {
-		wave = append(wave, Edge{seed, Uses})
+		wave = append(wave, edge{seed, uses})
 	}
 	for listed, crossed := map[string]bool{}, map[string]bool{}; len(wave) > 0; {
-		var next []Edge
+		var next []edge
 		for _, at := range wave {
-			if !listed[at.To] {
-				listed[at.To] = true
-				impact.add(g.source.File(at.To), changed)
+			if !listed[at.to] {
+				listed[at.to] = true
+				impact.add(g.source.File(at.to), changed)
 			}
-			if at.Tie != HandsOn && !crossed[at.To] {
-				crossed[at.To] = true
-				next = append(next, filter(dependents[at.To], func(e Edge) bool { return e.Tie == Uses || at.To == changed })...)
+			if at.tie != handsOn && !crossed[at.to] {
+				crossed[at.to] = true
+				next = append(next, filter(dependents[at.to], func(e edge) bool { return e.tie == uses || at.to == changed })...)
 			}
 		}
 		// Of those equally far, the neighbours come first.
-		away := func(e Edge) string {
-			if folderOf(e.To) == folderOf(seeds[0]) {
+		away := func(e edge) string {
+			if folderOf(e.to) == folderOf(seeds[0]) {
 				return ""
 			}
-			return e.To
+			return e.to
 		}
-		slices.SortFunc(next, func(a, b Edge) int { return cmp.Or(strings.Compare(away(a), away(b)), strings.Compare(a.To, b.To)) })
+		slices.SortFunc(next, func(a, b edge) int { return cmp.Or(strings.Compare(away(a), away(b)), strings.Compare(a.to, b.to)) })
 		wave = next
 	}
 	return impact

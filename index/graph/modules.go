@@ -79,8 +79,8 @@ func (g *Graph) dependencies(sources []File, owners map[string]string) (all []De
 	for _, f := range sources {
 		from := owners[f.Path]
 		used := map[string]bool{}
-		for _, edge := range g.Edges(f) {
-			used[owners[edge.To]] = true
+		for _, e := range g.edges(f) {
+			used[owners[e.to]] = true
 		}
 		if from == f.Path && f.Language.Family == "go" { // the files of a package import nothing from each other
 			for _, d := range g.Uses(f) {

@@ -1,6 +1,10 @@
 package graph
 
-import "jarvis/index/syntax"
+import (
+	"slices"
+
+	"jarvis/index/syntax"
+)
 
 // A meaning is what a name stands for. The zero meaning is unknown.
 type meaning struct {
@@ -93,7 +97,8 @@ func (basic) scattered(g *Graph, owner Definition, name string) []Definition {
 		}
 		// There, that name may be another type's.
 		there := g.plain(d.File, d.Line, owner.Name)
-		return !there.foreign && (len(there.definitions) == 0 || owner.Kind == syntax.Module || overlaps(there.definitions, []Definition{owner}) ||
+		return !there.foreign && (len(there.definitions) == 0 || owner.Kind == syntax.Module ||
+			slices.ContainsFunc(there.definitions, func(t Definition) bool { return t.ID() == owner.ID() }) ||
 			d.File.Language.Family != "rust" && there.definitions[0].Qualified() == owner.Qualified())
 	})
 }
@@ -111,15 +116,4 @@ func isGlobal(d Definition) bool {
 		}
 	}
 	return true // in a namespace that is declared for the rest of the file
-}
-
-func overlaps(some, others []Definition) bool {
-	for _, a := range some {
-		for _, b := range others {
-			if a.ID() == b.ID() {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"jarvis/index/text"
 )
@@ -98,25 +97,4 @@ func (l *Language) Doc(source []byte, s Symbol) string {
 
 func isAnnotation(line string) bool {
 	return strings.HasPrefix(line, "@") || strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "template")
-}
-
-// MayDefine reports whether source could define a name. Looking is far cheaper than parsing.
-func (l *Language) MayDefine(source []byte, name string) bool {
-	return hasWord(source, name, l.definesAfterDot)
-}
-
-// MayMention reports whether source could define, use or import a name.
-func (l *Language) MayMention(source []byte, name string) bool {
-	// `import x from "m"` imports the name default without writing it.
-	return name == "default" && l.Family == "ecmascript" || hasWord(source, name, true)
-}
-
-func hasWord(source []byte, word string, afterDot bool) bool {
-	for rest := unsafe.String(unsafe.SliceData(source), len(source)); ; {
-		at := text.IndexWord(rest, word)
-		if at <= 0 || afterDot || rest[at-1] != '.' {
-			return at >= 0
-		}
-		rest = rest[at+len(word):]
-	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"jarvis/index/search"
+	"jarvis/index/internal/search"
 	. "jarvis/index/testkit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"jarvis/index/search"
+	"jarvis/index/internal/search"
 	. "jarvis/index/testkit"
 )
 

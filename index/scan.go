@@ -29,7 +29,11 @@ type scanner struct {
 func (s *scanner) tree(old *folder, sweep bool) *folder {
 	w := s.workspace
 	var root *folder
+	started := time.Now()
 	switch {
+	case started.Before(w.overfullUntil) && w.latest.refusal != nil && s.rulesFor("", []string{ignore.FileName}, w.rules).Equal(old.rules):
+		s.refusal = w.latest.refusal
+		return old
 	case sweep || old == nil || s.named[""] || w.latest.refusal != nil:
 		root = s.read(old, "", w.rules)
 	case len(s.named) == 0:
@@ -44,14 +48,16 @@ func (s *scanner) tree(old *folder, sweep bool) *folder {
 	switch {
 	case root == nil:
 		s.refusal = fmt.Errorf("the workspace %s was deleted or moved; run Jarvis in its new place", w.root)
+		return &folder{rules: w.rules}
 	case max(s.seen, root.count) > w.limits.Files:
-		s.refusal = fmt.Errorf("the workspace has more than %d files; ignore some in .gitignore, choose a smaller folder with --workspace, or raise [limits].files and run `jarvis stop`", w.limits.Files)
-	default:
-		return root
+		s.refusal = fmt.Errorf("the workspace has more than %d files; choose a smaller folder with --workspace, or else ignore some in .gitignore or raise [limits].files, and run `jarvis stop`", w.limits.Files)
+		// Counting takes seconds, which no keystroke or query should pay again soon, unless the root's rules change.
+		w.overfullUntil = time.Now().Add(min(10*time.Since(started), time.Minute))
+		s.fresh = nil
+		s.forget(root)
+		return &folder{rules: root.rules}
 	}
-	s.fresh = nil
-	s.forget(root)
-	return &folder{rules: w.rules}
+	return root
 }
 
 // update applies the named paths that lie under old.

@@ -70,6 +70,8 @@ type Workspace struct {
 	outer   ignore.Outer
 	rules   *ignore.Rules
 	latest  *Snapshot
+
+	overfullUntil time.Time // when a workspace with too many files is worth counting again
 }
 
 // Open starts following root, which must be a real, absolute path. It returns at once.

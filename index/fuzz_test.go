@@ -126,3 +126,63 @@ func FuzzCache(f *testing.F) {
 		Equal(t, answers(), want)
 	})
 }
+
+// Whatever a source imports or declares, the queries that follow it end, and name places that exist.
+func FuzzImports(f *testing.F) {
+	seeds := [][2]string{
+		{"x.py", "from ..a import *\nimport a.b as F\nclass G(G, F): pass\nG().F"},
+		{"x.ts", "export * from './x'; import F, {G as H} from '../p/a'; export default H; export {F}"},
+		{"src/x.rs", "mod x; pub use super::{self as a, x::*, F}; impl F for a::F { fn F() { Self::F } }"},
+		{"x.go", "package a; import (. \"p\"; F \"p/v2\"); type G struct{ G }; var _ = G{}.F"},
+		{"x.java", "package a; import static a.F.*; import a.F.F; class G extends G { F f = F.F; }"},
+		{"x.kt", "package a\nimport a.F as G\nfun G.F() = F()"},
+		{"x.h", "#include \"../x.h\"\n#include <a.h>\n#define G F->F\ntypedef struct G { F F; } G;"},
+	}
+	for which, seed := range seeds {
+		f.Add(uint8(which), seed[1])
+	}
+	w := openForFuzzing(f, `
+-- a.py --
+from x import *
+def F(): G
+-- a.ts --
+import * as x from "./x"; export function F() { x.G }
+-- Cargo.toml --
+package.name = "p"
+-- src/lib.rs --
+mod x; pub use x::*; pub struct F(G);
+-- go.mod --
+module p
+-- a.go --
+package a; type F G
+-- a.java --
+package a; class F extends G {}
+-- a.h --
+#include "x.h"
+struct F : G {};
+`)
+	f.Fuzz(func(t *testing.T, which uint8, source string) {
+		name := seeds[int(which)%len(seeds)][0]
+		s := sync(t, w).With(map[string]index.Cover{name: {Text: source}})
+		for _, symbol := range []string{"F", "G"} {
+			references, err := s.References(t.Context(), symbol)
+			Check(t, err)
+			for _, r := range references {
+				if r.Name != "default" { // which an import need not write
+					Contains(t, r.Text, r.Name)
+				}
+				_, err := s.DefinitionsAt(t.Context(), r.Path, r.Line, r.Name)
+				Check(t, err)
+			}
+		}
+		impact, err := s.Impact(t.Context(), name)
+		Check(t, err)
+		for _, path := range impact.Files {
+			Equal(t, s.Lists(path) && path != name, true)
+		}
+		_, err = s.Picture(t.Context(), "", 3, []string{name})
+		Check(t, err)
+		_, err = s.Map(t.Context(), 100)
+		Check(t, err)
+	})
+}

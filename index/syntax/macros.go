@@ -7,7 +7,8 @@ import (
 )
 
 // Comments, literals and pasted words come first, so that they pass whole. The groups are an access and an identifier.
-var macroToken = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?s:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|\w*(?:\s*##\s*\w+)+|(\.|->)?([A-Za-z_]\w*)`)
+// What is left open reaches to the end, or each later opening would be followed there again.
+var macroToken = regexp.MustCompile(`//.*|/\*(?s:.*?)(?:\*/|$)|"(?s:\\.|[^"\\])*"?|'(?:\\.|[^'\\]){0,10}'|\d[\w.]*|\w*(?:\s*##\s*\w+)+|(\.|->)?([A-Za-z_]\w*)`)
 
 var keywords = []string{
 	"break", "case", "char", "const", "continue", "do", "double", "else", "enum", "extern", "float", "for", "goto", "if", "int",

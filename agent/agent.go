@@ -3,6 +3,25 @@
 // Every door calls the same operations here, and this package knows none of
 // them. It guarantees that an event is stored before it is announced, that every
 // call gets a result, and that a file changes only when a hunk lands.
+//
+// # Reading guide
+//
+// The loop is turn.go. A turn begins in start.go and ends in ending.go, and a step is:
+//
+//	ask.go       one request, with its retries; remember.go makes the history fit
+//	calls.go     the calls: admit.go is the guard, and approval.go asks the user
+//	edits.go     the one write path, into the draft; commands.go runs in the shadow
+//	briefing.go  what the model is told unasked
+//	verify.go    the checks, after its last word
+//
+// What outlasts a turn:
+//
+//	conversation.go  the log; ledger.go and record.go follow from it, and store.go keeps it
+//	pending.go       the draft as it stands; review.go accepts and rejects
+//	landing.go       the only way into the user's files; undo.go and rewind.go go back along it
+//
+// Workers (teamwork.go) and learning (learning.go) are built on those. Every
+// other file is one operation that doors call, or a part of one of the above.
 package agent
 
 import (

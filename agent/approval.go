@@ -13,12 +13,6 @@ import (
 	"jarvis/index/text"
 )
 
-// An approval is a question that waits for the first answer from any door.
-type approval struct {
-	request event.ApprovalRequest
-	answer  chan event.ApprovalDecision
-}
-
 func request(call event.Call, preview, reason string, grants ...string) event.ApprovalRequest {
 	return event.ApprovalRequest{ID: call.ID, Name: call.Name, Arguments: call.Arguments, Preview: preview, Reason: reason, Grants: grants}
 }
@@ -52,7 +46,7 @@ func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event
 		decision.Reason, err = "the user approved it earlier", t.conversation.append(request)
 	default:
 		asked := time.Now()
-		decision, err = t.await(ctx, request)
+		decision, err = t.askApproval(ctx, request)
 		t.waited += time.Since(asked)
 	}
 	u := updateOf(decision)
@@ -68,26 +62,18 @@ func (t *turn) consent(ctx context.Context, verdict guard.Verdict, request event
 	return err
 }
 
-func (t *turn) await(ctx context.Context, request event.ApprovalRequest) (event.ApprovalDecision, error) {
+func (t *turn) askApproval(ctx context.Context, request event.ApprovalRequest) (event.ApprovalDecision, error) {
 	refusal := event.ApprovalDecision{ID: request.ID, Decision: event.Deny, Reason: unattended(request)}
 	if t.Attended == nil {
 		return refusal, t.conversation.append(request)
 	}
-	// Whoever sees the request may answer at once, so it can be answered before it is announced.
-	asked := &approval{request, make(chan event.ApprovalDecision, 1)}
-	t.setWaiting(func() { t.approval = asked })
-	defer t.setWaiting(func() { t.approval = nil })
-	if err := t.conversation.append(request); err != nil {
-		return refusal, err
-	}
-	select {
-	case decision := <-asked.answer:
-		return decision, nil
-	case <-t.Attended:
-	case <-ctx.Done():
+	answer, err := t.await(ctx, request.ID, request)
+	if decision, decided := answer.(event.ApprovalDecision); decided {
+		return decision, err
+	} else if ctx.Err() != nil {
 		refusal.Reason = "the turn was cancelled"
 	}
-	return refusal, nil
+	return refusal, err
 }
 
 // unattended explains the no that a request gets when nobody is there.
@@ -118,10 +104,7 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	waiting := a.where(func(c *conversation) bool {
-		return c.turn != nil && c.turn.approval != nil &&
-			(d.Conversation == "" || d.Conversation == c.id) && (d.ID == "" || d.ID == c.turn.approval.request.ID)
-	})
+	waiting := pausedOn[event.ApprovalRequest](a, d.Conversation, d.ID)
 	switch {
 	case len(waiting) == 0 && d.ID != "":
 		return event.ApprovalRequest{}, Conflict.Errorf("approval %s is not waiting, and may have been answered elsewhere; `jarvis status` lists those that are", d.ID)
@@ -130,21 +113,19 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 	case len(waiting) > 1:
 		var choices strings.Builder
 		for _, c := range waiting {
-			request := c.turn.approval.request
+			request := awaited[event.ApprovalRequest](c)
 			fmt.Fprintf(&choices, "\n  %s --conversation %s  %s %s", request.ID, c.id, request.Name, text.Abridge(event.Call{Arguments: request.Arguments}.Subject(), maxTitle))
 		}
 		return event.ApprovalRequest{}, Conflict.Errorf("%d approvals are waiting; name one:%s", len(waiting), &choices)
 	}
-	t := waiting[0].turn
-	asked := t.approval
-	t.approval = nil
-	decision := event.ApprovalDecision{ID: asked.request.ID, Decision: event.Approve}
+	t, asked := waiting[0].turn, *awaited[event.ApprovalRequest](waiting[0])
+	decision := event.ApprovalDecision{ID: asked.ID, Decision: event.Approve}
 	if !d.Approve {
 		decision.Decision, decision.Reason = event.Deny, cmp.Or(t.redact(d.Reason), "the user said no")
 	}
 	if d.Scope == event.Conversation || d.Scope == event.Workspace {
-		decision.Scope, decision.Grants = d.Scope, asked.request.Grants
+		decision.Scope, decision.Grants = d.Scope, asked.Grants
 	}
-	asked.answer <- decision
-	return asked.request, nil
+	t.unpause(decision)
+	return asked, nil
 }

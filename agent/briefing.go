@@ -2,8 +2,6 @@ package agent
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -11,13 +9,11 @@ import (
 	"jarvis/agent/prompt"
 	"jarvis/agent/team"
 	"jarvis/agent/tool"
-	"jarvis/index/text"
 )
 
 // A briefing is one context message in the making.
 type briefing struct {
 	tool.Env
-	known        awareness
 	instructions prompt.Instructions
 }
 
@@ -74,7 +70,7 @@ func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing)
 	if err != nil {
 		return err
 	}
-	b := &briefing{env, known, prompt.Instructions{Known: known.instructions, MaxBytes: t.Settings.InstructionBytes}}
+	b := &briefing{env, prompt.Instructions{Known: known.Instructions, MaxBytes: t.Settings.InstructionBytes}}
 	var before, after string
 	if more != nil {
 		before, after = more(b)
@@ -83,43 +79,11 @@ func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing)
 		b.instructions.AddFor(b.Snapshot, path)
 	}
 	message := event.Context{Instructions: b.instructions.Files}
-	news := b.news(&message) + t.conversation.known.changes(env)
+	news := known.Tell(env.Draft, &message) + t.conversation.known.Changes(env)
 	if message.Content = t.redact(prompt.Wrap(before, b.instructions.Text, news, after)); message.Content == "" {
 		return nil
 	}
 	return t.conversation.append(message)
-}
-
-// news reports reviews and conflicts, and notes in message that they have been.
-func (b *briefing) news(message *event.Context) string {
-	var news strings.Builder
-	for _, e := range b.known.reviews {
-		review := e.Data.(event.DraftUpdate)
-		news.WriteString(describeReview(review))
-		message.Reviews = e.Seq
-	}
-	if conflicts := b.Draft.Conflicts().Only(draft.NotAmong(b.known.conflicts)); len(conflicts) > 0 {
-		fmt.Fprintf(&news, "\nThe user changed lines that you had edited, so these edits are set aside and your reads show their text:\n%s", strings.ToValidUTF8(conflicts.Show(), "\uFFFD"))
-		message.Conflicts = conflicts.IDs()
-	}
-	return news.String()
-}
-
-// reviewVerbs has the causes that the model hears of.
-var reviewVerbs = map[string]string{
-	event.Accepted: "accepted %s of yours", event.Rejected: "rejected %s of yours", event.Imported: "imported %s into your draft",
-	event.Undone: "undid a landing of yours, with %s", event.Redone: "brought back a landing of yours, with %s",
-}
-
-func describeReview(review event.DraftUpdate) string {
-	description := "\nThe user " + fmt.Sprintf(reviewVerbs[review.Cause], text.Count(len(review.Hunks), "hunk")) + " in " + strings.Join(review.Paths, ", ") + ":\n"
-	for _, excerpt := range review.Excerpts {
-		description += "  " + excerpt + "\n"
-	}
-	if review.Reason != "" {
-		description += "Their reason: " + review.Reason + "\n"
-	}
-	return description
 }
 
 // focusIn moves the focus from the user's text to the model's, which has the draft on top.

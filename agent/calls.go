@@ -12,6 +12,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/internal/memory"
+	"jarvis/agent/internal/news"
 	"jarvis/agent/tool"
 	"jarvis/index"
 )
@@ -83,9 +84,9 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 			return nil, err
 		}
 	}
-	t.conversation.known.learn(result.Read)
+	t.conversation.known.Learn(result.Read)
 	if result.Images, err = t.Settings.checkImages(result.Images); err != nil {
-		result.Text = withNotes(result.Text, "Its images are left out: "+err.Error())
+		result.Text = tool.WithNotes(result.Text, "Its images are left out: "+err.Error())
 	}
 	return result.Touched, t.conversation.append(event.ToolEnd{
 		ID: call.ID, Content: t.redact(strings.ToValidUTF8(result.Text, "\uFFFD")), Error: result.Failed, Interrupted: result.Interrupted,
@@ -142,15 +143,15 @@ func (t *turn) env(ctx context.Context) (tool.Env, error) {
 	return env, err
 }
 
-func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, awareness, error) {
+func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, news.Awareness, error) {
 	snapshot, pending, err := t.conversation.view(ctx)
 	if err != nil {
-		return tool.Env{}, awareness{}, err
+		return tool.Env{}, news.Awareness{}, err
 	}
 	log, err := t.conversation.read()
-	known := awarenessOf(memory.Of(log.live).Events())
+	known := news.AwarenessOf(memory.Of(log.live).Events())
 	return tool.Env{
-		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.seen,
+		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.Seen,
 		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
 		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
 		Foreign: t.tools.foreign, Skills: t.Settings.Skills, Health: t.agent.healthReport, Plan: t.Plan, Redact: t.redact,

@@ -30,7 +30,7 @@ func (c *conversation) capture(ctx context.Context, s *shadow.Shadow) (shadow.Ca
 func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, error) {
 	captured, made, err := t.conversation.capture(ctx, s)
 	if captured.Littered() {
-		t.checker.runs = nil // they may have read the old output
+		t.checker.Forget() // they may have read the old output
 	}
 	if err != nil || len(made) == 0 {
 		return tool.Result{Text: captured.Summary(), Failed: len(captured.Dropped) > 0}, err
@@ -54,7 +54,7 @@ func (t *turn) collect(ctx context.Context, s *shadow.Shadow) (tool.Result, erro
 	return result, err
 }
 
-// adopt puts what jobs have left in a shadow in the draft. No turn need be running, so it waits for review in every mode.
+// adopt puts what jobs have left in a shadow in the draft. No turn need be running.
 func (c *conversation) adopt(ctx context.Context, s *shadow.Shadow, by Caller) error {
 	done, err := c.edit()
 	if err != nil {
@@ -70,18 +70,9 @@ func (c *conversation) adopt(ctx context.Context, s *shadow.Shadow, by Caller) e
 		return err
 	}
 	merged := made.Rebase(pending.Reader(draft.In(snapshot))).Clean()
-	files, err := pending.Propose(changesOf(merged, captured), draft.In(snapshot))
-	if err != nil {
-		return err
-	}
-	fresh := draft.Draft{}.With(files...).Only(draft.NotAmong(pending.IDs()))
-	return c.commit(c.update(event.DraftUpdate{Cause: event.Proposed}, fresh, files, by))
+	return c.propose(event.DraftUpdate{}, changesOf(merged, captured), snapshot, pending, by)
 }
 
 func changesOf(merged draft.Draft, captured shadow.Capture) draft.Changes {
-	changes := draft.Changes{Contents: map[string]draft.Content{}, Renames: captured.Renames}
-	for _, f := range merged {
-		changes.Contents[f.Path] = f.Proposed()
-	}
-	return changes
+	return draft.Changes{Contents: merged.Changes().Contents, Renames: captured.Renames}
 }

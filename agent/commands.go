@@ -11,6 +11,7 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/verify"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/index/text"
@@ -83,22 +84,22 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 	if err != nil {
 		return tool.Result{}, err
 	}
-	ended, result, err := e.await(ctx, run, s)
+	ended, result, err := e.outcome(ctx, run, s)
 	halfDone := err != nil || ended == nil && !e.Background
 	if halfDone && s.RunsJobs() {
-		if result.Text = withNotes(result.Text, "What it wrote may be half done, but cannot be told from what your jobs wrote, so it is kept."); err != nil {
+		if result.Text = tool.WithNotes(result.Text, "What it wrote may be half done, but cannot be told from what your jobs wrote, so it is kept."); err != nil {
 			return result, err
 		}
 	} else if halfDone {
-		result.Text = withNotes(result.Text, "What it wrote was thrown away.", sandboxNote(e.Command, result, run.Blocked(), ""))
+		result.Text = tool.WithNotes(result.Text, "What it wrote was thrown away.", e.SandboxNote(result, run.Blocked(), ""))
 		return result, errors.Join(err, s.Discard(ctx, view))
 	}
 	changes, err := e.collect(ctx, s)
 	if ended != nil && !e.Network && len(changes.Edit) == 0 && !changes.Failed {
-		e.checker.remember(e.Text, view, *ended)
+		e.checker.Remember(e.Text, view, *ended)
 	}
 	result.Touched = changes.Touched
-	result.Text = withNotes(result.Text, earlier, changes.Text, sandboxNote(e.Command, result, run.Blocked(), lasting), secretsNote(e.Command, result, s.Secrets()))
+	result.Text = tool.WithNotes(result.Text, earlier, changes.Text, e.SandboxNote(result, run.Blocked(), lasting), e.SecretsNote(result, s.Secrets()))
 	return result, err
 }
 
@@ -107,14 +108,8 @@ func (c *conversation) shadowView(ctx context.Context) (shadow.View, error) {
 	return shadow.View{Snapshot: snapshot, Draft: pending}, err
 }
 
-// An outcome is how a command ended.
-type outcome struct {
-	code   int
-	output string // head and tail
-}
-
-// await waits for the command's end, which it returns unless the command timed out or goes on as a job.
-func (e *execution) await(ctx context.Context, run *shadow.Run, in *shadow.Shadow) (*outcome, tool.Result, error) {
+// outcome waits for the command's end, which it returns unless the command timed out or goes on as a job.
+func (e *execution) outcome(ctx context.Context, run *shadow.Run, in *shadow.Shadow) (*verify.Outcome, tool.Result, error) {
 	if e.Background {
 		return nil, e.keep(ctx, run, in), nil
 	}
@@ -127,7 +122,7 @@ func (e *execution) await(ctx context.Context, run *shadow.Run, in *shadow.Shado
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, tool.Result{Text: fmt.Sprintf("stopped after %s; if it needs longer, pass timeout_ms, or background for one that does not end\n%s", timeout, output), Failed: true}, nil
 	}
-	return &outcome{code, output}, tool.Result{Text: fmt.Sprintf("exit code %d\n%s", code, output), Failed: code != 0}, err
+	return &verify.Outcome{Code: code, Output: output}, tool.Result{Text: fmt.Sprintf("exit code %d\n%s", code, output), Failed: code != 0}, err
 }
 
 func (e *execution) timeout(usual time.Duration) time.Duration {
@@ -150,11 +145,11 @@ func (e *execution) inPlace(ctx context.Context) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, err
 	}
-	_, result, err := e.await(ctx, run, nil)
-	e.checker.runs = nil // it may have installed something
+	_, result, err := e.outcome(ctx, run, nil)
+	e.checker.Forget() // it may have installed something
 	e.agent.shadows.Expire()
 	if unseen := view.Draft.Paths(); len(unseen)+len(view.Snapshot.Unsaved()) > 0 {
-		result.Text = withNotes(result.Text, "It ran on the files on disk, without the pending hunks and unsaved typing in: "+strings.Join(append(unseen, view.Snapshot.Unsaved()...), ", "))
+		result.Text = tool.WithNotes(result.Text, "It ran on the files on disk, without the pending hunks and unsaved typing in: "+strings.Join(append(unseen, view.Snapshot.Unsaved()...), ", "))
 	}
 	return result, err
 }

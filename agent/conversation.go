@@ -13,6 +13,7 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/internal/browser"
+	"jarvis/agent/internal/news"
 	"jarvis/agent/prompt"
 )
 
@@ -22,7 +23,7 @@ type conversation struct {
 	agent *Agent
 	id    string
 	grown signal
-	known knownTexts
+	known news.Texts
 
 	browser browser.Browser
 
@@ -189,6 +190,6 @@ func (c *conversation) unload() {
 	defer c.agent.mu.Unlock()
 	if c.turn == nil {
 		c.log, c.pieces = nil, nil
-		c.known.clear()
+		c.known.Clear()
 	}
 }

@@ -75,7 +75,7 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 		return p, err
 	}
 	t.edited = append(t.edited, p.Edit.Paths()...)
-	c.known.follow(p.Edit)
+	c.known.Follow(p.Edit)
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
 		p.Text += "The edit is in the draft, awaiting review.\n"
 	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {

@@ -4,9 +4,47 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 
 	"jarvis/agent/event"
 )
+
+// live runs the turn, records how it ended, and if it completed begins the next.
+func (t *turn) live(ctx context.Context) {
+	t.agent.running.Go(func() { t.watchClaim(ctx) })
+	err := t.agent.contain(func() error { return t.run(ctx) })
+	t.conversation.browser.Close()
+	end := t.endOf(ctx, err)
+	t.agent.logger.Info("turn ended", "conversation", t.conversation.id, "end", end)
+	t.agent.warn(t.agent.contain(func() error { t.reflect(end); return nil }))
+	t.agent.running.Add(1) // so that the store stays open
+	defer t.agent.running.Done()
+	if t.finish(end) && err == nil {
+		t.advance()
+	}
+}
+
+func (t *turn) release() {
+	t.cancel(nil)
+	t.agent.mu.Lock()
+	t.conversation.turn = nil
+	t.agent.mu.Unlock()
+	close(t.ended)
+	t.agent.changed.fire()
+	t.agent.running.Done()
+}
+
+// contain turns a panic into an error, so that a bug costs one call or one turn.
+func (a *Agent) contain(work func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			a.logger.Error("panic in a turn", "panic", r, "stack", string(debug.Stack()))
+			err = fmt.Errorf("a bug in Jarvis (%v); `jarvis logs` has the details", r)
+		}
+	}()
+	return work()
+}
 
 // A halt is an outcome with which Jarvis stops a turn.
 type halt string

@@ -1,11 +1,6 @@
 package agent
 
-import (
-	"context"
-
-	"jarvis/agent/guard"
-	"jarvis/agent/shadow"
-)
+import "context"
 
 // errand does work that has no prompt. It holds its conversation as a turn does, so it can be cancelled, and prompts queue behind it.
 func (c *conversation) errand(ctx context.Context, r Request, work func(context.Context, *turn) error) error {
@@ -14,8 +9,7 @@ func (c *conversation) errand(ctx context.Context, r Request, work func(context.
 	anchor := c.anchor
 	r.Conversation, r.Focus, r.comment = c.id, c.focus, c.comment
 	a.mu.Unlock()
-	t := &turn{agent: a, Request: r, redact: guard.Redactor(r.Settings.Environ)}
-	t.checker = checker{agent: a, settings: r.Settings, owner: c.id, need: shadow.WithOutput, announce: c.append}
+	t := a.newTurn(r)
 	life, err := a.register(t, anchor)
 	if err != nil {
 		return err

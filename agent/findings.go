@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"jarvis/agent/check"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/verify"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
 	"jarvis/index"
@@ -43,13 +43,8 @@ func (a *Agent) check(ctx context.Context, settings Settings) (findings, error) 
 	if err != nil {
 		return findings{}, err
 	}
-	k, view := checker{agent: a, settings: settings, owner: "check", need: shadow.Clean}, shadow.View{Snapshot: snapshot}
 	var found findings
-	found.checks, _ = k.choose(view, func() ([]check.Check, error) { return check.Project(snapshot), nil })
-	if len(found.checks) == 0 {
-		return found, errors.New("there is no Go, Python, Node, Cargo or Maven project here; name your own checks in [verify].commands")
-	}
-	if found.result, err = k.runAll(ctx, found.checks, view); err != nil {
+	if found.checks, found.result, err = a.newChecker(settings, "check", shadow.Clean, nil).Project(ctx, snapshot); err != nil {
 		return found, err
 	}
 	found.readTexts(snapshot)
@@ -80,7 +75,7 @@ func (f findings) on(snapshot *index.Snapshot) (list []Finding) {
 	if len(f.texts) == 0 {
 		return nil
 	}
-	stale, followers := contentOf(shadow.View{Snapshot: snapshot}) != f.result.Content, map[string]func(int) int{}
+	stale, followers := verify.ContentOf(shadow.View{Snapshot: snapshot}) != f.result.Content, map[string]func(int) int{}
 	for path, was := range f.texts {
 		current, _ := snapshot.Read(path)
 		followers[path] = draft.Follow(was, current)
@@ -108,7 +103,7 @@ func (a *Agent) noteMended(result event.CheckResult, rerun []check.Check) {
 // currentFindings goes by the checks of a turn that worked on them, once the user's files are as it left them.
 func (a *Agent) currentFindings(snapshot *index.Snapshot) []Finding {
 	found := a.lastFindings()
-	if found.mended != nil && found.mended.Content == contentOf(shadow.View{Snapshot: snapshot}) {
+	if found.mended != nil && found.mended.Content == verify.ContentOf(shadow.View{Snapshot: snapshot}) {
 		others := slices.DeleteFunc(slices.Clone(found.result.Checks), func(c event.Check) bool { return slices.Contains(found.rerun, c.Command) })
 		found = findings{result: *found.mended}
 		found.result.Checks = append(others, found.result.Checks...)
@@ -140,7 +135,7 @@ func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn,
 		at.Path, err = snapshot.Resolve(at.Path)
 	}
 	found := a.lastFindings()
-	if err == nil && (found.checks == nil || found.result.Content != contentOf(shadow.View{Snapshot: snapshot})) {
+	if err == nil && (found.checks == nil || found.result.Content != verify.ContentOf(shadow.View{Snapshot: snapshot})) {
 		found, err = a.check(ctx, request.Settings)
 	}
 	if err != nil {
@@ -158,7 +153,7 @@ func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn,
 		fmt.Fprintf(&task, "\n`%s` fails:\n", c.Command)
 		for _, f := range chosen {
 			fmt.Fprintf(&task, "- %s:%d: %s\n", f.Path, f.Line, text.Abridge(f.Text(), 300))
-			request.targets = append(request.targets, keyOf(f))
+			request.targets = append(request.targets, verify.KeyOf(f))
 		}
 		fmt.Fprintf(&task, "\nIts output:\n%s", c.Output)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/verify"
 	"jarvis/agent/shadow"
 	"jarvis/agent/team"
 	"jarvis/agent/tool"
@@ -149,21 +150,14 @@ func (a assignment) catchUp(ctx context.Context) (before shadow.View, made draft
 
 // test runs the checks that the changes affect, in the worker's shadow. It returns how they fared, and the reason against the work if they failed.
 func (a assignment) test(ctx context.Context, before shadow.View, made draft.Draft) (checked string, reasons []string, err error) {
-	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Note: a.lead.obstacle()}
-	switch {
-	case !a.lead.Settings.Verify.Auto:
-		result.Note = "[verify].auto is off"
-	case result.Note == "":
+	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Note: "[verify].auto is off"}
+	if a.lead.Settings.Verify.Auto {
 		after := shadow.View{Snapshot: before.Snapshot, Draft: a.conversation.stored()}
-		if ran, err := a.latest.checker.verify(ctx, before, after, made.Paths(), nil); ctx.Err() != nil {
-			return "", nil, ctx.Err()
-		} else if err != nil { // the work stands all the same
-			result.Note = a.lead.redact(err.Error())
-		} else {
-			result = ran
+		if result, err = a.latest.check(ctx, before, after, made.Paths()); err != nil {
+			return "", nil, err
 		}
 	}
-	if failures := a.latest.report(result); failures != "" {
+	if failures := verify.Report(result, nil); failures != "" {
 		reasons = []string{failures}
 	}
 	if checked = text.Abridge(result.Summary(), 500); result.Status == event.NotChecked && len(result.Checks) == 0 {

@@ -52,12 +52,7 @@ func (a *Agent) Overview(ctx context.Context) (Overview, error) {
 		if summary.isSettled() {
 			continue
 		}
-		if isRunning(c) && c.turn.question != nil {
-			summary.Question = &c.turn.question.Question
-		}
-		if isRunning(c) && c.turn.approval != nil {
-			summary.Approval = &c.turn.approval.request
-		}
+		summary.Question, summary.Approval = awaited[event.Question](c), awaited[event.ApprovalRequest](c)
 		summaries, anchors = append(summaries, summary), append(anchors, c.anchor)
 	}
 	a.mu.Unlock()

@@ -78,6 +78,16 @@ func (c *conversation) update(data event.DraftUpdate, concerned draft.Draft, fil
 	return Update{Event: event.Event{Data: data}, Files: files}
 }
 
+// propose puts changes that are no turn's in the draft, where they wait for review in every mode. The caller holds c.editing.
+func (c *conversation) propose(data event.DraftUpdate, changes draft.Changes, snapshot *index.Snapshot, pending draft.Draft, by Caller) error {
+	files, err := pending.Propose(changes, draft.In(snapshot))
+	if err != nil {
+		return err
+	}
+	data.Cause = event.Proposed
+	return c.commit(c.update(data, draft.Draft{}.With(files...).Only(draft.NotAmong(pending.IDs())), files, by))
+}
+
 // drop takes hunks out of the draft, for a cause that needs no excerpts.
 func (c *conversation) drop(cause string, hunks draft.Draft) error {
 	if len(hunks) == 0 {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,38 +11,16 @@ import (
 	"jarvis/agent/event"
 )
 
-// A question waits for the first answer from any door.
-type question struct {
-	event.Question
-	answer chan string
-}
-
 var errNoAnswer = errors.New("nobody is there to answer; choose for yourself, and say what you chose")
 
 // askUser puts the model's question, and returns the answer.
 func (t *turn) askUser(ctx context.Context, put event.Question) (string, error) {
-	// Whoever sees it may answer at once, so it can be answered before it is announced.
-	asked := &question{put, make(chan string, 1)}
-	t.setWaiting(func() { t.question = asked })
-	defer t.setWaiting(func() { t.question = nil })
-	if err := t.conversation.append(put); err != nil {
-		return "", err
+	answer, err := t.await(ctx, put.ID, put)
+	given, answered := answer.(event.Answer)
+	if !answered || err != nil {
+		return "", cmp.Or(err, ctx.Err(), errNoAnswer)
 	}
-	select {
-	case content := <-asked.answer:
-		return content, t.conversation.append(event.Answer{ID: put.ID, Content: t.redact(content)})
-	case <-t.Attended:
-		return "", errNoAnswer
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}
-
-func (t *turn) setWaiting(set func()) {
-	t.agent.mu.Lock()
-	set()
-	t.agent.mu.Unlock()
-	t.agent.changed.fire()
+	return given.Content, t.conversation.append(given)
 }
 
 // Answer answers a question, and returns it with the answer as taken: an option's number stands for that option.
@@ -52,19 +31,16 @@ func (a *Agent) Answer(conversationID, id, content string) (event.Question, stri
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	waiting := a.where(func(c *conversation) bool {
-		return c.turn != nil && c.turn.question != nil && (conversationID == "" || conversationID == c.id) && (id == "" || id == c.turn.question.ID)
-	})
+	waiting := pausedOn[event.Question](a, conversationID, id)
 	if len(waiting) == 0 {
 		return event.Question{}, "", Conflict.Errorf("no such question is waiting, and it may have been answered elsewhere; `jarvis status` lists those that are")
 	} else if len(waiting) > 1 {
 		return event.Question{}, "", Conflict.Errorf("%d questions are waiting; name one with --conversation:%s", len(waiting), describe(waiting))
 	}
-	asked := waiting[0].turn.question
+	t, asked := waiting[0].turn, *awaited[event.Question](waiting[0])
 	if n, err := strconv.Atoi(content); err == nil && n >= 1 && n <= len(asked.Options) && !slices.Contains(asked.Options, content) {
 		content = asked.Options[n-1]
 	}
-	waiting[0].turn.question = nil
-	asked.answer <- content
-	return asked.Question, content, nil
+	t.unpause(event.Answer{ID: asked.ID, Content: t.redact(content)})
+	return asked, content, nil
 }

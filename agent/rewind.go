@@ -54,7 +54,7 @@ func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Pr
 		return u
 	})
 	landing.Dropped, landing.Restored = len(was.Only(draft.NotAmong(checkpoint.IDs())).IDs()), len(checkpoint.Only(draft.NotAmong(was.IDs())).IDs())
-	c.known.clear()
+	c.known.Clear()
 	return landing, prompt, explain("nothing was rewound", err)
 }
 

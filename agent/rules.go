@@ -49,12 +49,8 @@ func (a *Agent) suggest(ctx context.Context, rule string, settings Settings) err
 	if err != nil || strings.Contains(content.Text, rule) {
 		return err
 	}
-	files, err := pending.Propose(draft.Changes{Contents: map[string]draft.Content{path: withRule(content, rule)}}, draft.In(snapshot))
-	if err != nil {
-		return err
-	}
-	fresh := draft.Draft{}.With(files...).Only(draft.NotAmong(pending.IDs()))
-	return c.commit(c.update(event.DraftUpdate{Cause: event.Proposed, Rule: rule}, fresh, files, Caller{Environ: settings.Environ}))
+	changes := draft.Changes{Contents: map[string]draft.Content{path: withRule(content, rule)}}
+	return c.propose(event.DraftUpdate{Rule: rule}, changes, snapshot, pending, Caller{Environ: settings.Environ})
 }
 
 // withRule adds an item to the list that ends a file, or begins one.

@@ -12,6 +12,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/prompt"
+	"jarvis/agent/shadow"
 )
 
 // A Request begins a turn.
@@ -74,7 +75,7 @@ func (a *Agent) Start(ctx context.Context, request Request) (Turn, error) {
 		return Turn{}, err
 	}
 	for {
-		t := &turn{agent: a, Request: request, redact: guard.Redactor(request.Settings.Environ)}
+		t := a.newTurn(request)
 		life, err := a.register(t, anchor)
 		if err == nil {
 			return t.begin(ctx, life)
@@ -125,6 +126,10 @@ func (a *Agent) readFocus(ctx context.Context, r *Request) (string, error) {
 	return anchor, nil
 }
 
+func (a *Agent) newTurn(r Request) *turn {
+	return &turn{agent: a, Request: r, redact: guard.Redactor(r.Settings.Environ)}
+}
+
 // register gives a turn its conversation, and unless that has a turn, the other way round. It returns the turn's context.
 func (a *Agent) register(t *turn, anchor string) (context.Context, error) {
 	a.mu.Lock()
@@ -143,6 +148,7 @@ func (a *Agent) register(t *turn, anchor string) (context.Context, error) {
 	}
 	life, cancel := context.WithCancelCause(a.life)
 	t.cancel, t.ended = cancel, make(chan struct{})
+	t.checker = a.newChecker(t.Settings, c.id, shadow.WithOutput, c.append)
 	c.turn, c.anchor, c.focus, c.comment, a.conversations[c.id] = t, anchor, t.Focus, t.comment, c
 	a.running.Add(1)
 	return life, nil

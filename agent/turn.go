@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/verify"
 	"jarvis/agent/prompt"
-	"jarvis/agent/shadow"
 )
 
 // A turn is one prompt and all that follows from it.
@@ -30,7 +28,7 @@ type turn struct {
 	// Only the turn's own goroutine uses these or, while that waits for them, its workers under the editing lock or the crew's.
 	tools   toolset
 	edited  []string // the paths that it has changed
-	checker checker
+	checker *verify.Checker
 	repairs int
 	replied bool   // the model has said or called something
 	silent  bool   // but not in its last reply
@@ -45,9 +43,7 @@ type turn struct {
 	meter guard.Meter // of its workers too
 	crew  crew
 
-	// Guarded by Agent.mu.
-	approval *approval
-	question *question
+	pause *pause // if it waits for the user; guarded by Agent.mu
 }
 
 // run is the agent loop.
@@ -59,27 +55,32 @@ func (t *turn) run(ctx context.Context) error {
 		return err
 	}
 	for range t.Settings.MaxSteps {
-		calls, err := t.ask(ctx)
-		if err != nil {
-			return err
-		}
-		if len(calls) == 0 {
-			if more, err := t.conclude(ctx); !more || err != nil {
-				return err
-			}
-		}
-		touched, err := t.runCalls(ctx, calls) // records a result for every call, even when cancelled
-		if err == nil {
-			err = t.checkCircles(calls)
-		}
-		if err == nil {
-			err = t.brief(ctx, touched, nil)
-		}
-		if err != nil {
+		if more, err := t.step(ctx); !more || err != nil {
 			return err
 		}
 	}
 	return halt(event.StepLimit)
+}
+
+// step asks the model once and does what it says. It reports whether the turn goes on.
+func (t *turn) step(ctx context.Context) (more bool, err error) {
+	calls, err := t.ask(ctx)
+	if err != nil {
+		return false, err
+	}
+	if len(calls) == 0 {
+		if more, err := t.conclude(ctx); !more || err != nil {
+			return false, err
+		}
+	}
+	touched, err := t.runCalls(ctx, calls) // records a result for every call, even when cancelled
+	if err != nil {
+		return false, err
+	}
+	if err := t.checkCircles(calls); err != nil {
+		return false, err
+	}
+	return true, t.brief(ctx, touched, nil)
 }
 
 // conclude finishes the work after the model's last word, and reports whether there is more to do: a new prompt, another try at an empty reply, or a repair.
@@ -101,41 +102,4 @@ func (t *turn) conclude(ctx context.Context) (more bool, err error) {
 	return t.verify(ctx)
 }
 
-// live runs the turn, records how it ended, and if it completed begins the next.
-func (t *turn) live(ctx context.Context) {
-	t.checker = checker{agent: t.agent, settings: t.Settings, owner: t.conversation.id, need: shadow.WithOutput, announce: t.conversation.append}
-	t.agent.running.Go(func() { t.watchClaim(ctx) })
-	err := t.agent.contain(func() error { return t.run(ctx) })
-	t.conversation.browser.Close()
-	end := t.endOf(ctx, err)
-	t.agent.logger.Info("turn ended", "conversation", t.conversation.id, "end", end)
-	t.agent.warn(t.agent.contain(func() error { t.reflect(end); return nil }))
-	t.agent.running.Add(1) // so that the store stays open
-	defer t.agent.running.Done()
-	if t.finish(end) && err == nil {
-		t.advance()
-	}
-}
-
-func (t *turn) release() {
-	t.cancel(nil)
-	t.agent.mu.Lock()
-	t.conversation.turn = nil
-	t.agent.mu.Unlock()
-	close(t.ended)
-	t.agent.changed.fire()
-	t.agent.running.Done()
-}
-
 func (t *turn) caller() Caller { return Caller{Editor: t.Editor, Environ: t.Settings.Environ} }
-
-// contain turns a panic into an error, so that a bug costs one call or one turn.
-func (a *Agent) contain(work func() error) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			a.logger.Error("panic in a turn", "panic", r, "stack", string(debug.Stack()))
-			err = fmt.Errorf("a bug in Jarvis (%v); `jarvis logs` has the details", r)
-		}
-	}()
-	return work()
-}

@@ -3,15 +3,13 @@ package agent
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/verify"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
-	"jarvis/index/text"
 )
 
 // Verification says how changes are checked.
@@ -19,6 +17,12 @@ type Verification struct {
 	Auto     bool     // at the end of a turn that changed files
 	Commands []string // in place of those that the manifests suggest
 	Repairs  int      // how often a turn's failures go back to the model
+}
+
+func (a *Agent) newChecker(s Settings, owner string, need shadow.Need, announce func(event.Data) error) *verify.Checker {
+	return &verify.Checker{
+		Shadows: a.shadows, Settings: s.Settings, Commands: s.Verify.Commands, Timeout: s.Limits.MaxCommandTimeout, Owner: owner, Need: need, Announce: announce,
+	}
 }
 
 // verify checks what the turn has changed, and reports whether the model has been asked to repair it.
@@ -32,21 +36,14 @@ func (t *turn) verify(ctx context.Context) (repair bool, err error) {
 		return false, err
 	}
 	before, err := t.withoutChanges(ctx, after)
-	if content := contentOf(after); err != nil || content == t.checked || content == contentOf(before) {
+	if content := verify.ContentOf(after); err != nil || content == t.checked || content == verify.ContentOf(before) {
 		return false, err
 	}
-	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Content: contentOf(after), Note: t.obstacle()}
-	if result.Note == "" {
-		changed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.edited, after.Draft.Clean().Paths()))))
-		if ran, err := t.checker.verify(ctx, before, after, changed, t.mends); ctx.Err() != nil {
-			return false, ctx.Err()
-		} else if err != nil { // the work stands all the same
-			result.Note = t.redact(err.Error())
-		} else {
-			result = ran
-		}
+	result, err := t.check(ctx, before, after, slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.edited, after.Draft.Clean().Paths())))))
+	if err != nil {
+		return false, err
 	}
-	report := t.report(result)
+	report := verify.Report(result, t.targets)
 	if report != "" { // even if it failed before, since the turn was begun to mend that
 		result.Status = event.Failed
 	}
@@ -61,6 +58,19 @@ func (t *turn) verify(ctx context.Context) (repair bool, err error) {
 	}
 	t.repairs++
 	return true, c.append(event.Context{Content: prompt.Wrap(report, prompt.Repair)})
+}
+
+// check runs the checks that some changed paths call for. If they cannot run, the work stands all the same, and the result says why.
+func (t *turn) check(ctx context.Context, before, after shadow.View, changed []string) (event.CheckResult, error) {
+	note := t.obstacle()
+	if note == "" {
+		result, err := t.checker.Changes(ctx, before, after, changed, t.mends)
+		if err == nil || ctx.Err() != nil {
+			return result, ctx.Err()
+		}
+		note = t.redact(err.Error())
+	}
+	return event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Content: verify.ContentOf(after), Note: note}, nil
 }
 
 // obstacle says why Jarvis may not run checks by itself, or "".
@@ -85,29 +95,6 @@ func (t *turn) withoutChanges(ctx context.Context, now shadow.View) (shadow.View
 	return shadow.View{Snapshot: now.Snapshot, Draft: reversed}, err
 }
 
-// report describes the failures that are the turn's to repair, or returns "".
-func (t *turn) report(result event.CheckResult) string {
-	var out strings.Builder
-	for _, c := range result.Checks {
-		var old []string
-		due := c.Status == event.Failed
-		for _, f := range c.Failures {
-			if slices.Contains(t.targets, keyOf(f)) {
-				due = true
-			} else if f.Already {
-				old = append(old, text.Abridge(f.Text(), 200))
-			}
-		}
-		if due {
-			fmt.Fprintf(&out, "Jarvis ran `%s` on your changes, and it failed:\n%s", c.Command, withNotes(c.Output+"\n", c.Note))
-			if len(old) > 0 {
-				fmt.Fprintf(&out, "These fail without your changes too:\n  %s\n", strings.Join(old, "\n  "))
-			}
-		}
-	}
-	return out.String()
-}
-
 // Verify checks the selected hunks alone, on the user's present files.
 func (a *Agent) Verify(ctx context.Context, selection Selection, settings Settings) (event.CheckResult, error) {
 	c, err := a.reviewed(selection)
@@ -128,8 +115,7 @@ func (a *Agent) Verify(ctx context.Context, selection Selection, settings Settin
 		return event.CheckResult{}, Conflict.Errorf("a conflict cannot be checked, and your own changes conflict with %s", places(chosen))
 	}
 	after := shadow.View{Snapshot: whole.Snapshot, Draft: chosen.Clean()}
-	k := checker{agent: a, settings: settings, owner: c.id, need: shadow.Clean}
-	result, err := k.verify(ctx, shadow.View{Snapshot: whole.Snapshot}, after, after.Draft.Paths(), nil)
+	result, err := a.newChecker(settings, c.id, shadow.Clean, nil).Changes(ctx, shadow.View{Snapshot: whole.Snapshot}, after, after.Draft.Paths(), nil)
 	if err != nil {
 		return result, err
 	}
@@ -143,7 +129,7 @@ func (a *Agent) Verify(ctx context.Context, selection Selection, settings Settin
 func (r Record) standing(now shadow.View) event.CheckResult {
 	standing, content := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}}, ""
 	if len(r.Checks) > 0 {
-		content = contentOf(now)
+		content = verify.ContentOf(now)
 	}
 	for _, result := range slices.Backward(r.Checks) {
 		if result.Content == content {

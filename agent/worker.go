@@ -58,9 +58,8 @@ func (w *worker) work(ctx context.Context, prompt string, images []event.Image) 
 	if w.settings.Traits.Blind {
 		images = nil
 	}
-	t := &turn{agent: w.lead.agent, worker: w, redact: w.lead.redact, Request: Request{
-		Prompt: prompt, Images: images, Conversation: w.conversation.id, Settings: w.settings, Flags: w.lead.Flags,
-	}}
+	t := w.lead.agent.newTurn(Request{Prompt: prompt, Images: images, Conversation: w.conversation.id, Settings: w.settings, Flags: w.lead.Flags})
+	t.worker = w
 	life, err := t.agent.register(t, "")
 	if err != nil {
 		return "", nil, err

@@ -4,6 +4,10 @@
 // Every type here is an immutable value. A draft keeps the base that the agent
 // edited, and is rebased afresh for each look, so a passing state of a file
 // (half-typed, or on another branch) costs no hunk its place.
+//
+// Read file.go first, for a hunk and how it is proposed and accepted; then
+// rebase.go, which is the merge; then this file, which does both for many files.
+// The rest are its special cases (anchor, around, rename, since) and its forms (show, patch, json).
 package draft
 
 import (

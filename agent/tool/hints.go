@@ -1,4 +1,4 @@
-package agent
+package tool
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"jarvis/agent/tool"
 	"jarvis/index/text"
 )
 
@@ -16,9 +15,9 @@ var (
 	readOnly = regexp.MustCompile(`(?im)read-only file system|EROFS|cross-device link|EACCES|/\S*( for \w+)?\W* (permission denied|operation not permitted)|permission denied\W*(/|os error)|permissiondenied|AccessDenied`)
 )
 
-// sandboxNote says how the sandbox may have stood in a command's way, and how to ask for more.
+// SandboxNote says how the sandbox may have stood in a command's way, and how to ask for more.
 // If the command's point is to change more than files, lasting names that part.
-func sandboxNote(c tool.Command, result tool.Result, blocked []string, lasting string) string {
+func (c Command) SandboxNote(result Result, blocked []string, lasting string) string {
 	switch {
 	case lasting != "":
 		return fmt.Sprintf("`%s` ran in the shadow, so its effect did not reach the workspace. For that, call again with in_place: true, which the user must approve.", lasting)
@@ -35,8 +34,8 @@ func sandboxNote(c tool.Command, result tool.Result, blocked []string, lasting s
 	return ""
 }
 
-// secretsNote explains a failure, or a deletion that git reports, which may come from a file that the shadow lacks.
-func secretsNote(c tool.Command, result tool.Result, secrets []string) string {
+// SecretsNote explains a failure, or a deletion that git reports, which may come from a file that the shadow lacks.
+func (c Command) SecretsNote(result Result, secrets []string) string {
 	if len(secrets) == 0 || !result.Failed && (!strings.Contains(c.Text, "git") || !slices.ContainsFunc(secrets, func(path string) bool { return strings.Contains(result.Text, path) })) {
 		return ""
 	}
@@ -50,8 +49,8 @@ func listed(blocked []string) string {
 	return " (it tried " + strings.Join(blocked, ", ") + ")"
 }
 
-// withNotes sets what Jarvis has to say apart from a command's output.
-func withNotes(output string, notes ...string) string {
+// WithNotes sets what Jarvis has to say apart from a command's output.
+func WithNotes(output string, notes ...string) string {
 	for _, note := range notes {
 		if note != "" {
 			output = strings.TrimSuffix(output, "\n") + "\n[" + strings.TrimSpace(note) + "]\n"

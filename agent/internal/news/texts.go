@@ -1,4 +1,4 @@
-package agent
+package news
 
 import (
 	"fmt"
@@ -12,14 +12,15 @@ import (
 	"jarvis/index/text"
 )
 
-// knownTexts are the files as the model last saw them, so that it can be shown what has changed.
+// Texts are the files as the model last saw them, so that it can be shown what has changed.
 // They are not stored. Without them, the log's digests still tell that a file has.
-type knownTexts struct {
+type Texts struct {
 	mu     sync.Mutex
 	byPath map[string]string
 }
 
-func (k *knownTexts) learn(texts map[string]string) {
+// Learn notes the whole texts of files that the model has been shown some of.
+func (k *Texts) Learn(texts map[string]string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.byPath == nil {
@@ -28,8 +29,8 @@ func (k *knownTexts) learn(texts map[string]string) {
 	maps.Copy(k.byPath, texts)
 }
 
-// follow notes the model's own edit. What others changed before it is still news.
-func (k *knownTexts) follow(edit draft.Draft) {
+// Follow notes the model's own edit. What others changed before it is still news.
+func (k *Texts) Follow(edit draft.Draft) {
 	texts := map[string]string{}
 	k.mu.Lock()
 	for _, f := range edit {
@@ -39,10 +40,11 @@ func (k *knownTexts) follow(edit draft.Draft) {
 		texts[f.Path] = f.Proposed().Text
 	}
 	k.mu.Unlock()
-	k.learn(texts)
+	k.Learn(texts)
 }
 
-func (k *knownTexts) clear() {
+// Clear forgets them all.
+func (k *Texts) Clear() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.byPath = nil
@@ -51,8 +53,8 @@ func (k *knownTexts) clear() {
 // These bound what is shown. Past them, the model is told to read a file again.
 const maxChangeBytes, maxChangesBytes = 4_000, 16_000
 
-// changes describes how the files differ from what the model knows, and takes them as known.
-func (k *knownTexts) changes(env tool.Env) string {
+// Changes describes how the files differ from what the model knows, and takes them as known.
+func (k *Texts) Changes(env tool.Env) string {
 	k.mu.Lock()
 	known := maps.Clone(k.byPath)
 	k.mu.Unlock()
@@ -75,7 +77,7 @@ func (k *knownTexts) changes(env tool.Env) string {
 			diffs.WriteString(diff)
 		}
 	}
-	k.learn(texts)
+	k.Learn(texts)
 	var news strings.Builder
 	if diffs.Len() > 0 {
 		fmt.Fprintf(&news, "\nFiles have changed since you saw them, through the user or a command. Keep these changes:\n%s", strings.ToValidUTF8(diffs.String(), "\uFFFD"))

@@ -1,0 +1,79 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"jarvis/agent/check"
+	"jarvis/agent/event"
+	"jarvis/agent/shadow"
+	"jarvis/agent/tool"
+	"jarvis/index/text"
+)
+
+// KeyOf is the same for a failure that has only moved.
+func KeyOf(f event.Failure) string {
+	return check.Failure{Path: f.Path, Line: f.Line, Test: f.Test, Message: f.Message}.Key()
+}
+
+// compare marks the failures that the view before the change has too.
+func (k *Checker) compare(ctx context.Context, c check.Check, failed *event.Check, before shadow.View) error {
+	c, exists := c.On(before.Draft.Over(before.Snapshot))
+	if !exists {
+		return nil
+	}
+	earlier, err := k.run(ctx, c, before, true)
+	if err != nil || earlier.Status != event.Failed {
+		return err
+	}
+	if failed.Note != "" && earlier.Note != "" { // both ran out of time
+		failed.Status = event.NotChecked
+		return nil
+	}
+	all := len(failed.Failures) > 0 || saysNothingNew(failed.Output, earlier.Output)
+	for i, f := range failed.Failures {
+		failed.Failures[i].Already = slices.ContainsFunc(earlier.Failures, func(old event.Failure) bool { return KeyOf(old) == KeyOf(f) })
+		all = all && failed.Failures[i].Already
+	}
+	if all {
+		failed.Status = event.AlreadyFailing
+	} else if len(failed.Failures) == 0 {
+		failed.Note = strings.TrimSpace(failed.Note + " It also fails without the changes, with other output.")
+	}
+	return nil
+}
+
+var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+`) })
+
+// saysNothingNew compares output in which no failure was recognised. Times, counts and line numbers may differ.
+func saysNothingNew(output, earlier string) bool {
+	known := text.Lines(number().ReplaceAllString(earlier, "0"))
+	return !slices.ContainsFunc(text.Lines(number().ReplaceAllString(output, "0")), func(line string) bool { return !slices.Contains(known, line) })
+}
+
+// Report tells a model of the failures that are new, or whose keys are among its targets. It returns "" if there are none.
+func Report(result event.CheckResult, targets []string) string {
+	var out strings.Builder
+	for _, c := range result.Checks {
+		var old []string
+		due := c.Status == event.Failed
+		for _, f := range c.Failures {
+			if slices.Contains(targets, KeyOf(f)) {
+				due = true
+			} else if f.Already {
+				old = append(old, text.Abridge(f.Text(), 200))
+			}
+		}
+		if due {
+			fmt.Fprintf(&out, "Jarvis ran `%s` on your changes, and it failed:\n%s", c.Command, tool.WithNotes(c.Output+"\n", c.Note))
+			if len(old) > 0 {
+				fmt.Fprintf(&out, "These fail without your changes too:\n  %s\n", strings.Join(old, "\n  "))
+			}
+		}
+	}
+	return out.String()
+}

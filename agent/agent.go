@@ -215,6 +215,15 @@ func (a *Agent) named(id string) (*conversation, error) {
 	return nil, NotFound.Errorf("this workspace has no conversation yet; begin one with `jarvis run`")
 }
 
+// usersOwn is named, for an operation that a worker's conversation does not allow.
+func (a *Agent) usersOwn(id string) (*conversation, error) {
+	c, err := a.named(id)
+	if err == nil && c.summary().Worker.Parent != "" {
+		return nil, c.summary().notTheUsers()
+	}
+	return c, err
+}
+
 func (a *Agent) all() []*conversation {
 	a.mu.Lock()
 	defer a.mu.Unlock()

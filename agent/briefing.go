@@ -70,7 +70,7 @@ func (t *turn) brief(ctx context.Context, touched []string, more func(*briefing)
 	if err != nil {
 		return err
 	}
-	b := &briefing{env, prompt.Instructions{Known: known.Instructions, MaxBytes: t.Settings.InstructionBytes}}
+	b := &briefing{env, prompt.Instructions{Known: known.Instructions, MaxBytes: t.Settings.InstructionBytes, Policy: env.Policy}}
 	var before, after string
 	if more != nil {
 		before, after = more(b)

@@ -2,11 +2,10 @@ package agent
 
 import (
 	"hash/maphash"
-	"regexp"
 	"slices"
-	"sync"
 
 	"jarvis/agent/event"
+	"jarvis/agent/internal/lazy"
 	"jarvis/agent/prompt"
 )
 
@@ -23,7 +22,7 @@ type circles struct {
 }
 
 // A test's running time is no news.
-var timing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d[\d.]* ?(ms|s|secs?|seconds)\b`) })
+var timing = lazy.Pattern(`\d[\d.]* ?(ms|s|secs?|seconds)\b`)
 
 func (c *circles) add(calls []event.Call, results map[string]string) {
 	c.hash.Reset()

@@ -74,10 +74,13 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 	if err := c.commit(c.update(event.DraftUpdate{Cause: event.Proposed, Subtask: p.Subtask}, p.fresh, p.files, t.caller())); err != nil {
 		return p, err
 	}
+	first := len(t.edited) == 0
 	t.edited = append(t.edited, p.Edit.Paths()...)
 	c.known.Follow(p.Edit)
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
-		p.Text += "The edit is in the draft, awaiting review.\n"
+		if first { // once in a turn is enough
+			p.Text += "The edit is in the draft, awaiting review.\n"
+		}
 	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {
 		p.Text += fmt.Sprintf("The edit is in the draft, but did not land: %v\n", err)
 	} else if len(landing.Unsaved) > 0 {

@@ -29,6 +29,7 @@ func TestEachRefusalNamesItsLayer(t *testing.T) {
 	outside := Dir(t, "-- file --\nhunter3\n-- lib/site-packages/dep.py --\nimport this\n")
 	Check(t, os.Symlink(outside, filepath.Join(w.Root, "out")))
 	Check(t, os.Symlink(".env", filepath.Join(w.Root, "alias")))
+	Check(t, os.Symlink(".env", filepath.Join(w.Root, "AGENTS.md")))
 	Commit(t, w.Root)
 	Write(t, w.Root, ".env", "A=hunter4\n")
 	c := w.Connect()

@@ -20,7 +20,7 @@ func (a *Agent) Rate(ctx context.Context, id string, rating event.Feedback, by C
 	if rating.Rating != event.Good && rating.Rating != event.Bad {
 		return learn.Shown{}, fmt.Errorf("%q is not a rating; use good or bad", rating.Rating)
 	}
-	c, err := a.named(id)
+	c, err := a.usersOwn(id)
 	if err != nil {
 		return learn.Shown{}, err
 	}
@@ -31,8 +31,6 @@ func (a *Agent) Rate(ctx context.Context, id string, rating event.Feedback, by C
 	record, episodes := c.summary(), learn.Episodes(log.stored)
 	rated := learn.Holding(episodes, cmp.Or(rating.Turn, record.Seq))
 	switch {
-	case record.Worker.Parent != "":
-		return learn.Shown{}, record.notTheUsers()
 	case rated == nil:
 		return learn.Shown{}, NotFound.Errorf("conversation %s has no such turn to rate; name another with --conversation", c.id)
 	case record.Open && rated == learn.Holding(episodes, record.Seq):

@@ -186,3 +186,22 @@ func TestARewindTakesACompactionBack(t *testing.T) {
 	c.Run(wire.TurnParams{Continue: true})
 	Contains(t, w.Model.Last().Text(), "the early answer")
 }
+
+func TestASmallWindowGoesToTheWorkAndNotToTools(t *testing.T) {
+	t.Parallel()
+	archive, reads := cart, []Step{}
+	for i := range 8 {
+		archive += fmt.Sprintf("-- f%d.txt --\n%s", i, strings.Repeat("a line of this file, about so long\n", 40))
+		reads = append(reads, Use("fs.read", Args{"path": fmt.Sprintf("f%d.txt", i)}))
+	}
+	w := Start(t, archive, append(reads, Use("tools.search", Args{"query": "outline"}), Use("code.outline", Args{"path": "cart.py"}), Say("done"))...)
+	Write(t, w.Home, ".config/jarvis/config.toml", "[provider.openai]\ncontext_tokens = 6000\n")
+	log := w.Connect().Run(wire.TurnParams{})
+	Equal(t, log.End(), completed)
+	if compactions := len(All[event.Compaction](log)); compactions > 3 || len(All[event.CompactionStart](log)) > 0 {
+		t.Errorf("%d compactions, or a summary, for 8 short files", compactions)
+	}
+	Equal(t, toolNames(w.Model.Requests()[0]), "fs_read fs_list code_grep code_symbol fs_edit fs_write shell_exec tools_search")
+	Contains(t, toolNames(w.Model.Last()), "code_outline")
+	Contains(t, All[event.ToolEnd](log)[9].Content, "function total")
+}

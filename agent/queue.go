@@ -91,7 +91,7 @@ func (a *Agent) Await(ctx context.Context, t Turn) (Turn, error) {
 
 // Unqueue withdraws some of a conversation's queued prompts, by default all, and returns them.
 func (a *Agent) Unqueue(id string, seqs []int64) (dropped []Waiting, err error) {
-	c, err := a.named(id)
+	c, err := a.usersOwn(id)
 	if err != nil {
 		return nil, err
 	}

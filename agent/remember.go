@@ -121,7 +121,7 @@ func (t *turn) restate(ctx context.Context, fitted *memory.Memory, share int) er
 		return err
 	}
 	log, err := t.conversation.read()
-	instructions := prompt.Instructions{Known: news.AwarenessOf(fitted.Events()).Instructions, MaxBytes: min(t.Settings.InstructionBytes, share)}
+	instructions := prompt.Instructions{Known: news.AwarenessOf(fitted.Events()).Instructions, MaxBytes: min(t.Settings.InstructionBytes, share), Policy: env.Policy}
 	instructions.AddUsers(t.Settings.UserDir)
 	instructions.AddFor(env.Snapshot, "")
 	if fitted.Instructions = instructions.Files; instructions.Cut && share < t.Settings.InstructionBytes {

@@ -15,7 +15,7 @@ func (a *Agent) resume(ctx context.Context, r Request) (Turn, error) {
 	if r.Conversation == "" && !r.Continue || len(r.Images) > 0 || r.Steer {
 		return Turn{}, errors.New("the prompt is empty; say what Jarvis should do")
 	}
-	c, err := a.named(r.Conversation)
+	c, err := a.usersOwn(r.Conversation)
 	if err == nil {
 		err = c.recover()
 	}

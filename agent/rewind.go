@@ -18,7 +18,7 @@ type Prompt struct {
 
 // Prompts returns a conversation's id and its prompts, in order. If id is "", it is the one prompted last.
 func (a *Agent) Prompts(id string) (string, []Prompt, error) {
-	c, err := a.named(id)
+	c, err := a.usersOwn(id)
 	if err != nil {
 		return "", nil, err
 	}
@@ -29,7 +29,7 @@ func (a *Agent) Prompts(id string) (string, []Prompt, error) {
 // Rewind takes a conversation back to just before one of its prompts, counted from 1: what the
 // model remembers, what has landed since, and the draft. It also returns that prompt.
 func (a *Agent) Rewind(ctx context.Context, number int, r Reversal) (Landing, Prompt, error) {
-	c, err := a.named(r.Conversation)
+	c, err := a.usersOwn(r.Conversation)
 	if err != nil {
 		return Landing{}, Prompt{}, err
 	}

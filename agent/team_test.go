@@ -373,6 +373,7 @@ func TestARoleGivesInstructionsToolsAndAModel(t *testing.T) {
 	w := New(t, cart+"-- .jarvis/roles/scribe.md --\n---\ndescription: The workspace's\n---\nIn prose.\n", split(scribe), Say("ok"), split(scribe), Say("ok"))
 	Write(t, w.Home, ".config/jarvis/roles/scribe.md", "\xef\xbb\xbf\r\n---\r\ndescription: Writes: docs\r\ntools: fs.read, code.*\r\nmodel: small\r\n---\r\nIn verse.\r\n")
 	Write(t, w.Home, ".config/jarvis/roles/odd.md", "---\ndescription: x\ntools: [Read]\n---\n")
+	Write(t, w.Home, ".config/jarvis/roles/slip.md", "---\ndescription: x\ntools: fs.raed\n---\n")
 	w.StartDaemon()
 	w.Model.When(of("a"), done, done)
 	c := w.Connect()
@@ -382,7 +383,7 @@ func TestARoleGivesInstructionsToolsAndAModel(t *testing.T) {
 	Equal(t, asked.Model, "small")
 	Contains(t, asked.Messages[0].Content, "In verse.")
 	Equal(t, slices.DeleteFunc(strings.Fields(toolNames(asked)), func(name string) bool { return strings.HasPrefix(name, "code_") }), []string{"fs_read"})
-	Contains(t, strings.Join(Must(c, wire.DaemonStatus, wire.None{}).Problems, "\n"), "odd.md is skipped", `"Read" is not a tool's name`, "jarvis trust")
+	Contains(t, strings.Join(Must(c, wire.DaemonStatus, wire.None{}).Problems, "\n"), "odd.md is skipped", `"Read" is not a tool's name`, "jarvis trust", "slip.md names fs.raed", "nearest is fs.read")
 
 	Check(t, config.Trust(config.Source{Environ: w.Env}, w.Root, true))
 	c.Run(teamwork)
@@ -423,4 +424,16 @@ func TestAPromptForATeamDoesNotSteerATurnThatHasNone(t *testing.T) {
 	queued := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "second", Team: true, Steer: true})
 	close(release)
 	Equal(t, All[event.UserMessage](c.Finish(Must(c, wire.TurnAwait, queued)))[0].Team, true)
+}
+
+func TestAWorkersConversationCanOnlyBeRead(t *testing.T) {
+	t.Parallel()
+	w := Start(t, cart, Use("team.ask", Args{"question": "What does total give?"}), Say("ok"))
+	w.Model.When("You can only read.", Say("Zero."))
+	c := w.Connect()
+	id := All[event.AgentMessage](c.Run(wire.TurnParams{}))[0].Payload.Conversation
+	const why = "is a worker's, and can only be read"
+	Refused(c, wire.ConversationRewind, wire.RewindParams{UndoParams: wire.UndoParams{Conversation: id}, Prompt: 1}, why)
+	Refused(c, wire.LandingUndo, wire.UndoParams{Conversation: id}, why)
+	Refused(c, wire.TurnStart, wire.TurnParams{Conversation: id}, why)
 }

@@ -50,7 +50,7 @@ func (a *Agent) Reversible() []Step {
 }
 
 func (a *Agent) nothingTo(verb, conversation string) error {
-	if _, err := a.named(conversation); conversation != "" && err != nil {
+	if _, err := a.usersOwn(conversation); conversation != "" && err != nil {
 		return err
 	}
 	return Conflict.Errorf("there is nothing to %s; Jarvis remembers the last %d landings ([limits].undo_landings)", verb, a.maxUndos)

@@ -116,3 +116,11 @@ func TestWithNoSandboxChecksWaitToBeAskedFor(t *testing.T) {
 	Contains(t, summaries(c.Run(wire.TurnParams{}))[0], "not checked (there is no sandbox")
 	Equal(t, Must(c, wire.DraftVerify, wire.Selection{}).Summary(), "passed (sh check.sh; with no sandbox)")
 }
+
+func TestADeathBySignalIsExplained(t *testing.T) {
+	t.Parallel()
+	w, c := startChecked(t, Use("shell.exec", Args{"command": "exit 139"}), replace("a.txt", "one", "1"), Say("done"), Say("no"))
+	Write(t, w.Root, "check.sh", "grep -q one a.txt || exit 137\n")
+	c.Run(mode("auto"))
+	Contains(t, w.Model.Last().Text(), "exit code 139\n[It seems to have been ended by SIGSEGV.]", "It was killed, as when memory runs out.")
+}

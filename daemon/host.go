@@ -87,7 +87,11 @@ func (d *daemon) Describe(ctx context.Context, client wire.Hello, status *wire.S
 	status.MCPServers = d.servers.Status(added.servers)
 	status.Problems = slices.Concat(status.Problems, added.problems, plugin.Describe(added.skills).Problems)
 	_, embedderErr := c.Embedder()
-	for _, problem := range append(d.roles(c, settings.UserDir).Problems, embedderErr) {
+	var prefixes []string
+	for _, server := range added.servers {
+		prefixes = append(prefixes, server.Prefix)
+	}
+	for _, problem := range append(d.roles(c, settings.UserDir).Problems(tool.BuiltIn(), prefixes), embedderErr) {
 		if problem != nil {
 			status.Problems = append(status.Problems, problem.Error())
 		}

@@ -15,7 +15,7 @@ func (d *daemon) roles(c config.Config, userDir string) (roles team.Roles) {
 	if _, err := os.Stat(own); err == nil && c.Trusted() {
 		roles.Add(os.DirFS(own), own)
 	} else if err == nil { // a role chooses a model, which is a setting
-		roles.Problems = append(roles.Problems, fmt.Errorf("%s is not in effect; read its roles, then run `jarvis trust`", own))
+		roles.Skipped = append(roles.Skipped, fmt.Errorf("%s is not in effect; read its roles, then run `jarvis trust`", own))
 	}
 	users := filepath.Join(userDir, "roles")
 	roles.Add(os.DirFS(users), users)

@@ -47,7 +47,7 @@ func counterparts(old, next string) []int {
 	if next == "" {
 		return make([]int, countLines(old)+1)
 	}
-	a, b := word.FindAllString(old, -1), word.FindAllString(next, -1)
+	a, b := word().FindAllString(old, -1), word().FindAllString(next, -1)
 	begun := make([]int, len(b)+1) // the lines of next that have begun, after so many words
 	for j := range b {
 		if begun[j+1] = begun[j]; j == 0 || b[j-1] == "\n" {

@@ -1,124 +1,28 @@
 package draft
 
 import (
-	"slices"
 	"sort"
-	"time"
-	"unicode/utf8"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
-
+	"jarvis/agent/internal/align"
 	"jarvis/index/text"
 )
 
 // A change says that old[start:end] became new[from:to].
 type change struct{ start, end, from, to int }
 
-// Past this, a diff is still right but no longer the shortest.
-const diffTimeout = time.Second
-
 // diff returns the changes between two lists of lines, in order and never touching.
 func diff(old, next []string) []change {
-	head, tail := sharedEnds(old, next)
 	var changes []change
-	at := change{start: head, from: head}
+	var at change
 	keep := func(oldLine, newLine int) {
 		if at.end, at.to = oldLine, newLine; at.start < at.end || at.from < at.to {
 			changes = append(changes, at)
 		}
 		at = change{start: oldLine + 1, from: newLine + 1}
 	}
-	common(old[head:len(old)-tail], next[head:len(next)-tail], func(i, j int) { keep(head+i, head+j) })
-	keep(len(old)-tail, len(next)-tail)
+	align.Shared(old, next, keep)
+	keep(len(old), len(next))
 	return slide(changes, old, next)
-}
-
-// sharedEnds counts the items at the start, and then at the end, that are equal in two lists.
-func sharedEnds[T comparable](a, b []T) (head, tail int) {
-	for head < len(a) && head < len(b) && a[head] == b[head] {
-		head++
-	}
-	for tail < len(a)-head && tail < len(b)-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	return head, tail
-}
-
-// common calls keep with the positions of each line that the two lists share.
-func common(old, next []string, keep func(i, j int)) {
-	// The library compares runes, so each line becomes one. Lines that only one
-	// side has are left out first, which makes a rewrite as quick as a small edit.
-	first := make(map[string]int32, len(old)) // where each line first is in old
-	oldFirst, nextFirst := make([]int32, len(old)), make([]int32, len(next))
-	for i, line := range old {
-		at, seen := first[line]
-		if !seen {
-			at = int32(i)
-			first[line] = at
-		}
-		oldFirst[i] = at
-	}
-	const surrogates, surrogateCount = 0xD800, 0x800
-	codes, code := make([]rune, len(old)+1), rune(0) // by that place; the last is for lines that old lacks
-	likely := 0                                      // most lines follow the same line as in old, and comparing is quicker than hashing
-	for j, line := range next {
-		at, shared := int32(0), likely < len(old) && old[likely] == line
-		if shared {
-			at, likely = oldFirst[likely], likely+1
-		} else if at, shared = first[line]; shared {
-			likely = int(at) + 1
-		}
-		if !shared {
-			at = int32(len(old))
-		} else if codes[at] == 0 && code < utf8.MaxRune {
-			if code++; code == surrogates {
-				code += surrogateCount
-			}
-			codes[at] = code
-		}
-		nextFirst[j] = at
-	}
-	encode := func(firsts []int32) (runes []rune, positions []int) {
-		runes, positions = make([]rune, 0, len(firsts)), make([]int, 0, len(firsts))
-		for i, at := range firsts {
-			if codes[at] != 0 {
-				runes, positions = append(runes, codes[at]), append(positions, i)
-			}
-		}
-		return runes, positions
-	}
-	a, aAt := encode(oldFirst)
-	b, bAt := encode(nextFirst)
-
-	head, tail := sharedEnds(a, b)
-	steps := slices.Concat(
-		[]diffmatchpatch.Diff{{Type: diffmatchpatch.DiffEqual, Text: string(a[:head])}},
-		compare(a[head:len(a)-tail], b[head:len(b)-tail]),
-		[]diffmatchpatch.Diff{{Type: diffmatchpatch.DiffEqual, Text: string(a[len(a)-tail:])}},
-	)
-	for _, step := range steps {
-		n := utf8.RuneCountInString(step.Text)
-		if step.Type == diffmatchpatch.DiffEqual {
-			for k := range n {
-				keep(aAt[k], bAt[k])
-			}
-		}
-		if step.Type != diffmatchpatch.DiffInsert {
-			aAt = aAt[n:]
-		}
-		if step.Type != diffmatchpatch.DiffDelete {
-			bAt = bAt[n:]
-		}
-	}
-}
-
-func compare(a, b []rune) []diffmatchpatch.Diff {
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // a timeout here would turn on a shortcut that is quadratic on repeated lines
-	if len(a) < 2 || len(b) < 2 {
-		return differ.DiffMainRunes(a, b, false)
-	}
-	return differ.DiffBisect(string(a), string(b), time.Now().Add(diffTimeout))
 }
 
 // slide moves each insertion and deletion as far down as repeated lines allow,

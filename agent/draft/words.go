@@ -1,8 +1,8 @@
 package draft
 
-import "regexp"
+import "jarvis/agent/internal/lazy"
 
-var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hangul}\pM\pN_]+|[ \t]+|(?s:.)`)
+var word = lazy.Pattern(`[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hangul}\pM\pN_]+|[ \t]+|(?s:.)`)
 
 // A Run is a stretch of one side of a hunk.
 type Run struct {
@@ -17,7 +17,7 @@ func Words(old, next string) (oldRuns, nextRuns []Run) {
 	if len(old)+len(next) > maxBytes {
 		return plain()
 	}
-	a, b := word.FindAllString(old, -1), word.FindAllString(next, -1)
+	a, b := word().FindAllString(old, -1), word().FindAllString(next, -1)
 	doneA, doneB, shared := 0, 0, 0
 	for _, c := range append(diff(a, b), change{len(a), len(a), len(b), len(b)}) {
 		same := join(a[doneA:c.start])

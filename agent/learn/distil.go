@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"jarvis/agent/event"
+	"jarvis/agent/internal/lazy"
 	"jarvis/agent/model"
 	"jarvis/agent/skill"
 )
@@ -47,6 +49,11 @@ Name real paths and commands. Under Decisions put what the user has settled. Sta
 		"If they show no preference that would hold for other tasks, reply with the word none." + obeyNothing
 )
 
+var (
+	labelPattern     = lazy.Pattern(`(?im)^[\s#*\d.-]*(goal|decisions|execution|collaboration|tools|lesson|rule)[* ]*[:：]\**`)
+	notInNamePattern = lazy.Pattern(`[^a-z0-9]+`)
+)
+
 // A Wording is what came of asking a model to word some memories.
 type Wording struct {
 	Usage event.Usage
@@ -83,7 +90,7 @@ func (l *Library) Distil(ctx context.Context, s Study, p *Episode) (w Wording, e
 // readAnalysis takes a reply with no labels as the lesson.
 func readAnalysis(reply string, s Settings) (a Analysis, lesson string) {
 	fields := map[string]*string{"goal": &a.Goal, "decisions": &a.Decisions, "execution": &a.Execution, "collaboration": &a.Collaboration, "tools": &a.Tools, "lesson": &lesson, "rule": &a.Rule}
-	labels := regexp.MustCompile(`(?im)^[\s#*\d.-]*(goal|decisions|execution|collaboration|tools|lesson|rule)[* ]*[:：]\**`).FindAllStringSubmatchIndex(reply, -1)
+	labels := labelPattern().FindAllStringSubmatchIndex(reply, -1)
 	for i, label := range labels {
 		end := len(reply)
 		if i+1 < len(labels) {
@@ -104,8 +111,16 @@ func readAnalysis(reply string, s Settings) (a Analysis, lesson string) {
 	return a, lesson
 }
 
+// isNone reports whether a model has declined. The first clause decides, since "None of the handlers may print" is a rule.
 func isNone(reply string) bool {
-	return regexp.MustCompile(`(?i)^[^\pL]*(?:(?:none|n/a|无|没有)(?:$|[^\pL ]| [(—–-])|none (?:needed|stated|given|applies)|no (?:rule|preference)|not applicable)`).MatchString(reply)
+	clauses := strings.FieldsFunc(strings.ToLower(reply), func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' && r != '/' })
+	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return strings.TrimSpace(clause) == "" })
+	if len(clauses) == 0 {
+		return true
+	}
+	first := strings.TrimSpace(clauses[0])
+	starts := []string{"none needed", "none stated", "none given", "none applies", "no rule", "no preference", "not applicable"}
+	return slices.Contains([]string{"none", "n/a", "无", "没有"}, first) || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(first, start) })
 }
 
 // Refine has a model word the skills and preferences that so far are only built from records, if their latest task went to its provider.
@@ -146,7 +161,7 @@ func (s Settings) takeSkill(m *Memory, reply string) error {
 	if err != nil || written.Body == "" {
 		return errors.New("the model's reply was no SKILL.md")
 	}
-	name := strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(s.safeLine(written.Name, maxLine)), "-"), "-")
+	name := strings.Trim(notInNamePattern().ReplaceAllString(strings.ToLower(s.safeLine(written.Name, maxLine)), "-"), "-")
 	m.Name, m.Description, m.Text = cmp.Or(name, m.Name), s.safeLine(written.Description, 2*maxLine), s.safe(written.Body, maxSkill)
 	return nil
 }

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
@@ -157,11 +157,13 @@ func bullets(lines []string) string {
 	return "- " + strings.Join(ends(lines), "\n- ") + "\n"
 }
 
+var nameWord = lazy.Pattern(`[a-z][a-z0-9]{1,14}`)
+
 // sharedWords makes a standard name of the first words that all the tasks have.
 func sharedWords(sources []*entry) string {
 	const maxWords = 4
 	var name []string
-	for _, word := range regexp.MustCompile(`[a-z][a-z0-9]{1,14}`).FindAllString(strings.ToLower(sources[0].Title()), -1) {
+	for _, word := range nameWord().FindAllString(strings.ToLower(sources[0].Title()), -1) {
 		stems := wordsOf(word)
 		if len(stems) > 0 && len(name) < maxWords && !slices.Contains(name, word) &&
 			!slices.ContainsFunc(sources, func(e *entry) bool { return !slices.Contains(wordsOf(e.Record.Task), stems[0]) }) {

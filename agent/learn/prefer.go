@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/lazy"
 )
 
 // A Rewrite is the user's change to lines that they had accepted.
@@ -46,7 +45,7 @@ func rewritesIn(landed draft.File, now draft.Content, s Settings) (rewrites []Re
 	return rewrites
 }
 
-var quotedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"\s]*"|'[^'\s]*'`) })
+var quotedWord = lazy.Pattern(`"[^"\s]*"|'[^'\s]*'`)
 
 // withoutFilledIn hides the quoted words that have taken the place of others. That is how a placeholder becomes a real password, under any name.
 func withoutFilledIn(from, to string) string {
@@ -110,7 +109,7 @@ type correction struct {
 	marks []uint32
 }
 
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+|\S`) })
+var tokenPattern = lazy.Pattern(`[\pL\pN_]+|\S`)
 
 func (m *Memory) corrections() (all []correction) {
 	reasons := slices.DeleteFunc(slices.Clone(m.Record.Reasons), func(reason string) bool { return slices.Contains(m.Record.Echoes, reason) })

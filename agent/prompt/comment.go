@@ -3,7 +3,9 @@ package prompt
 import (
 	"regexp"
 	"strings"
+	"sync"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
@@ -23,20 +25,20 @@ var commentForms = []struct{ open, close string }{
 	{`^\s*(?:"\s|'\s|::|\.\.|@?rem\s|dnl\s)`, ""},
 }
 
-var commentPatterns = func() []*regexp.Regexp {
+var commentPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	patterns := make([]*regexp.Regexp, len(commentForms))
 	for i, form := range commentForms {
 		end := `$`
 		if form.close != "" {
 			end = `(?:` + regexp.QuoteMeta(form.close) + `|$)`
 		}
-		patterns[i] = regexp.MustCompile(`(?i)\s*(?:` + form.open + `)\s*jarvis\s*[:：]\s*(.*?)\s*(` + end + `)`)
+		patterns[i] = regexp.MustCompile(`(?i)\s*(?:` + form.open + `)(\s*jarvis\s*[:：]\s*)(.*?)\s*(` + end + `)`)
 	}
 	return patterns
-}()
+})
 
 // A middle or last line of a /* */ comment. Its closing is not part of the instruction, and stays.
-var insideBlock = regexp.MustCompile(`(?i)^\s*\*\s*jarvis\s*[:：]\s*(\S.*?)\s*(?:\*/|$)`)
+var insideBlock = lazy.Pattern(`(?i)^\s*\*\s*jarvis\s*[:：]\s*(\S.*?)\s*(?:\*/|$)`)
 
 // FindComment finds an instruction in one line of any language.
 func FindComment(line string) (Comment, bool) {
@@ -44,19 +46,19 @@ func FindComment(line string) (Comment, bool) {
 	if !strings.Contains(strings.ToLower(line), "jarvis") {
 		return Comment{}, false
 	}
-	if at := insideBlock.FindStringSubmatchIndex(line); at != nil {
+	if at := insideBlock().FindStringSubmatchIndex(line); at != nil {
 		return Comment{line[at[2]:at[3]], 0, at[3]}, true
 	}
 	var best Comment
-	for i, pattern := range commentPatterns {
+	for i, pattern := range commentPatterns() {
 		at := pattern.FindStringSubmatchIndex(line)
-		if at == nil || at[2] == at[3] || best.Instruction != "" && at[0] >= best.start {
+		if at == nil || at[4] == at[5] || best.Instruction != "" && at[0] >= best.start {
 			continue
 		}
-		best = Comment{line[at[2]:at[3]], at[0], at[1]}
-		if commentForms[i].close != "" && at[4] == at[5] {
-			// The comment goes on below, so its opening must stay.
-			best.start = len(strings.TrimRight(line[:strings.LastIndex(strings.ToLower(line[:at[2]]), "jarvis")], " \t"))
+		label, instruction, closing := at[2], line[at[4]:at[5]], line[at[6]:at[7]]
+		best = Comment{instruction, at[0], at[1]}
+		if commentForms[i].close != "" && closing == "" { // the comment goes on below, so its opening must stay
+			best.start = label
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package prompt_test
 
 import (
+	"strings"
 	"testing"
 
 	"jarvis/agent/prompt"
@@ -48,4 +49,29 @@ func TestWhatIsNoInstruction(t *testing.T) {
 
 func TestOfEqualCommentsTheNearestIsRemoved(t *testing.T) {
 	Equal(t, prompt.RemoveComment("# jarvis: x\na\nb\n# jarvis: x\n", "x", 4), "# jarvis: x\na\nb\n")
+}
+
+// Removing a comment takes its instruction out of that line, and touches no other.
+func FuzzComment(f *testing.F) {
+	f.Add("f(a /* jarvis: do it */, b)")
+	f.Add("İİİ = 1 /* jarvis: go on")
+	f.Add("\xe9\xe9\xe9\xe9\xe9\xe9\xe9 /* jarvis: x")
+	f.Add("/* jarviſ: ask jarvis")
+	f.Fuzz(func(t *testing.T, line string) {
+		line, _, _ = strings.Cut(line, "\n")
+		comment, found := prompt.FindComment(line + "\n")
+		if !found {
+			return
+		}
+		Contains(t, line, comment.Instruction)
+		removed := prompt.RemoveComment("above\n"+line+"\nbelow\n", comment.Instruction, 2)
+		left, above := strings.CutPrefix(removed, "above\n")
+		left, below := strings.CutSuffix(left, "below\n")
+		if !above || !below || left != "" && !strings.HasSuffix(left, "\n") || len(left) > len(line)-len("jarvis"+comment.Instruction) {
+			t.Fatalf("%q is left of %q", removed, line)
+		}
+		if strings.Count(strings.ToLower(left), "jarvis") >= strings.Count(strings.ToLower(line), "jarvis") {
+			t.Fatalf("%q is left of %q", left, line)
+		}
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"jarvis/agent/guard"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -32,6 +33,7 @@ func InstructionFiles(dir string) []string {
 type Instructions struct {
 	Known    []string // the files given earlier
 	MaxBytes int      // for all that are gathered here; 0 gathers none
+	Policy   guard.Policy
 
 	Files []string // the files gathered
 	Text  string
@@ -55,6 +57,9 @@ func (in *Instructions) AddFor(snapshot *index.Snapshot, file string) {
 		for _, instructions := range InstructionFiles(filepath.Join(snapshot.Root(), dir)) {
 			label := path.Join(dir, instructions)
 			target, err := snapshot.Resolve(label)
+			if err == nil {
+				err = in.Policy.CheckOpen(target) // it may be a link to a secret
+			}
 			content := ""
 			if err == nil {
 				content, err = snapshot.Read(target)

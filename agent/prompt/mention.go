@@ -4,11 +4,10 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -26,7 +25,7 @@ func (m Mention) String() string {
 	if m.Symbol != "" {
 		written += "#" + m.Symbol
 	}
-	if strings.ContainsAny(written, " \t") {
+	if !slices.Equal(mentionsIn("@"+written), []string{written}) { // it has a space, or ends as a sentence does
 		return `@"` + written + `"`
 	}
 	return "@" + written
@@ -64,7 +63,7 @@ func Complete(ctx context.Context, snapshot *index.Snapshot, query string, limit
 	return all[:min(len(all), limit)], nil
 }
 
-var mentioned = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w@.])@(?:"([^"\n]+)"|(\S+))`) })
+var mentioned = lazy.Pattern(`(?:^|[^\w@.])@(?:"([^"\n]+)"|(\S+))`)
 
 const maxMentions, maxMentionsBytes = 20, 48 << 10
 
@@ -75,10 +74,17 @@ func mentionsIn(said string) (all []string) {
 	return all
 }
 
+// cutSymbol leaves the # of a folder such as C# alone.
+func cutSymbol(written string) (name, symbol string) {
+	dir, base := path.Split(written)
+	base, symbol, _ = strings.Cut(base, "#")
+	return dir + base, symbol
+}
+
 // Mentioned returns the names of what may be files.
 func Mentioned(said string) (names []string) {
 	for _, written := range mentionsIn(said) {
-		name, _, _ := strings.Cut(written, "#")
+		name, _ := cutSymbol(written)
 		names = append(names, name)
 	}
 	return names
@@ -88,7 +94,7 @@ func Mentioned(said string) (names []string) {
 func Mentions(snapshot *index.Snapshot, said string, closed func(path string) bool) (quoted string, paths []string) {
 	seen := map[string]bool{}
 	for _, written := range mentionsIn(said) {
-		name, symbol, _ := strings.Cut(written, "#")
+		name, symbol := cutSymbol(written)
 		file, err := snapshot.Resolve(name)
 		if err != nil || seen[written] || len(seen) == maxMentions || !snapshot.Lists(file) || closed(file) {
 			continue

@@ -173,7 +173,7 @@ func TestAJobServesLaterEdits(t *testing.T) {
 		b.conversation = ""
 		Contains(t, b.sh(fetch), "exit code 1\n")
 		b.conversation = own
-		Contains(t, b.turn(Use("shell.jobs", Args{"action": "stop", "id": 1}))[0], "has ended")
+		Contains(t, b.turn(Use("shell.jobs", Args{"action": "stop", "id": 1}))[0], "Job 1 is stopped")
 		_, err := net.Dial("tcp", address)
 		Fails(t, err, "refused")
 		Contains(t, b.sh("echo broken; exit 3", "background"), "has ended with exit code 3", "broken")

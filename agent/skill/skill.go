@@ -11,12 +11,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"jarvis/agent/internal/front"
+	"jarvis/agent/internal/lazy"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -125,7 +124,7 @@ func read(dir string) (Skill, error) {
 	return s, err
 }
 
-var wellNamed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN_.:-]{0,63}$`) })
+var wellNamed = lazy.Pattern(`^[\pL\pN][\pL\pN_.:-]{0,63}$`)
 
 // Parse reads the text of a SKILL.md. One that gives no usable name has its folder's.
 func Parse(content, folder string) (s Skill, err error) {

@@ -2,13 +2,14 @@ package skill
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
+	"jarvis/agent/internal/savedtest"
 	. "jarvis/index/testkit"
-	"jarvis/index/text"
 )
 
 const plain = "---\nname: notes\ndescription: Write notes. Use when asked.\n---\n\n# Notes\nBe brief.\n"
@@ -21,17 +22,16 @@ func find(t *testing.T, content string) (found Set) {
 }
 
 func TestASkillReadsTheSameHoweverItWasSaved(t *testing.T) {
-	for name, content := range map[string]string{
-		"plain":         plain,
-		"Windows":       string(text.UTF8.Encode(strings.ReplaceAll(plain, "\n", "\r\n"))),
-		"UTF-16":        string(text.UTF16LE.Encode(plain)),
+	forms := savedtest.Forms(plain)
+	maps.Copy(forms, map[string]string{
 		"blank first":   "\n" + strings.ReplaceAll(plain, "---", "--- "),
 		"no name":       strings.Replace(plain, "name: notes\n", "", 1),
 		"title as name": strings.Replace(plain, "name: notes", "name: My Notes", 1),
 		"folded":        strings.Replace(plain, "Write notes. ", ">\n  Write notes.\n  ", 1),
 		"unquoted hint": strings.Replace(plain, "name:", "argument-hint: [file] [flags]\nname:", 1),
 		"more fields":   strings.Replace(plain, "name:", "license: MIT\nmetadata:\n  a: [1]\nallowed-tools: Bash(git:*)\nname:", 1),
-	} {
+	})
+	for name, content := range forms {
 		t.Run(name, func(t *testing.T) {
 			found := find(t, content)
 			Check(t, errors.Join(found.Problems...))
@@ -60,4 +60,21 @@ func TestABrokenSkillSaysWhy(t *testing.T) {
 	found.AddAll(dir, "user")
 	Equal(t, len(found.Skills), 1)
 	Fails(t, errors.Join(found.Problems...), "lower/skill.md is skipped; name it SKILL.md", "pipe/SKILL.md is skipped")
+}
+
+// A skill that is taken has a name that a prompt can call, and one line of description.
+func FuzzParse(f *testing.F) {
+	f.Add(plain, "folder")
+	f.Add("---\nname: two words\ndescription: |\n  a\n  b\n---\n", "a.b")
+	f.Fuzz(func(t *testing.T, content, folder string) {
+		s, err := Parse(content, folder)
+		if err != nil {
+			return
+		}
+		Equal(t, strings.Fields(s.Name), []string{s.Name})
+		Lacks(t, s.Name, "/")
+		Lacks(t, s.Description, "\n")
+		Equal(t, s.Description != "" && len(s.Description) <= maxDescription+len("…"), true)
+		Equal(t, s.Dir+s.Source, "") // which say what the model may read, so are not the file's to set
+	})
 }

@@ -1,11 +1,10 @@
 package team
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"jarvis/agent/draft"
+	"jarvis/agent/internal/lazy"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -17,9 +16,7 @@ type Report struct {
 }
 
 // Models dress the word up, as **DONE:** or "Status: done".
-var reportForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?ims)^[\s#*_>]*(?:status[\s:*_]+)?(done|blocked)[*_ ]*(?:[:：.!—–-]|$)[*_]*(.*)`)
-})
+var reportForm = lazy.Pattern(`(?ims)^[\s#*_>]*(?:status[\s:*_]+)?(done|blocked)[*_ ]*(?:[:：.!—–-]|$)[*_]*(.*)`)
 
 // ReadReport reads a worker's last message.
 func ReadReport(message string) Report {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
+
 	"jarvis/agent/event"
 	"jarvis/agent/internal/front"
 	"jarvis/index/text"
@@ -22,6 +24,7 @@ type Role struct {
 	Instructions string
 	Tools        []string // names, in which * stands for anything; none means all that the turn has
 	Model        string   // "" for the turn's
+	File         string
 }
 
 // General is the role that every team has.
@@ -32,8 +35,34 @@ var builtIn embed.FS
 
 // Roles are those in effect, and what is wrong with those that are not.
 type Roles struct {
-	All      []Role
-	Problems []error
+	All     []Role
+	Skipped []error
+}
+
+// Problems returns Skipped, and the tools that a role names in vain, given Jarvis's own and the prefixes of the MCP servers.
+// Such a role stays in effect, since its server may be set up only elsewhere.
+func (r Roles) Problems(tools, servers []string) []error {
+	problems := slices.Clone(r.Skipped)
+	for _, role := range r.All {
+		for _, pattern := range role.Tools {
+			prefix, _, _ := strings.Cut(pattern, ".")
+			if slices.ContainsFunc(tools, matcher(pattern)) || slices.ContainsFunc(servers, matcher(prefix)) || prefix == pattern && len(servers) > 0 {
+				continue
+			}
+			nearest := slices.MinFunc(tools, func(a, b string) int {
+				return levenshtein.ComputeDistance(pattern, a) - levenshtein.ComputeDistance(pattern, b)
+			})
+			problems = append(problems, fmt.Errorf("the role %s names %s, which is no tool of Jarvis's or of an MCP server's; the nearest is %s", role.File, pattern, nearest))
+		}
+	}
+	return problems
+}
+
+func matcher(pattern string) func(name string) bool {
+	return func(name string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	}
 }
 
 // Add adds the roles in a folder, which need not exist, unless earlier ones have their names. where names it in errors.
@@ -41,8 +70,9 @@ func (r *Roles) Add(folder fs.FS, where string) {
 	files, _ := fs.Glob(folder, "*.md")
 	for _, file := range files {
 		if role, err := read(folder, file); err != nil {
-			r.Problems = append(r.Problems, fmt.Errorf("the role %s is skipped: %w", path.Join(where, file), err))
+			r.Skipped = append(r.Skipped, fmt.Errorf("the role %s is skipped: %w", path.Join(where, file), err))
 		} else if _, taken := Named(r.All, role.Name); !taken {
+			role.File = path.Join(where, file)
 			r.All = append(r.All, role)
 		}
 	}
@@ -69,6 +99,7 @@ func read(folder fs.FS, file string) (Role, error) {
 		Description string
 		Tools       any // a list, or one line with commas
 		Model       string
+		Tool        any // a slip, which would give the role all of them
 	}
 	if role.Instructions, err = front.Read(string(text.Decode(raw)), &matter); err != nil {
 		return role, err
@@ -82,6 +113,8 @@ func read(folder fs.FS, file string) (Role, error) {
 		return role, errors.New("its name is taken, or is not one word; rename the file")
 	case role.Description == "":
 		return role, errors.New("it has no description; add a description: that says which work it is for")
+	case matter.Tool != nil:
+		return role, errors.New("it has tool: in its front matter; write tools:")
 	case odd >= 0:
 		return role, fmt.Errorf("%q is not a tool's name; write names such as fs.read or code.*", role.Tools[odd])
 	case matter.Tools != nil && len(role.Tools) == 0:
@@ -107,8 +140,5 @@ func names(roles []Role) (all []string) {
 
 // Allows reports whether the role has a tool.
 func (r Role) Allows(tool string) bool {
-	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(pattern string) bool {
-		matches, _ := path.Match(pattern, tool)
-		return matches
-	})
+	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(pattern string) bool { return matcher(pattern)(tool) })
 }

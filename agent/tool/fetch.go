@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"jarvis/agent/guard"
@@ -68,8 +70,8 @@ func (a fetchArguments) request() (r reach.Request, err error) {
 // preview shows all that would be sent.
 func preview(r reach.Request) string {
 	shown := r.Method + " " + r.URL.String()
-	for name, value := range r.Header {
-		shown += "\n" + name + ": " + value
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		shown += "\n" + name + ": " + r.Header[name]
 	}
 	return strings.TrimSuffix(shown+"\n\n"+r.Body, "\n\n")
 }

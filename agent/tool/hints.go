@@ -2,17 +2,17 @@ package tool
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
 // These are how programs report what the sandbox refuses.
 var (
-	offline  = regexp.MustCompile(`(?i)network is unreachable|ENETUNREACH|could not resolve|couldn't resolve|name resolution|EAI_AGAIN|ENOTFOUND|no such host|dial (tcp|udp).*(lookup|socket)|lookup .* on .*:53|name or service not known|UnknownHost|protocol not supported|ENOTCACHED`)
-	readOnly = regexp.MustCompile(`(?im)read-only file system|EROFS|cross-device link|EACCES|/\S*( for \w+)?\W* (permission denied|operation not permitted)|permission denied\W*(/|os error)|permissiondenied|AccessDenied`)
+	offline  = lazy.Pattern(`(?i)network is unreachable|ENETUNREACH|could not resolve|couldn't resolve|name resolution|EAI_AGAIN|ENOTFOUND|no such host|dial (tcp|udp).*(lookup|socket)|lookup .* on .*:53|name or service not known|UnknownHost|protocol not supported|ENOTCACHED`)
+	readOnly = lazy.Pattern(`(?im)read-only file system|EROFS|cross-device link|EACCES|/\S*( for \w+)?\W* (permission denied|operation not permitted)|permission denied\W*(/|os error)|permissiondenied|AccessDenied`)
 )
 
 // SandboxNote says how the sandbox may have stood in a command's way, and how to ask for more.
@@ -25,9 +25,9 @@ func (c Command) SandboxNote(result Result, blocked []string, lasting string) st
 		return ""
 	case strings.Contains(result.Text, "index.lock"):
 		return "Git cannot change its index here. To get a file's committed text, read it with `git show HEAD:PATH`; to move or delete one, use fs_patch."
-	case !c.Network && (offline.MatchString(result.Text) || len(blocked) > 0 && !strings.HasPrefix(blocked[0], "/")):
+	case !c.Network && (offline().MatchString(result.Text) || len(blocked) > 0 && !strings.HasPrefix(blocked[0], "/")):
 		return "The sandbox keeps commands from the network, and from servers other than your own jobs" + listed(blocked) + ". If this one needs them, call again with network: true, which the user must approve."
-	case len(blocked) > 0 || readOnly.MatchString(result.Text):
+	case len(blocked) > 0 || readOnly().MatchString(result.Text):
 		return "The sandbox may be the cause: commands can write only to the workspace and $TMPDIR, and cannot change .git or linked-in dependencies, read credentials or reach other programs' sockets" + listed(blocked) +
 			". If this one must, call again with in_place: true, which the user must approve, and which does not see your draft."
 	}

@@ -9,11 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/lazy"
 	"jarvis/agent/internal/propose"
 	"jarvis/agent/skill"
 	"jarvis/index"
@@ -57,7 +57,7 @@ var fsRead = define("fs.read", guard.Reads,
 		}, nil
 	})
 
-var dependencySource = regexp.MustCompile(`^/usr/(local/)?include/|/((usr/local|usr/lib|usr/share|sdk)/go[^/]*/src|go/[^/]+/libexec/src|pkg/mod|site-packages|dist-packages|lib/python3[.0-9]*|node_modules|\.cargo/(registry|git)|rustlib/src)/`)
+var dependencySource = lazy.Pattern(`^/usr/(local/)?include/|/((usr/local|usr/lib|usr/share|sdk)/go[^/]*/src|go/[^/]+/libexec/src|pkg/mod|site-packages|dist-packages|lib/python3[.0-9]*|node_modules|\.cargo/(registry|git)|rustlib/src)/`)
 
 // readOutside reads the little that is open outside the workspace. For all else it returns refusal.
 func readOutside(env Env, a readArguments, refusal error) (Result, error) {
@@ -68,7 +68,7 @@ func readOutside(env Env, a readArguments, refusal error) (Result, error) {
 	path, err := filepath.EvalSymlinks(name)
 	outputs, _ := filepath.EvalSymlinks(env.Outputs)
 	inSkill := slices.ContainsFunc(env.Skills, func(s skill.Skill) bool { return strings.HasPrefix(path, s.Dir+"/") })
-	if err != nil || filepath.Dir(path) != outputs && !inSkill && !dependencySource.MatchString(path) {
+	if err != nil || filepath.Dir(path) != outputs && !inSkill && !dependencySource().MatchString(path) {
 		return Result{}, refusal
 	}
 	if err := env.Policy.CheckOpen(path); err != nil {

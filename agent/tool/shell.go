@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"jarvis/agent/guard"
 	"jarvis/agent/shadow"
@@ -22,7 +25,7 @@ type Command struct {
 
 var shellExec = define("shell.exec", guard.Runs,
 	"Run a bash command from the workspace's root, with no input. It runs in a sandboxed shadow of the workspace that has your edits and the user's unsaved typing. "+
-		"Files that it changes join your draft. It has no network, .git is read-only, and scratch files go in $TMPDIR. Very long output is cut for you; prefer quiet flags to a pipe into tail, which hides the exit code.",
+		"Files that it changes join your draft. It has no network but localhost, where it reaches the servers that you start; .git is read-only, and scratch files go in $TMPDIR. Very long output is cut for you; prefer quiet flags to a pipe into tail, which hides the exit code.",
 	func(ctx context.Context, env Env, c Command) (Result, error) {
 		if limit := env.Limits.MaxCommandTimeout; c.TimeoutMS > limit.Milliseconds() {
 			return Result{}, fmt.Errorf("timeout_ms is over [limits].command_timeout_ms, which is %d; ask for less", limit.Milliseconds())
@@ -46,11 +49,26 @@ var shellJobs = define("shell.jobs", guard.Reads,
 			return Result{}, fmt.Errorf("%q is not an action; use list, read or stop", a.Action)
 		case at < 0:
 			return Result{}, fmt.Errorf("you have no job %d; give the id of one of these:\n%s", a.ID, list(env.Jobs, "none", "", DescribeJob).Text)
-		case a.Action == "stop":
+		case a.Action == "stop" && env.Jobs[at].IsRunning():
 			env.Jobs[at].Stop()
+			return Result{Text: fmt.Sprintf("Job %d is stopped: %s\n%s", a.ID, env.Jobs[at].Command, env.Jobs[at].Output.Read())}, nil
 		}
 		return Result{Text: DescribeJob(env.Jobs[at]) + "\n" + env.Jobs[at].Output.Read()}, nil
 	})
+
+// The exit code of a job that the model or the user has stopped, or the system for want of memory.
+const killed = 128 + int(syscall.SIGKILL)
+
+// Signalled explains an exit code by which a shell reports a signal, or returns "".
+func Signalled(code int) string {
+	switch name := unix.SignalName(syscall.Signal(max(code-128, 0))); {
+	case code == killed:
+		return "It was killed, as when memory runs out."
+	case name != "":
+		return "It seems to have been ended by " + name + "."
+	}
+	return ""
+}
 
 // DescribeJob says in one line how a job stands.
 func DescribeJob(j *shadow.Job) string {
@@ -61,7 +79,9 @@ func DescribeJob(j *shadow.Job) string {
 	}
 	if !j.IsRunning() {
 		code, _ := j.Wait()
-		state = fmt.Sprint("has ended with exit code ", code)
+		if state = fmt.Sprint("has ended with exit code ", code); code == killed {
+			state = "was stopped or killed"
+		}
 	} else if len(ports) > 0 {
 		state = "listens on " + strings.Join(ports, " and ")
 	}

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -40,6 +41,11 @@ func All() []*Tool {
 // Lent returns the tools that only other agents are offered.
 func Lent() []*Tool { return []*Tool{echo, harnessHealth} }
 
+// BuiltIn returns the names of all that are no other program's.
+func BuiltIn() []string {
+	return Names(slices.Concat(All(), Lent(), []*Tool{Search, SkillLoad, TeamRun, TeamAsk}))
+}
+
 // A Tool is one thing that the model can call.
 type Tool struct {
 	Name        string
@@ -64,7 +70,7 @@ type Env struct {
 	Jobs        []*shadow.Job
 	Run         func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
 	Ask         func(ctx context.Context, question string, options []string) (answer string, err error)
-	Foreign     []*Tool // all of other programs', whether offered yet or not
+	Others      []*Tool // that a search may find
 	Todos       Backlog
 	Team        Team
 	Health      func(context.Context) (string, error)

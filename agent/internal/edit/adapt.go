@@ -3,6 +3,8 @@ package edit
 import (
 	"slices"
 	"strings"
+
+	"jarvis/agent/internal/align"
 )
 
 // adapt returns changes to a quote as changes to the lines that it matched,
@@ -84,13 +86,13 @@ func respell(quoted, actual, added []line) []string {
 	}
 	old, own, next := tokens(joinBodies(quoted)), tokens(joinBodies(actual)), tokens(joinBodies(added))
 	respelt := slices.Clone(next)
-	for i, j := range common(old, next) {
+	align.Shared(old, next, func(i, j int) {
 		// Among all new neighbours, a quotation mark is the same only by chance.
 		// Newlines enclose both texts, so any other token has neighbours.
 		if old[i] != own[i] && (old[i] == "\uFFFD" || old[i-1] == next[j-1] || old[i+1] == next[j+1]) {
 			respelt[j] = own[i]
 		}
-	}
+	})
 	return strings.Split(strings.Join(respelt, ""), "\n")[1:]
 }
 

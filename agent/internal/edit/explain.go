@@ -3,18 +3,18 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
 // An error goes into the model's context, so what it shows is bounded.
 const maxShownLines, maxShownWidth, maxListedLines = 24, 240, 10
 
-var numbered = regexp.MustCompile(`^\d+(\t|→|:| ?\||$)`)
+var numbered = lazy.Pattern(`^\d+(\t|→|:| ?\||$)`)
 
 // explain says why q has no match that ends after offset from, in words that follow the quote's name.
 func (d *document) explain(q quote, from int) error {
@@ -22,7 +22,7 @@ func (d *document) explain(q quote, from int) error {
 	if from > 0 {
 		problem += fmt.Sprintf(" from line %d on, where its @@ line is", d.lineAt(from)+1)
 	}
-	isNumbered := func(l line) bool { return numbered.MatchString(l.body) }
+	isNumbered := func(l line) bool { return numbered().MatchString(l.body) }
 	isUnnumbered := func(l line) bool { return l.body != "" && !isNumbered(l) }
 	if slices.ContainsFunc(q.lines, isNumbered) && !slices.ContainsFunc(q.lines, isUnnumbered) {
 		problem += "; its lines start with line numbers, which are not part of the file, so leave them out"

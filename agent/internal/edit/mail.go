@@ -1,17 +1,18 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"jarvis/agent/internal/lazy"
 )
 
 var (
-	mailStart   = regexp.MustCompile(`^(From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001|Subject: \[)`)
-	coverLetter = regexp.MustCompile(`^Subject: \[[^\]]*\b0+/\d+\]`)
-	statSummary = regexp.MustCompile(`^ \d+ files? changed`)
-	multipart   = regexp.MustCompile(`^Content-Type: multipart/mixed; boundary="(.+)"`)
-	gitVersion  = regexp.MustCompile(`^\d+\.\d+`)
+	mailStart   = lazy.Pattern(`^(From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001|Subject: \[)`)
+	coverLetter = lazy.Pattern(`^Subject: \[[^\]]*\b0+/\d+\]`)
+	statSummary = lazy.Pattern(`^ \d+ files? changed`)
+	multipart   = lazy.Pattern(`^Content-Type: multipart/mixed; boundary="(.+)"`)
+	gitVersion  = lazy.Pattern(`^\d+\.\d+`)
 )
 
 // diffsIn returns the ranges of lines that may hold a diff: all of them, or a part of each mail.
@@ -25,7 +26,7 @@ func diffsIn(lines []string) []span {
 	}
 	for i, line := range lines {
 		// A subject starts a mail only if it has lost its first line.
-		if hasAnyPrefix(line, "From ", "Subject: ") && mailStart.MatchString(line) && (!isMail || line[0] == 'F') {
+		if hasAnyPrefix(line, "From ", "Subject: ") && mailStart().MatchString(line) && (!isMail || line[0] == 'F') {
 			endPart(i)
 			start, isMail = i, true
 		}
@@ -39,11 +40,11 @@ func diffIn(lines []string, isMail bool) span {
 		return span{0, signatureStart(lines, false)}
 	}
 	headers := lines[:max(slices.Index(lines, "\n"), 0)]
-	if slices.ContainsFunc(headers, coverLetter.MatchString) {
+	if slices.ContainsFunc(headers, coverLetter().MatchString) {
 		return span{}
 	}
-	if i := slices.IndexFunc(headers, multipart.MatchString); i >= 0 {
-		if part, ok := lastAttachment(lines, "--"+multipart.FindStringSubmatch(headers[i])[1]); ok {
+	if i := slices.IndexFunc(headers, multipart().MatchString); i >= 0 {
+		if part, ok := lastAttachment(lines, "--"+multipart().FindStringSubmatch(headers[i])[1]); ok {
 			return part
 		}
 	}
@@ -93,7 +94,7 @@ func diffstatEnd(mail []string) int {
 			indented, counted = true, false
 		case line[0] != ' ':
 			indented, counted = false, false
-		case indented && statSummary.MatchString(line):
+		case indented && statSummary().MatchString(line):
 			counted = true
 		}
 	}
@@ -104,7 +105,7 @@ func diffstatEnd(mail []string) int {
 // The same "-- " could be a removed line, so what follows it decides.
 func signatureStart(lines []string, isMail bool) int {
 	for i, line := range slices.Backward(lines) {
-		if line == "-- \n" && i+1 < len(lines) && !isHunkLine(lines[i+1]) && (isMail || gitVersion.MatchString(lines[i+1])) {
+		if line == "-- \n" && i+1 < len(lines) && !isHunkLine(lines[i+1]) && (isMail || gitVersion().MatchString(lines[i+1])) {
 			return i
 		}
 		if isChange(line) || isHeader(line) {

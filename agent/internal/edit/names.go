@@ -2,13 +2,13 @@ package edit
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/sourcegraph/go-diff/diff"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
@@ -96,12 +96,12 @@ func parseNames(header string) diff.FileDiff {
 	return *files[0]
 }
 
-var timestamp = regexp.MustCompile(`\s+(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?(?: [-+]\d{4})?)$`)
+var timestamp = lazy.Pattern(`\s+(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?(?: [-+]\d{4})?)$`)
 
 // tidyName leaves after a name only a time, in the form that go-diff reads.
 func tidyName(line string) string {
-	name, _, _ := strings.Cut(timestamp.ReplaceAllString(line, ""), "\t")
-	if found := timestamp.FindStringSubmatch(line); found != nil {
+	name, _, _ := strings.Cut(timestamp().ReplaceAllString(line, ""), "\t")
+	if found := timestamp().FindStringSubmatch(line); found != nil {
 		return name + "\t" + found[1]
 	}
 	return name

@@ -3,10 +3,10 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
@@ -19,7 +19,7 @@ func ParsePatch(patch string) ([]Patch, error) {
 		return nil, errors.New("its lines end in a bare carriage return; save it with LF or CRLF")
 	}
 	first := slices.IndexFunc(lines, isHeader)
-	if first >= 0 && opensEnvelope(lines[first]) && !slices.ContainsFunc(lines[:first], mailStart.MatchString) {
+	if first >= 0 && opensEnvelope(lines[first]) && !slices.ContainsFunc(lines[:first], mailStart().MatchString) {
 		return parseEnvelope(&scanner{lines: lines})
 	}
 	var patches []Patch
@@ -83,11 +83,11 @@ func (s *scanner) errorf(format string, args ...any) error {
 
 func (s *scanner) atFence() bool { return hasAnyPrefix(s.peek(0), "```", "~~~") }
 
-var dashedProse = regexp.MustCompile(`^(- \S|--+$|--\pL)`) // a bullet, a rule or a flag
+var dashedProse = lazy.Pattern(`^(- \S|--+$|--\pL)`) // a bullet, a rule or a flag
 
 // skipProse steps over a line that is no part of a patch, and reports false instead if it could be a change.
 func (s *scanner) skipProse(dashesAllowed bool) bool {
-	if line := s.peek(0); isChange(line) && (s.fenced || !dashesAllowed || !dashedProse.MatchString(line)) {
+	if line := s.peek(0); isChange(line) && (s.fenced || !dashesAllowed || !dashedProse().MatchString(line)) {
 		return false
 	}
 	s.fenced = s.fenced != s.atFence()

@@ -2,17 +2,18 @@ package edit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sourcegraph/go-diff/diff"
+
+	"jarvis/agent/internal/lazy"
 )
 
 var (
-	sentence         = regexp.MustCompile(`^\pL+ .*[.:]$|^\p{Lu}\pL+:$`)
-	logEntry         = regexp.MustCompile(`^commit [0-9a-f]{7,}`)
-	submoduleSummary = regexp.MustCompile(`^Submodule (.+) [0-9a-f]+\.{2,3}[0-9a-f]+`) // from git diff --submodule
+	sentence         = lazy.Pattern(`^\pL+ .*[.:]$|^\p{Lu}\pL+:$`)
+	logEntry         = lazy.Pattern(`^commit [0-9a-f]{7,}`)
+	submoduleSummary = lazy.Pattern(`^Submodule (.+) [0-9a-f]+\.{2,3}[0-9a-f]+`) // from git diff --submodule
 )
 
 // parseUnified reads a unified diff as models write it: counts may be wrong or missing, and
@@ -77,8 +78,8 @@ func (r *unifiedReader) step() error {
 		r.at++
 	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ"):
 		return binaryError(strings.TrimSuffix(strings.TrimPrefix(line, "Binary files "), " differ"))
-	case submoduleSummary.MatchString(line):
-		return submoduleError(submoduleSummary.FindStringSubmatch(line)[1])
+	case submoduleSummary().MatchString(line):
+		return submoduleError(submoduleSummary().FindStringSubmatch(line)[1])
 	case opensEnvelope(line) && line[0] == '*':
 		return r.errorf("starts another form of patch; use one form for all the files")
 	default:
@@ -88,7 +89,7 @@ func (r *unifiedReader) step() error {
 }
 
 func (r *unifiedReader) skipLine(file *section) error {
-	r.inProse = r.inProse || r.atFence() || logEntry.MatchString(r.peek(0))
+	r.inProse = r.inProse || r.atFence() || logEntry().MatchString(r.peek(0))
 	switch {
 	case r.skipProse(r.inProse):
 		return nil
@@ -124,7 +125,7 @@ func (r *unifiedReader) readHunk(file *section) error {
 	body := r.lines[r.at : r.at+length]
 	r.at += length
 	file.end, file.binary = r.at, file.binary || hasNUL(body)
-	r.inProse = counted && r.peek(0) == "" && sentence.MatchString(r.peek(1))
+	r.inProse = counted && r.peek(0) == "" && sentence().MatchString(r.peek(1))
 	if !counted {
 		body = withoutTrailingBlanks(body)
 	}

@@ -4,32 +4,30 @@ package front
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"jarvis/agent/internal/lazy"
 	"jarvis/index/text"
 )
 
-var patterns = sync.OnceValue(func() (p struct{ parts, unquoted *regexp.Regexp }) {
-	p.parts = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\z)`)
-	p.unquoted = regexp.MustCompile(`(?m)^(description|argument-hint):[ \t]+([^"'|>\s].*)$`)
-	return p
-})
+var (
+	fenced   = lazy.Pattern(`(?s)\A(\s*)---[ \t]*\n(|.*?\n)---[ \t]*(?:\n|\z)`)
+	unquoted = lazy.Pattern(`(?m)^(description|argument-hint):[ \t]+([^"'|>\s].*)$`)
+)
 
 // Read decodes the front matter into a struct, and returns what follows it.
 func Read(content string, matter any) (body string, err error) {
 	content = strings.ReplaceAll(content, "\r\n", "\n")
-	parts := patterns().parts.FindStringSubmatch(content)
+	parts := fenced().FindStringSubmatch(content)
 	if parts == nil {
 		return "", errors.New("it does not start with front matter; begin it with a line of ---, its name: and description:, and another ---")
 	}
-	front := "\n" + parts[2] // so that an error has the file's line
+	front := strings.Repeat("\n", 1+strings.Count(parts[1], "\n")) + parts[2] // so that an error has the file's line
 	if err := yaml.Unmarshal([]byte(front), matter); err != nil {
 		// Many have a colon in the description, or a hint such as [file] [flags], and no quotes, which other agents let pass.
-		if yaml.Unmarshal([]byte(patterns().unquoted.ReplaceAllString(front, "$1: >-\n  $2")), matter) != nil {
+		if yaml.Unmarshal([]byte(unquoted().ReplaceAllString(front, "$1: >-\n  $2")), matter) != nil {
 			return "", fmt.Errorf("its front matter is not valid (%s); mend that YAML", text.Abridge(strings.Join(strings.Fields(err.Error()), " "), 200))
 		}
 	}

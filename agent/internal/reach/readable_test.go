@@ -1,8 +1,11 @@
 package reach
 
 import (
+	"html"
+	"net/url"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	. "jarvis/index/testkit"
 )
@@ -37,4 +40,26 @@ func TestAPagesTextIsInProportionToThePage(t *testing.T) {
 			t.Errorf("%s: %d bytes became %d", name, len(page), len(converted))
 		}
 	}
+}
+
+func FuzzPage(f *testing.F) {
+	f.Add("<title>T</title><nav>n</nav><main><table><tr><td><ul><li><a href=x>a</a></table><pre>b</pre><img src='data:x'></main>", "text/html", uint8(200))
+	f.Add("<meta charset=gbk>\xbc\xd3<ol start=9><li><blockquote><h1>x", "", uint8(9))
+	f.Add("\xff\xfea\x00", "text/plain", uint8(1))
+	f.Fuzz(func(t *testing.T, page, kind string, limit uint8) {
+		r := Response{Type: kind}
+		if r.read(t.Context(), []byte(page), Request{URL: &url.URL{Scheme: "https", Host: "example.com"}}, int(limit)) == nil {
+			Equal(t, len(r.Text) <= int(limit), true)
+		}
+		if !utf8.ValidString(page) || len(page) > 2000 {
+			return
+		}
+		if converted, err := markdown(t.Context(), []byte(page), "https://example.com/"); err == nil && len(converted) > 40*len(page)+100 {
+			t.Fatalf("%d bytes became %d", len(page), len(converted))
+		}
+		// No word of a page's text is lost, and none of its scripts' is kept.
+		converted := read(t, "<script>unseen()</script><table><tr><td><p>"+html.EscapeString(page)+"</p></table>")
+		Contains(t, converted, strings.FieldsFunc(page, func(r rune) bool { return r < 'a' || r > 'z' })...)
+		Equal(t, strings.Count(converted, "unseen"), strings.Count(strings.ReplaceAll(page, "\x00", ""), "unseen"))
+	})
 }

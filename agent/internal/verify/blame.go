@@ -3,13 +3,12 @@ package verify
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"jarvis/agent/check"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/lazy"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/index/text"
@@ -30,7 +29,7 @@ func (k *Checker) compare(ctx context.Context, c check.Check, failed *event.Chec
 	if err != nil || earlier.Status != event.Failed {
 		return err
 	}
-	if failed.Note != "" && earlier.Note != "" { // both ran out of time
+	if failed.Note != "" && earlier.Note != "" { // neither ran to its end
 		failed.Status = event.NotChecked
 		return nil
 	}
@@ -47,7 +46,7 @@ func (k *Checker) compare(ctx context.Context, c check.Check, failed *event.Chec
 	return nil
 }
 
-var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+`) })
+var number = lazy.Pattern(`[0-9]+`)
 
 // saysNothingNew compares output in which no failure was recognised. Times, counts and line numbers may differ.
 func saysNothingNew(output, earlier string) bool {

@@ -17,6 +17,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/shadow"
+	"jarvis/agent/tool"
 	"jarvis/index"
 	"jarvis/index/text"
 )
@@ -170,6 +171,9 @@ func (k *Checker) run(ctx context.Context, c check.Check, v shadow.View, baselin
 		result.Status = event.Failed
 		for _, f := range c.Failures(v.Draft.Over(v.Snapshot), ended.Output) {
 			result.Failures = append(result.Failures, event.Failure{Path: f.Path, Line: f.Line, Test: f.Test, Message: f.Message})
+		}
+		if len(result.Failures) == 0 {
+			result.Note = tool.Signalled(ended.Code)
 		}
 	}
 	result.Output = strings.ToValidUTF8(text.Cut(ended.Output, maxKeptOutput, "to keep it short"), "\uFFFD")

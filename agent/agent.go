@@ -8,7 +8,7 @@
 //
 // The loop is turn.go. A turn begins in start.go and ends in ending.go, and a step is:
 //
-//	ask.go       one request, with its retries; remember.go makes the history fit
+//	ask.go       one request; attempts.go retries it, and remember.go makes the history fit
 //	calls.go     the calls: admit.go is the guard, and approval.go asks the user
 //	edits.go     the one write path, into the draft; commands.go runs in the shadow
 //	briefing.go  what the model is told unasked
@@ -17,8 +17,9 @@
 // What outlasts a turn:
 //
 //	conversation.go  the log; ledger.go and record.go follow from it, and store.go keeps it
-//	pending.go       the draft as it stands; review.go accepts and rejects
+//	pending.go       the draft as it stands; review.go and accept.go decide on it
 //	landing.go       the only way into the user's files; undo.go and rewind.go go back along it
+//	settle.go        a landing that was cut short
 //
 // Workers (teamwork.go) and learning (learning.go) are built on those. Every
 // other file is one operation that doors call, or a part of one of the above.
@@ -234,8 +235,11 @@ func (a *Agent) all() []*conversation {
 func (a *Agent) where(test func(*conversation) bool) []*conversation {
 	found := slices.DeleteFunc(slices.Collect(maps.Values(a.conversations)), func(c *conversation) bool { return c.isWorker() || !test(c) })
 	slices.SortFunc(found, func(x, y *conversation) int {
-		if x.record.Lent != y.record.Lent {
-			return map[bool]int{true: 1, false: -1}[x.record.Lent]
+		switch {
+		case x.record.Lent && !y.record.Lent:
+			return 1
+		case y.record.Lent && !x.record.Lent:
+			return -1
 		}
 		return cmp.Or(y.record.Prompted.Compare(x.record.Prompted), cmp.Compare(x.id, y.id))
 	})
@@ -244,27 +248,3 @@ func (a *Agent) where(test func(*conversation) bool) []*conversation {
 
 func isRunning(c *conversation) bool { return c.turn != nil }
 func isPending(c *conversation) bool { return len(c.draft) > 0 }
-
-// A signal wakes all who wait for the next change. The zero value is ready.
-type signal struct {
-	mu      sync.Mutex
-	channel chan struct{}
-}
-
-func (s *signal) next() <-chan struct{} {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.channel == nil {
-		s.channel = make(chan struct{})
-	}
-	return s.channel
-}
-
-func (s *signal) fire() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.channel != nil {
-		close(s.channel)
-		s.channel = nil
-	}
-}

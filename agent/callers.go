@@ -57,7 +57,10 @@ func (r Resigned) Prompt() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "Update the callers of %s to its new signature, and leave the signature as it is.\n\nWas: %s\nNow: %s\n\n", r.Qualified(), r.Was, r.Signature)
 	for _, caller := range r.Callers[:min(len(r.Callers), maxListed)] {
-		doubt := map[bool]string{false: " (may mean something else)"}[caller.Certain]
+		doubt := ""
+		if !caller.Certain {
+			doubt = " (may mean something else)"
+		}
 		fmt.Fprintf(&out, "- %s:%d: %s%s\n", caller.Path, caller.Line, text.Abridge(caller.Text, 200), doubt)
 	}
 	if len(r.Callers) > maxListed {

@@ -106,3 +106,13 @@ func after(events []event.Event, seq int64) []event.Event {
 	first, _ := slices.BinarySearchFunc(events, seq+1, func(e event.Event, seq int64) int { return cmp.Compare(e.Seq, seq) })
 	return slices.Clip(events[first:])
 }
+
+// currentTask returns the events from the latest prompt that began a task.
+func (l ledger) currentTask() []event.Event {
+	for i, e := range slices.Backward(l.live) {
+		if message, ok := e.Data.(event.UserMessage); ok && !message.Resumes {
+			return l.live[i:]
+		}
+	}
+	return l.live
+}

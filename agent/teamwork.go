@@ -51,16 +51,6 @@ type delegation struct {
 	call string
 }
 
-// currentTask returns the events from the latest prompt that began a task.
-func (l ledger) currentTask() []event.Event {
-	for i, e := range slices.Backward(l.live) {
-		if message, ok := e.Data.(event.UserMessage); ok && !message.Resumes {
-			return l.live[i:]
-		}
-	}
-	return l.live
-}
-
 func (d delegation) Run(ctx context.Context, plan team.Plan) (tool.Result, error) {
 	log, err := d.conversation.read()
 	if err != nil {

@@ -31,7 +31,11 @@ const (
 
 // Line gives it as a list shows it.
 func (r Recollection) Line() string {
-	return r.Kind + " " + r.ID + ": " + r.Title + map[bool]string{true: " (doubtful)"}[r.Doubtful]
+	line := r.Kind + " " + r.ID + ": " + r.Title
+	if r.Doubtful {
+		line += " (doubtful)"
+	}
+	return line
 }
 
 // Reflection notes how a turn went, just before its end. No model writes it.

@@ -27,3 +27,14 @@ func (CompactionStart) Type() string { return "compaction_start" }
 
 // Type implements Data.
 func (Compaction) Type() string { return "compaction" }
+
+// Context is what Jarvis told the model without being asked.
+type Context struct {
+	Content      string   `json:"content"`
+	Instructions []string `json:"instructions,omitempty"` // the instruction files that it includes
+	Conflicts    []string `json:"conflicts,omitempty"`    // the hunks that it reports as conflicts
+	Reviews      int64    `json:"reviews,omitempty"`      // the number of the last DraftUpdate that it reports
+}
+
+// Type implements Data.
+func (Context) Type() string { return "context" }

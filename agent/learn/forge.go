@@ -130,7 +130,7 @@ func skillOf(sources []*entry) Memory {
 	for _, e := range sources {
 		m.From, tasks, decisions = append(m.From, e.ID), append(tasks, e.Title()), append(decisions, e.Record.Decisions...)
 		for _, step := range e.Record.Steps {
-			if strings.HasSuffix(step, " (failed)") {
+			if strings.HasSuffix(step, failedMark) {
 				pitfalls = append(pitfalls, step)
 			}
 		}
@@ -141,7 +141,7 @@ func skillOf(sources []*entry) Memory {
 	m.ID = digest(m.From)
 	m.Name = cmp.Or(sharedWords(sources), "task-"+m.ID[:4])
 	m.Description = text.Abridge("Use for tasks like these: "+strings.Join(tasks, "; "), 1000)
-	steps := slices.DeleteFunc(slices.Clone(latest.Record.Steps), func(step string) bool { return strings.HasSuffix(step, " (failed)") })
+	steps := slices.DeleteFunc(slices.Clone(latest.Record.Steps), func(step string) bool { return strings.HasSuffix(step, failedMark) })
 	if latest.Record.Checks != "" {
 		steps = append(steps, "Checks: "+latest.Record.Checks)
 	}

@@ -16,6 +16,9 @@ import (
 
 const maxTask, maxLine, maxListed = 2000, 300, 24
 
+// failedMark ends a stored step that went wrong.
+const failedMark = " (failed)"
+
 // Reflect notes how a turn went, from its events so far.
 func Reflect(turn []event.Event, outcome string) event.Reflection {
 	r := event.Reflection{Outcome: outcome, Path: []string{}, DurationMS: time.Since(turn[0].Time).Milliseconds()}
@@ -123,7 +126,11 @@ func (p *Episode) steps(leftOut func(path string) bool) (steps, decisions []stri
 					decisions = append(decisions, "The stack: "+plan.Stack)
 				}
 			default:
-				steps = append(steps, call.Name+" "+call.Subject()+map[bool]string{true: " (failed)"}[data.Error])
+				step := call.Name + " " + call.Subject()
+				if data.Error {
+					step += failedMark
+				}
+				steps = append(steps, step)
 			}
 		case event.DraftUpdate:
 			if paths := slices.DeleteFunc(slices.Clone(data.Paths), leftOut); data.Cause == event.Proposed && len(paths) > 0 {
@@ -133,7 +140,7 @@ func (p *Episode) steps(leftOut func(path string) bool) (steps, decisions []stri
 			if data.Kind == event.Assigned && len(data.Payload.Files) > 0 {
 				steps = append(steps, "gave "+data.Subtask+" to a "+data.To+" worker")
 			} else if data.Kind == event.SentBack {
-				steps = append(steps, data.Subtask+" was sent back: "+text.Abridge(data.Payload.Reasons[0], maxLine/2)+" (failed)")
+				steps = append(steps, data.Subtask+" was sent back: "+text.Abridge(data.Payload.Reasons[0], maxLine/2)+failedMark)
 			}
 		case event.Question:
 			question = data.Question

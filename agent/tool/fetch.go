@@ -11,7 +11,6 @@ import (
 
 	"jarvis/agent/guard"
 	"jarvis/agent/internal/reach"
-	"jarvis/agent/shadow"
 )
 
 type fetchArguments struct {
@@ -98,12 +97,4 @@ func (env Env) fetched(request reach.Request, response reach.Response) Result {
 		shown += fmt.Sprintf("\n[the rest is over [limits].fetch_bytes, which is %d]", env.Limits.FetchBytes)
 	}
 	return Result{Text: shown, Failed: response.Failed}
-}
-
-// paged cuts a long text as a command's output is cut, so that the model can read on without asking for it again.
-func (env Env) paged(long string) string {
-	output := shadow.NewOutput(env.Outputs, env.Limits.OutputChars, env.Limits.SavedOutputBytes)
-	defer output.Close()
-	output.Add(env.Redact(long))
-	return output.Read()
 }

@@ -56,20 +56,3 @@ func (f Foreign) run(ctx context.Context, env Env, arguments json.RawMessage) (R
 	result, err := f.Call(ctx, arguments)
 	return Result{Text: env.paged(result.Text), Failed: result.Failed, Images: result.Images}, err
 }
-
-// Names returns the tools' names.
-func Names(tools []*Tool) []string {
-	names := make([]string, len(tools))
-	for i, t := range tools {
-		names[i] = t.Name
-	}
-	return names
-}
-
-// Size returns the bytes that offering some tools takes.
-func Size(tools []*Tool) (size int) {
-	for _, t := range tools {
-		size += len(t.Name) + len(t.Description) + len(t.Schema())
-	}
-	return size
-}

@@ -6,17 +6,13 @@
 package tool
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
@@ -130,83 +126,6 @@ type Result struct {
 	Touched     []string // the files that the model has now seen or changed
 }
 
-type schema struct {
-	json    json.RawMessage
-	checker *jsonschema.Resolved
-}
-
-// define makes a tool whose arguments, and their schema, are the struct A.
-func define[A any](name string, effect guard.Effect, description string, run func(context.Context, Env, A) (Result, error)) *Tool {
-	return &Tool{
-		Name: name, Description: description, Effect: effect,
-		schema: sync.OnceValue(schemaOf[A]),
-		bind: func(raw json.RawMessage) (Action, error) {
-			var arguments A
-			err := json.Unmarshal(raw, &arguments)
-			return func(ctx context.Context, env Env) (Result, error) { return run(ctx, env, arguments) }, err
-		},
-	}
-}
-
-func schemaOf[A any]() schema {
-	derived := must(jsonschema.For[A](nil))
-	if derived.Properties == nil {
-		derived.Properties = map[string]*jsonschema.Schema{} // some services refuse an object without them
-	}
-	for _, property := range derived.Properties {
-		if len(property.Types) == 2 { // a list or a pointer; not every service takes ["null", T]
-			property.Type, property.Types = property.Types[1], nil
-		}
-	}
-	return schema{must(json.Marshal(derived)), must(derived.Resolve(nil))}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// Schema returns the JSON Schema of the tool's arguments.
-func (t *Tool) Schema() json.RawMessage { return t.schema().json }
-
-// Bind checks a call's arguments against the schema.
-func (t *Tool) Bind(arguments json.RawMessage) (Action, error) {
-	var object map[string]any
-	if !bytes.HasPrefix(arguments, []byte("{")) || json.Unmarshal(arguments, &object) != nil {
-		return nil, fmt.Errorf("the arguments are not a JSON object: %s; call %s again with one that fits %s", text.Abridge(string(arguments), 200), t.Name, t.Schema())
-	}
-	dropNulls(object)
-	var err error
-	if checker := t.schema().checker; checker != nil {
-		err = checker.Validate(object)
-	}
-	if err == nil {
-		var action Action
-		if action, err = t.bind(arguments); err == nil {
-			return action, nil
-		}
-	}
-	return nil, fmt.Errorf("wrong arguments (%s); call %s again with ones that fit %s", text.Abridge(err.Error(), 300), t.Name, t.Schema())
-}
-
-// dropNulls is for models that write null for an argument that they do not use.
-func dropNulls(value any) {
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			dropNulls(item)
-		}
-	case map[string]any:
-		for key, field := range value {
-			if dropNulls(field); field == nil {
-				delete(value, key)
-			}
-		}
-	}
-}
-
 const (
 	maxListed   = 200
 	maxLineSize = 300 // of a line quoted in a list
@@ -238,4 +157,29 @@ func (env Env) resolve(name string) (string, error) {
 
 func (env Env) cut(output string) Result {
 	return Result{Text: text.Cut(output, env.Limits.OutputChars, "to fit [limits].output_chars")}
+}
+
+// Names returns the tools' names.
+func Names(tools []*Tool) []string {
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// Size returns the bytes that offering some tools takes.
+func Size(tools []*Tool) (size int) {
+	for _, t := range tools {
+		size += len(t.Name) + len(t.Description) + len(t.Schema())
+	}
+	return size
+}
+
+// paged cuts a long text as a command's output is cut, so that the model can read on without asking for it again.
+func (env Env) paged(long string) string {
+	output := shadow.NewOutput(env.Outputs, env.Limits.OutputChars, env.Limits.SavedOutputBytes)
+	defer output.Close()
+	output.Add(env.Redact(long))
+	return output.Read()
 }

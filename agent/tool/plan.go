@@ -1,0 +1,32 @@
+package tool
+
+import (
+	"context"
+
+	"jarvis/agent/event"
+	"jarvis/agent/guard"
+)
+
+// PlanUpdate is the name of the tool that replaces the plan.
+const PlanUpdate = "plan.update"
+
+type planArguments struct {
+	Items []struct {
+		ID     string `json:"id"`
+		Title  string `json:"title"`
+		Status string `json:"status" jsonschema:"pending, in_progress, completed, cancelled or blocked"`
+	} `json:"items"`
+}
+
+var planUpdate = define(PlanUpdate, guard.Reads,
+	"Show the user your plan, replacing the whole of the last one. Call it again as steps start and finish.",
+	func(_ context.Context, _ Env, a planArguments) (Result, error) {
+		plan := event.PlanUpdate{Items: []event.PlanItem{}}
+		for _, item := range a.Items {
+			if err := event.CheckStatus(item.Status); err != nil {
+				return Result{}, err
+			}
+			plan.Items = append(plan.Items, event.PlanItem{ID: item.ID, Title: item.Title, Status: item.Status})
+		}
+		return Result{Text: "The plan is updated.", Plan: &plan}, nil
+	})

@@ -33,18 +33,17 @@ func (c *chat) complete() {
 			c.menu.offers = append(c.menu.offers, offer{text: past})
 		}
 	case before == "" && strings.HasPrefix(word, "/"):
-		c.menu = menu{word: word}
-		for _, command := range slashCommands() {
-			if strings.HasPrefix(command.name, word) {
-				c.menu.offers = append(c.menu.offers, offer{command.name, command.short})
-			}
+		commands := commandOffers(word)
+		c.menu = menu{offers: commands, word: word}
+		if c.link.current() != nil { // the first key of /quit must not start a daemon
+			c.fetchOffers(word, func(ctx context.Context) []offer {
+				return slices.Concat(commands, startingWith(word, c.skills(ctx, "/")))
+			})
 		}
 	case strings.HasPrefix(word, "@"):
 		c.fetchOffers(word, func(ctx context.Context) []offer { return c.mentions(ctx, word) })
 	case strings.HasPrefix(word, "$"):
-		c.fetchOffers(word, func(ctx context.Context) []offer {
-			return slices.DeleteFunc(c.skills(ctx, "$"), func(o offer) bool { return !strings.HasPrefix(o.text, word) })
-		})
+		c.fetchOffers(word, func(ctx context.Context) []offer { return startingWith(word, c.skills(ctx, "$")) })
 	case hasArgument && command.offers != nil:
 		c.fetchOffers(word, func(ctx context.Context) []offer {
 			return slices.DeleteFunc(command.offers(c, ctx), func(o offer) bool { return !strings.Contains(o.text+" "+o.note, word) })
@@ -54,12 +53,27 @@ func (c *chat) complete() {
 	}
 }
 
+func commandOffers(word string) (offers []offer) {
+	for _, command := range slashCommands() {
+		offers = append(offers, offer{command.name, command.short})
+	}
+	return startingWith(word, offers)
+}
+
+func startingWith(word string, offers []offer) []offer {
+	return slices.DeleteFunc(offers, func(o offer) bool { return !strings.HasPrefix(o.text, word) })
+}
+
 func (c *chat) fetchOffers(word string, fetch func(context.Context) []offer) {
 	typed := c.prompt.Text()
 	c.spawn(func() {
 		offers := fetch(c.life)
 		c.post(func() {
-			if c.editor() == c.prompt && c.prompt.Text() == typed {
+			switch {
+			case c.editor() != c.prompt || c.prompt.Text() != typed || c.menu.searching:
+			case c.menu.word == word && c.menu.at < len(offers): // the user may be choosing already
+				c.menu.offers = offers
+			default:
 				c.menu = menu{offers: offers, word: word}
 			}
 		})

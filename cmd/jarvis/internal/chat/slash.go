@@ -14,15 +14,17 @@ import (
 )
 
 // It matches a skill's name too. A path such as /etc/hosts begins a prompt, and is no command.
-var slashCommand = regexp.MustCompile(`^/[a-z][a-z0-9-]*(\s|$)`)
+var slashCommand = regexp.MustCompile(`^/[a-z][a-z0-9-]*([\s\pZ]|$)`)
 
-var argument, quoted = regexp.MustCompile(`("[^"]*"|\S)+`), regexp.MustCompile(`"([^"]*)"`)
+var argument, quoted = regexp.MustCompile(`("[^"]*"|[^\s\pZ])+`), regexp.MustCompile(`"([^"]*)"`)
 
 // inChat rewords remedies that name the command line. Typed here, those would go to the model.
 var inChat = strings.NewReplacer(
 	"`jarvis accept", "`/accept", "`jarvis reject", "`/reject", "`jarvis diff", "`/diff", "`jarvis rewind", "`/rewind",
 	"`jarvis retry ID`", "`/review`", "`jarvis conversations`", "`/resume`", "`jarvis cancel`", "Ctrl-C",
 )
+
+const takesPrompt = "[PROMPT]"
 
 // A slash is one of the chat's commands.
 type slash struct {
@@ -42,7 +44,7 @@ func slashCommands() []slash {
 		{"/undo", "", "Take back the last landing", borrowed("undo"), nil},
 		{"/redo", "", "Bring it back", borrowed("redo"), nil},
 		{"/rewind", "[N]", "List the prompts; go back to before one", (*chat).rewind, nil},
-		{"/plan", "[PROMPT]", "Only plan from now on, or stop that", (*chat).plan, nil},
+		{"/plan", takesPrompt, "Only plan from now on, or stop that", (*chat).plan, nil},
 		{"/continue", "", "Carry a plan out, or go on after a stop", (*chat).goOn, nil},
 		{"/model", "[[PROVIDER:]NAME]", "Show or change the model", (*chat).setModel, (*chat).models},
 		{"/mode", "[MODE]", "Show or change the approval mode", (*chat).setMode, func(*chat, context.Context) []offer { return slices.Clone(modes) }},
@@ -51,7 +53,7 @@ func slashCommands() []slash {
 		{"/reset", "", "Begin a new conversation", (*chat).reset, nil},
 		{"/compact", "", "Shorten the model's memory of this one", (*chat).compact, nil},
 		{"/todo", "[add|done|…]", "List and change the backlog", borrowed("todo"), nil},
-		{"/team", "[PROMPT]", "Give prompts to a team of agents, or stop that", (*chat).team, nil},
+		{"/team", takesPrompt, "Give prompts to a team of agents, or stop that", (*chat).team, nil},
 		{"/feedback", "good|bad [TEXT]", "Rate the last turn", borrowed("feedback"), nil},
 		{"/memory", "[show|forget|…]", "List what Jarvis has learnt", borrowed("memory"), nil},
 		{"/skills", "[show|forget]", "List the skills", borrowed("skills"), nil},
@@ -69,16 +71,23 @@ func findCommand(name string) (slash, bool) {
 	return slash{}, false
 }
 
+// cutCommand splits a line that slashCommand matches.
+func cutCommand(line string) (name, rest string) {
+	name = strings.Fields(line)[0]
+	return name, strings.TrimSpace(line[len(name):])
+}
+
 func (c *chat) command(line string) {
-	name := strings.Fields(line)[0]
+	name, rest := cutCommand(line)
 	command, known := findCommand(name)
-	rest := strings.TrimSpace(line[len(name):])
 	switch {
 	case !known:
 		c.callSkill(name, line)
 	case rest != "" && command.usage == "" && !strings.HasPrefix(rest, "--"):
 		c.hint = name + " takes no argument."
 		c.keep(line)
+	case rest != "" && command.usage == takesPrompt: // which the log will show
+		command.run(c, rest)
 	default:
 		c.out.Printf("\n%s\n", c.out.Faint("> "+render.Clean(line)))
 		command.run(c, rest)
@@ -104,10 +113,7 @@ func (c *chat) callSkill(name, line string) {
 // borrowed runs a command of the command line, on the chat's conversation if it takes one.
 func borrowed(name string) func(*chat, string) {
 	return func(c *chat, rest string) {
-		var args []string
-		for _, arg := range argument.FindAllString(rest, -1) {
-			args = append(args, quoted.ReplaceAllString(arg, "$1"))
-		}
+		args := arguments(rest)
 		if c.options.Command(name, c.out, c).Flags().Lookup("conversation") != nil {
 			if !c.hasConversation() {
 				return
@@ -121,6 +127,14 @@ func borrowed(name string) func(*chat, string) {
 			return c.execute(ctx, out, name, args)
 		})
 	}
+}
+
+// arguments splits a line at spaces outside double quotes. Unlike in a shell, an apostrophe or a backslash is only text.
+func arguments(line string) (args []string) {
+	for _, arg := range argument.FindAllString(line, -1) {
+		args = append(args, quoted.ReplaceAllString(arg, "$1"))
+	}
+	return args
 }
 
 func (c *chat) execute(ctx context.Context, out *render.Terminal, name string, args []string) error {
@@ -169,7 +183,7 @@ func (c *chat) help(string) {
 	}
 	c.out.Printf("\n")
 	entry("@NAME", "Show the model a file or a symbol; Tab completes")
-	entry("$NAME", "Call for a skill; Tab completes")
+	entry("$NAME, /NAME", "Call for a skill; Tab completes")
 	entry("Enter, Tab", "During a turn: steer it; queue for after it")
 	entry("Alt-Enter, Ctrl-J", "Begin a new line")
 	entry("Up, Down, Ctrl-R", "Recall or search earlier prompts")

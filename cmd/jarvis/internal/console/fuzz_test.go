@@ -1,6 +1,8 @@
 package console
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,5 +58,23 @@ func FuzzEditor(f *testing.F) {
 		}
 		e.ReplaceWord("看")
 		Equal(t, strings.Trim(e.Text(), "看 \t\n"), "")
+	})
+}
+
+// Whatever a crash or another program has left in the file, the next entry is kept.
+func FuzzHistory(f *testing.F) {
+	f.Add([]byte(`{"scope":"here","text":"one"}` + "\n"))
+	f.Add([]byte(`{"scope":"here","te`))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		file := filepath.Join(t.TempDir(), "history")
+		Check(t, os.WriteFile(file, stored, 0o600))
+		h, err := OpenHistory(file, "here")
+		Check(t, err)
+		Check(t, h.Add("the next"))
+		h, err = OpenHistory(file, "here")
+		Check(t, err)
+		e := NewEditor()
+		h.Step(e, 1)
+		Equal(t, e.Text(), "the next")
 	})
 }

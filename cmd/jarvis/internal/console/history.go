@@ -42,9 +42,13 @@ func OpenHistory(file, scope string) (*History, error) {
 			h.entries = append(h.entries, e.Text)
 		}
 	}
-	if len(stored) > maxHistoryBytes {
-		_, newer, _ := bytes.Cut(stored[len(stored)-maxHistoryBytes/2:], []byte("\n"))
-		err = renameio.WriteFile(file, newer, 0o600)
+	kept := stored
+	if len(kept) > maxHistoryBytes {
+		_, kept, _ = bytes.Cut(kept[len(kept)-maxHistoryBytes/2:], []byte("\n"))
+	}
+	// A torn last line would swallow the next entry.
+	if kept = kept[:bytes.LastIndexByte(kept, '\n')+1]; len(kept) < len(stored) {
+		err = renameio.WriteFile(file, kept, 0o600)
 	}
 	return h, err
 }

@@ -21,7 +21,10 @@ func (t *Terminal) Hunks(hunks []wire.Hunk) {
 
 // Diff draws a diff for reading, with the changed words marked.
 func (t *Terminal) Diff(diff string) {
-	for lines := text.Lines(Clean(diff)); len(lines) > 0; {
+	if diff = Clean(diff); diff != "" && !strings.HasSuffix(diff, "\n") {
+		diff += "\n"
+	}
+	for lines := text.Lines(diff); len(lines) > 0; {
 		old, rest := cutSide(lines, "-")
 		next, rest := cutSide(rest, "+")
 		if len(rest) < len(lines) {

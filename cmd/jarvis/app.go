@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -69,6 +70,13 @@ func (a *app) clientOptions() (client.Options, error) {
 
 func (a *app) note(message string) { a.err.Note(message) }
 
+// sayIfNone keeps an empty result from passing for a command that did nothing. A script needs no such word.
+func (a *app) sayIfNone(found int, message string) {
+	if found == 0 && a.out.IsScreen {
+		a.err.Printf("%s\n", message)
+	}
+}
+
 // connected runs work with a connection to the daemon.
 func (a *app) connected(ctx context.Context, work func(*client.Client) error) error {
 	options, err := a.clientOptions()
@@ -83,6 +91,33 @@ func (a *app) connected(ctx context.Context, work func(*client.Client) error) er
 	return work(c)
 }
 
+// call makes one request, and shows that it waits. The chat shows that by itself.
+func call[P, R any](ctx context.Context, a *app, c *client.Client, method wire.Method[P, R], params P) (R, error) {
+	if a.host == nil {
+		defer a.err.Busy(activityOf(string(method)))()
+	}
+	return client.Call(ctx, c, method, params)
+}
+
+func activityOf(method string) string {
+	switch {
+	case method == string(wire.ProjectCheck) || method == string(wire.ProjectFix) || method == string(wire.DraftVerify):
+		return "Running the checks"
+	case strings.HasPrefix(method, "jarvis/index/"):
+		return "Reading the workspace"
+	}
+	return "Working"
+}
+
+// fetch connects, and returns the result of one request.
+func fetch[P, R any](ctx context.Context, a *app, method wire.Method[P, R], params P) (result R, err error) {
+	err = a.connected(ctx, func(c *client.Client) (err error) {
+		result, err = call(ctx, a, c, method, params)
+		return err
+	})
+	return result, err
+}
+
 // request connects, and shows the result of one request.
 func request[P, R any](ctx context.Context, a *app, method wire.Method[P, R], params P, draw func(R)) error {
 	return a.connected(ctx, func(c *client.Client) error { return show(ctx, a, c, method, params, draw) })
@@ -90,7 +125,7 @@ func request[P, R any](ctx context.Context, a *app, method wire.Method[P, R], pa
 
 // show makes one request, and prints its result as JSON or with draw.
 func show[P, R any](ctx context.Context, a *app, c *client.Client, method wire.Method[P, R], params P, draw func(R)) error {
-	result, err := client.Call(ctx, c, method, params)
+	result, err := call(ctx, a, c, method, params)
 	if err != nil {
 		return err
 	}

@@ -67,9 +67,9 @@ func (a *app) openChat(ctx context.Context, first wire.TurnParams) error {
 func (a *app) lend(name string, out *render.Terminal, host chat.Host) *cobra.Command {
 	own := *a
 	own.out, own.err, own.host = out, out, host
-	return map[string]func() *cobra.Command{
+	return explainArguments(map[string]func() *cobra.Command{
 		"diff": own.diffCommand, "accept": own.acceptCommand, "reject": own.rejectCommand, "verify": own.verifyCommand,
 		"undo": own.undoCommand, "redo": own.redoCommand, "rewind": own.rewindCommand, "conversations": own.conversationsCommand,
 		"policy": own.policyCommand, "todo": own.todoCommand, "feedback": own.feedbackCommand, "memory": own.memoryCommand, "skills": own.skillsCommand,
-	}[name]()
+	}[name]())
 }

@@ -47,30 +47,25 @@ func (a *app) fixCommand() *cobra.Command {
 				}
 			}
 			return a.connected(cmd.Context(), func(c *client.Client) error {
-				a.sayChecking()
 				return a.remindOfReview(runTurn(cmd.Context(), a, c, wire.ProjectFix, params))
 			})
 		},
 	}
 }
 
-func (a *app) sayChecking() {
-	if a.err.IsScreen {
-		a.err.Printf("%s\n", a.err.Faint("Running the checks in the shadow…"))
-	}
-}
-
-var errChecksFailed = errors.New("the checks did not pass")
+var errChecksFailed, errNoVerdict = errors.New("the checks did not pass"), errors.New("not every check could give a verdict")
 
 // showChecks fails unless every check gave a verdict, and passed.
 func showChecks[P any](ctx context.Context, a *app, c *client.Client, method wire.Method[P, wire.CheckResult], params P) error {
-	a.sayChecking()
-	result, err := client.Call(ctx, c, method, params)
+	result, err := call(ctx, a, c, method, params)
 	if err == nil {
 		err = a.result(result, func() { a.out.Checks(result) })
 	}
-	if err == nil && result.Status != event.Passed && len(result.Checks) > 0 {
-		return errChecksFailed
+	switch {
+	case err != nil || result.Status == event.Passed || len(result.Checks) == 0:
+		return err
+	case result.Status == event.NotChecked:
+		return errNoVerdict
 	}
-	return err
+	return errChecksFailed
 }

@@ -6,10 +6,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
-	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon"
 	"jarvis/daemon/client"
-	"jarvis/daemon/config"
 	"jarvis/daemon/forward"
 )
 
@@ -90,26 +88,5 @@ func (a *app) lspCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().Bool("stdio", true, "accepted because editors pass it; there is no other transport")
-	return cmd
-}
-
-func (a *app) trustCommand() *cobra.Command {
-	var revoke bool
-	cmd := &cobra.Command{
-		Use: "trust", Short: "Let the settings, plugins and roles in this workspace's .jarvis take effect", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			source, root, err := a.locate()
-			if root == "" { // a broken file must not stand in the way of revoking it
-				return err
-			}
-			if err := config.Trust(source, root, !revoke); err != nil {
-				return err
-			}
-			return a.result(map[string]bool{"trusted": !revoke}, func() {
-				a.out.Printf("%s is %s.\n", render.Clean(root), map[bool]string{false: "trusted", true: "no longer trusted"}[revoke])
-			})
-		},
-	}
-	cmd.Flags().BoolVar(&revoke, "revoke", false, "take the trust back")
 	return cmd
 }

@@ -62,7 +62,7 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 	a.out.Printf("The daemon, index, tools, draft and tests below are real. The provider is a script, not a model.\n")
 	for _, s := range []step{
 		{"check", func() error {
-			if err := showChecks(ctx, a, c, wire.ProjectCheck, wire.None{}); !errors.Is(err, errChecksFailed) {
+			if err := showChecks(ctx, a, c, wire.ProjectCheck, wire.None{}); !errors.Is(err, errChecksFailed) && !errors.Is(err, errNoVerdict) {
 				return err
 			}
 			return nil

@@ -24,20 +24,27 @@ func (a *app) doctorCommand() *cobra.Command {
 				return err
 			}
 			var findings []doctor.Finding
-			failed := 0
+			failed, done := 0, func() {}
+			note := func(message string) {
+				done()
+				a.note(message)
+				done = a.err.Busy("Checking")
+			}
 			examination := doctor.Examination{
 				Source: source, Clues: clues,
-				Client: client.Options{Environ: source.Environ, ConfigFile: source.File, Program: program, Version: version, Notice: a.note},
+				Client: client.Options{Environ: source.Environ, ConfigFile: source.File, Program: program, Version: version, Notice: note},
 				Report: func(f doctor.Finding) {
 					if findings = append(findings, f); f.Status == doctor.Failed {
 						failed++
 					}
-					if !a.json && cmd.Context().Err() == nil {
+					if done(); !a.json && cmd.Context().Err() == nil {
 						a.drawFinding(f)
 					}
+					done = a.err.Busy("Checking")
 				},
 			}
 			examination.Run(cmd.Context())
+			done()
 			if err := a.result(findings, func() {}); err != nil || failed == 0 {
 				return err
 			}

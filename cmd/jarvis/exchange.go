@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jarvis/daemon/client"
 	"jarvis/daemon/config"
 	"jarvis/lsp/wire"
 )
@@ -32,16 +31,14 @@ func (a *app) exportCommand() *cobra.Command {
 			if !slices.Contains(kinds, params.What) {
 				return usage(fmt.Sprintf("%q cannot be exported; use patch, changes, snapshot or log, and > FILE to save it", params.What))
 			}
-			return a.connected(cmd.Context(), func(c *client.Client) error {
-				document, err := client.Call(cmd.Context(), c, wire.DocumentExport, params)
-				if err != nil {
-					return err
-				}
-				for _, note := range document.Notes {
-					a.note(note)
-				}
-				return a.out.Batch(func() { a.out.Printf("%s", a.out.Data(string(document.Content))) })
-			})
+			document, err := fetch(cmd.Context(), a, wire.DocumentExport, params)
+			if err != nil {
+				return err
+			}
+			for _, note := range document.Notes {
+				a.note(note)
+			}
+			return a.out.Batch(func() { a.out.Printf("%s", a.out.Data(string(document.Content))) })
 		},
 	}
 	cmd.Flags().StringVar(&params.Conversation, "conversation", "", "export the draft or log of conversation `ID`")

@@ -15,7 +15,7 @@ import (
 // runTurn shows a turn to its end, and returns how many hunks are then pending. Ctrl-C cancels the turn, or withdraws its queued prompt.
 func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Method[P, wire.Turn], params P) (int, error) {
 	lasting := context.WithoutCancel(ctx)
-	turn, err := client.Call(lasting, c, start, params)
+	turn, err := call(lasting, a, c, start, params)
 	if err != nil {
 		return 0, err
 	}
@@ -37,20 +37,27 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 		draw = shown.HoldingBack()
 	}
 	var last event.Data
+	done := shown.Busy()
 	for e, err := range c.Follow(lasting, turn) {
-		if err == nil {
+		if done(); err == nil {
 			err = a.result(e, func() { draw(e.Data) })
 		}
 		if err != nil {
 			shown.EndLine()
 			return 0, err
 		}
-		last = e.Data
+		last, done = e.Data, shown.Busy()
 	}
-	goOn := "`jarvis run --conversation " + turn.Conversation + "`"
+	done()
+	return shown.Pending, a.conclude(turn.Conversation, last)
+}
+
+// conclude says what a turn's last event leaves to do, and fails unless the turn completed.
+func (a *app) conclude(conversation string, last event.Data) error {
+	goOn := "`jarvis run --conversation " + conversation + "`"
 	switch end := last.(type) {
 	case event.Error:
-		err = errors.New(end.Message)
+		return errors.New(end.Message)
 	case event.Done:
 		if end.Offer == event.CarryOut && !a.json {
 			a.err.Printf("%s Carry it out with %s.\n", a.err.Strong("The plan is ready."), goOn)
@@ -58,11 +65,11 @@ func runTurn[P any](ctx context.Context, a *app, c *client.Client, start wire.Me
 		if end.Queued > 0 {
 			a.note(text.Count(end.Queued, "queued prompt") + " will now run; see `jarvis status`")
 		}
-		err = map[string]error{
+		return map[string]error{
 			event.Cancelled: errors.New("the turn was cancelled"),
 			event.StepLimit: fmt.Errorf("stopped at [agent].max_iterations; go on with %s, or raise --max-iterations", goOn),
 			event.Repeating: errors.New("stopped, since the model went in circles; give it a hint with `jarvis run --continue HINT`, or try another --model"),
 		}[end.Outcome]
 	}
-	return shown.Pending, err
+	return nil
 }

@@ -7,8 +7,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -24,9 +26,6 @@ const (
 	exitUsage       = 2
 	exitInterrupted = 130
 )
-
-// A usageError is a mistake in the command line that the parser cannot see.
-type usageError struct{ error }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -51,6 +50,9 @@ func execute(ctx context.Context) int {
 	case ctx.Err() != nil || errors.Is(err, errInterrupted):
 		return exitInterrupted
 	case !parsed || misused:
+		if _, _, unknown := root.Find(os.Args[1:]); unknown != nil && !strings.Contains(err.Error(), "\n") { // which would be a suggestion
+			err = fmt.Errorf("%w; a prompt goes after `jarvis run`, or `jarvis --prompt` for the chat", err)
+		}
 		a.err.Printf("%s %s\nUsage: %s\nSee `%s --help`.\n", a.err.Bad("jarvis:"), render.Clean(err.Error()), cmd.UseLine(), cmd.CommandPath())
 		return exitUsage
 	}
@@ -93,7 +95,7 @@ func (a *app) rootCommand() *cobra.Command {
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.RunE = func(*cobra.Command, []string) error { return usage("name a shell: bash, zsh, fish or powershell") }
 	}
-	return root
+	return explainArguments(root)
 }
 
 func (a *app) versionCommand() *cobra.Command {
@@ -104,5 +106,3 @@ func (a *app) versionCommand() *cobra.Command {
 		},
 	}
 }
-
-func usage(message string) error { return usageError{errors.New(message)} }

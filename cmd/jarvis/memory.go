@@ -9,7 +9,6 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/cmd/jarvis/internal/render"
-	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
 
@@ -65,19 +64,17 @@ func (a *app) memoryListCommand(use, short string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.connected(cmd.Context(), func(c *client.Client) error {
-				listed, err := client.Call(cmd.Context(), c, wire.MemoryList, query)
-				if err != nil {
-					return err
-				}
-				if !listed.Enabled {
-					a.note("learning is off, so nothing is recorded or recalled; [learning].enabled turns it on")
-				}
-				if listed.Omitted > 0 {
-					defer a.note(fmt.Sprintf("%d more are older; raise --limit", listed.Omitted))
-				}
-				return a.result(listed.Memories, func() { a.drawMemories(listed.Memories) })
-			})
+			listed, err := fetch(cmd.Context(), a, wire.MemoryList, query)
+			if err != nil {
+				return err
+			}
+			if !listed.Enabled {
+				a.note("learning is off, so nothing is recorded or recalled; [learning].enabled turns it on")
+			}
+			if listed.Omitted > 0 {
+				defer a.note(fmt.Sprintf("%d more are older; raise --limit", listed.Omitted))
+			}
+			return a.result(listed.Memories, func() { a.drawMemories(listed.Memories) })
 		},
 	}
 	cmd.Flags().StringVar(&query.Kind, "kind", "", "list only those of this `KIND`: experience, lesson, preference or skill")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
 )
 
@@ -56,6 +55,7 @@ func (a *app) refsCommand() *cobra.Command {
 		Use: "refs NAME", Short: "Find where a name is used; ? marks a use that may mean something else", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return request(cmd.Context(), a, wire.IndexReferences, wire.NameParams{Name: args[0]}, func(references []wire.Reference) {
+				a.sayIfNone(len(references), "No use was found.")
 				for _, r := range references {
 					doubt := map[bool]string{false: a.out.Warn("?")}[r.Certain]
 					a.drawLine(r.Path, r.Line, doubt+" "+a.out.Data(strings.TrimSpace(r.Text)))
@@ -71,19 +71,18 @@ func (a *app) grepCommand() *cobra.Command {
 		Use: "grep PATTERN", Short: "Search the workspace, unsaved buffers included", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			params.Pattern = args[0]
-			return a.connected(cmd.Context(), func(c *client.Client) error {
-				found, err := client.Call(cmd.Context(), c, wire.IndexGrep, params)
-				if err != nil {
-					return err
+			found, err := fetch(cmd.Context(), a, wire.IndexGrep, params)
+			if err != nil {
+				return err
+			}
+			if len(found.Skipped) > 0 {
+				a.note("not searched, being over [limits].searched_file_bytes: " + strings.Join(found.Skipped, ", "))
+			}
+			return a.result(found.Matches, func() {
+				a.sayIfNone(len(found.Matches), "No line matches.")
+				for _, m := range found.Matches {
+					a.drawLine(m.Path, m.Line, a.out.Data(m.Text))
 				}
-				if len(found.Skipped) > 0 {
-					a.note("not searched, being over [limits].searched_file_bytes: " + strings.Join(found.Skipped, ", "))
-				}
-				return a.result(found.Matches, func() {
-					for _, m := range found.Matches {
-						a.drawLine(m.Path, m.Line, a.out.Data(m.Text))
-					}
-				})
 			})
 		},
 	}
@@ -94,6 +93,7 @@ func (a *app) grepCommand() *cobra.Command {
 }
 
 func (a *app) drawSymbols(symbols []wire.Symbol) {
+	a.sayIfNone(len(symbols), "No definition was found.")
 	for _, s := range symbols {
 		a.drawLine(s.Path, s.Line, " "+s.Kind+" "+a.out.Strong(a.out.Data(qualified(s)))+"  "+a.out.Faint(a.out.Data(s.Signature)))
 	}

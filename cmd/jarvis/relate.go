@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jarvis/daemon/client"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -43,6 +42,7 @@ func (a *app) locateCommand() *cobra.Command {
 				return err
 			}
 			return request(cmd.Context(), a, wire.IndexLocate, params, func(files []wire.Located) {
+				a.sayIfNone(len(files), "No file has those words.")
 				for _, f := range files {
 					var names []string
 					for _, s := range f.Symbols {
@@ -65,22 +65,21 @@ func (a *app) mapCommand() *cobra.Command {
 			if params.Tokens < 1 {
 				return usage("--tokens takes a whole number above 0")
 			}
-			return a.connected(cmd.Context(), func(c *client.Client) error {
-				m, err := client.Call(cmd.Context(), c, wire.IndexMap, params)
-				if err != nil {
-					return err
-				}
-				if m.Omitted > 0 {
-					defer a.note(text.Count(m.Omitted, "source file") + " not shown; --tokens makes room for more")
-				}
-				return a.result(m.Files, func() {
-					for _, f := range m.Files {
-						a.out.Printf("%s\n", a.out.Accent(a.out.Data(f.Path)))
-						for _, s := range f.Symbols {
-							a.out.Printf("%s  %s\n", a.out.Faint(fmt.Sprintf("%6d", s.Line)), a.out.Data(signatureInPlace(s)))
-						}
+			m, err := fetch(cmd.Context(), a, wire.IndexMap, params)
+			if err != nil {
+				return err
+			}
+			if m.Omitted > 0 {
+				defer a.note(text.Count(m.Omitted, "source file") + " not shown; --tokens makes room for more")
+			}
+			return a.result(m.Files, func() {
+				a.sayIfNone(len(m.Files), "No definition was found.")
+				for _, f := range m.Files {
+					a.out.Printf("%s\n", a.out.Accent(a.out.Data(f.Path)))
+					for _, s := range f.Symbols {
+						a.out.Printf("%s  %s\n", a.out.Faint(fmt.Sprintf("%6d", s.Line)), a.out.Data(signatureInPlace(s)))
 					}
-				})
+				}
 			})
 		},
 	}

@@ -101,13 +101,16 @@ func (a *app) noteDraft(pending wire.Draft) {
 
 func (a *app) listOtherDrafts(ctx context.Context, c *client.Client) error {
 	status, err := client.Call(ctx, c, wire.DaemonStatus, wire.None{})
-	a.err.Printf("Nothing is pending in that draft.\n")
-	for _, other := range status.Conversations {
-		if other.Hunks > 0 {
-			a.err.Printf("  --conversation %s has %s: %s\n", other.ID, text.Count(other.Hunks, "hunk"), render.Clean(other.Title))
-		}
+	others := slices.DeleteFunc(status.Conversations, func(c wire.Conversation) bool { return c.Hunks == 0 })
+	if len(others) == 0 {
+		a.err.Printf("Nothing is pending.\n")
+		return err
 	}
-	return err
+	a.err.Printf("Nothing is pending in that draft.\n")
+	for _, other := range others {
+		a.err.Printf("  --conversation %s has %s: %s\n", other.ID, text.Count(other.Hunks, "hunk"), render.Clean(other.Title))
+	}
+	return nil
 }
 
 func (a *app) acceptCommand() *cobra.Command {

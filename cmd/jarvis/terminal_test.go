@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/creack/pty"
@@ -27,6 +30,7 @@ func TestColourFollowsTheTerminalAndNoColor(t *testing.T) {
 	s := newShell(t, "-- a.txt --\nfound \x1b]0;title\x07\n")
 	Contains(t, s.onScreen("grep", "found"), "\x1b[36ma.txt", "found ␛]0;title␇")
 	Equal(t, s.jarvis("grep", "found"), "a.txt:1:found \x1b]0;title\x07\n")
+	Equal(t, s.onScreen("grep", "lost"), "No line matches.\r\n")
 	s.Env = append(s.Env, "NO_COLOR=1")
 	Equal(t, s.onScreen("grep", "found"), "a.txt:1:found ␛]0;title␇\r\n")
 }
@@ -41,4 +45,23 @@ func TestADiffMarksTheChangedWordsOnAScreen(t *testing.T) {
 	}
 	Equal(t, marked, []string{"count", "amount"})
 	Contains(t, s.jarvis("diff"), "\n-total = price * count\n+total = price * amount\n")
+}
+
+func TestAWaitShowsOnAScreenAndLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	seen := make(chan struct{})
+	s := newShell(t, "-- a.py --\n", Step{Hold: seen, Calls: []Call{{Name: "fs.list", Arguments: Args{}}}}, Say("done"))
+	s.Env = append(s.Env, "NO_COLOR=1")
+	cmd := s.command("jarvis", "run", "think hard")
+	screen, err := pty.Start(cmd)
+	Check(t, err)
+	shown := bufio.NewReader(screen)
+	for line := ""; !strings.Contains(line, " Thinking "); {
+		line, err = shown.ReadString('\r')
+		Check(t, err)
+	}
+	close(seen)
+	rest, _ := io.ReadAll(shown)
+	Check(t, errors.Join(cmd.Wait(), screen.Close()))
+	Contains(t, string(rest), "\x1b[K• fs.list")
 }

@@ -25,7 +25,6 @@ import (
 
 const (
 	frameInterval = 16 * time.Millisecond
-	spinInterval  = 120 * time.Millisecond
 	leaveTimeout  = 3 * time.Second // a frozen daemon must not keep the user in
 )
 
@@ -152,7 +151,7 @@ func (c *chat) loop(signals <-chan os.Signal) error {
 			}
 			painted = time.Now()
 			if c.questionPainted(); c.activity() != "" {
-				frame.Reset(spinInterval)
+				frame.Reset(render.SpinInterval)
 			}
 			continue
 		case entered, open := <-input:

@@ -28,7 +28,6 @@ type followed struct {
 	proposed     bool  // this turn has added to the draft
 	cancelling   bool  // the user has cancelled it here
 	offer        string
-	doing        string
 
 	transcript *render.Transcript
 	reply      *render.Reply
@@ -148,18 +147,12 @@ func (c *chat) step(e wire.Event) {
 	} else if f.spoke {
 		c.out.Printf("\n")
 	}
-	f.spoke, f.doing = false, "Thinking"
+	f.spoke = false
 	f.transcript.Recall(e.Data)
 	switch data := e.Data.(type) {
 	case event.UserMessage:
 		c.abandonReview()
 		f.running, f.since, f.offer, f.proposed, f.cancelling = true, e.Time, "", false, false
-	case event.ToolStart:
-		f.doing = "Running " + render.Clean(data.Name)
-	case event.CheckStart:
-		f.doing = "Verifying"
-	case event.CompactionStart:
-		f.doing = "Summarising"
 	case event.ToolEnd:
 		c.settle()
 	case event.Error:

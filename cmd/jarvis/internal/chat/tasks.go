@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"strings"
+	"time"
 
 	"jarvis/agent/event"
 	"jarvis/cmd/jarvis/internal/render"
@@ -13,6 +14,7 @@ import (
 // A task is a prompt or a command that waits for the daemon, on a goroutine. One runs at a time.
 type task struct {
 	activity  string
+	since     time.Time
 	stop      context.CancelFunc
 	cancelled bool
 	answered  bool // one of its questions was, so the user is at the keyboard
@@ -47,7 +49,7 @@ func (c *chat) do(activity string, run func(ctx context.Context, out *render.Ter
 	out := *c.out
 	out.To = scrollback{c}
 	ctx, stop := context.WithCancel(c.life)
-	c.task = &task{activity: activity, stop: stop}
+	c.task = &task{activity: activity, since: time.Now(), stop: stop}
 	c.spawn(func() {
 		defer stop()
 		err := run(ctx, &out)

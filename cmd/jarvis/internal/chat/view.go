@@ -2,9 +2,7 @@ package chat
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -87,20 +85,18 @@ func (c *chat) activity() string {
 	case c.question() != nil:
 		return ""
 	case c.task != nil:
-		return c.task.activity
+		return c.task.activity + " " + c.out.Elapsed(c.task.since)
 	case f.running && f.cancelling:
 		return "Cancelling"
 	case f.running:
-		return fmt.Sprint(f.doing, " ", c.out.Faint(max(time.Since(f.since), 0).Truncate(time.Second)))
+		return f.transcript.Doing + " " + c.out.Elapsed(f.since)
 	}
 	return ""
 }
 
 func (c *chat) waiting() (lines []string) {
 	if activity := c.activity(); activity != "" {
-		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-		turn := time.Now().UnixMilli() / spinInterval.Milliseconds() % int64(len(spinner))
-		lines = append(lines, c.out.Accent(string(spinner[turn]))+" "+activity)
+		lines = append(lines, c.out.Spinner()+" "+activity)
 	}
 	for _, queued := range c.standing().Queue {
 		fate := "queued"

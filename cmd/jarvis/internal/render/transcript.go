@@ -12,6 +12,7 @@ import (
 type Transcript struct {
 	Pending    int    // hunks, at the last word on the draft
 	Progressed string // the last call whose output was drawn
+	Doing      string // what the turn is at
 
 	out, err   *Terminal
 	calls      map[string]event.Call
@@ -22,9 +23,11 @@ type Transcript struct {
 	usage      event.Usage // of the turn
 }
 
+const thinking = "Thinking"
+
 // NewTranscript returns one that has drawn nothing yet.
 func NewTranscript(out, err *Terminal) *Transcript {
-	return &Transcript{out: out, err: err, calls: map[string]event.Call{}}
+	return &Transcript{Doing: thinking, out: out, err: err, calls: map[string]event.Call{}}
 }
 
 // Draw draws the next event, for a user who is watching.
@@ -33,6 +36,7 @@ func (t *Transcript) Draw(data event.Data) {
 		t.musing = false
 		t.err.Printf("\n")
 	}
+	t.noteActivity(data)
 	switch data := data.(type) {
 	case event.ReasoningDelta:
 		if t.err.IsScreen { // in a log it would bury the steps
@@ -103,6 +107,27 @@ func (t *Transcript) Draw(data event.Data) {
 	case event.DraftUpdate:
 		t.Pending = data.Pending
 	}
+}
+
+func (t *Transcript) noteActivity(data event.Data) {
+	switch data := data.(type) {
+	case event.ToolStart:
+		t.Doing = "Running " + Clean(data.Name)
+	case event.CheckStart:
+		t.Doing = "Verifying"
+	case event.CompactionStart:
+		t.Doing = "Summarising"
+	case event.UserMessage, event.ToolEnd, event.CheckResult, event.Compaction:
+		t.Doing = thinking
+	}
+}
+
+// Busy shows what the turn is at until its next event, unless that would overwrite an unfinished line.
+func (t *Transcript) Busy() (done func()) {
+	if t.midLine || t.musing {
+		return func() {}
+	}
+	return t.err.Busy(t.Doing)
 }
 
 // HoldingBack returns a draw that keeps the model's words until the turn completes, and then says only the last reply.

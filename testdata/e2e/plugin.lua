@@ -18,7 +18,7 @@ nvim:eval([[vim.diagnostic.set(vim.api.nvim_create_namespace("lint"), 0, {
   { lnum = 1, col = 4, message = "prices is never used", source = "lint" },
 })]])
 nvim:press("2G:Jarvis fix<CR>ggO# The")
-nvim:sees("Approve shell.exec?", "echo approved")
+nvim:sees("Approve shell.exec?", "echo approved", "Jarvis: needs approval  openai")
 nvim:press(" cart<Esc>:Jarvis plan<CR>")
 nvim:has("vim.fn.getline(1)", "# The cart")
 nvim:has("vim.fn.getbufline('jarvis://plan', 1, '$')", { "- [>] Sum the prices", "- [ ] Count them" })

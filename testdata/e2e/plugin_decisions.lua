@@ -74,6 +74,12 @@ nvim:sees("cart.py is now basket.py", "prices.py is gone")
 nvim:has("{ vim.fn.expand('%:t'), vim.fn.line('.'), vim.fn.bufname(vim.fn.winbufnr(2)) }", { "basket.py", 5, "" })
 nvim:has("{ vim.fn.bufexists('cart.py'), vim.fn.bufexists('prices.py'), vim.fn.winlayout()[1] }", { 0, 0, "col" })
 
+-- So does one that Neovim counts as modified, although its text is the disk's.
+nvim:press("Ax<BS><Esc>:Jarvis undo<CR>")
+nvim:sees("basket.py is now cart.py, with your unsaved changes")
+nvim:has("{ vim.fn.expand('%:t'), vim.bo.modified, vim.fn.bufexists('basket.py') }", { "cart.py", true, 0 })
+nvim:press(":edit!<CR>")
+
 -- A long chat is highlighted without Tree-sitter.
 nvim:press(":Jarvis ask at length<CR>")
 nvim:sees("The end.")

@@ -20,7 +20,7 @@ nvim = Editor.start(
   { JARVIS_PROVIDER = "", JARVIS_MODEL = "", OPENAI_API_KEY = "", OPENAI_BASE_URL = "" }
 )
 nvim:press(":Jarvis chat<CR>")
-nvim:sees("no model key is set", "jarvis init")
+nvim:sees("no model is connected", "jarvis init")
 nvim:quit()
 
 nvim = Editor.start({ "cart.py" })

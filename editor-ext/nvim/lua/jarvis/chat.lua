@@ -149,14 +149,12 @@ function M.introduce(workspace)
   workspace:request("jarvis/daemon/status", {}, function(status)
     local chosen = vim.tbl_extend("keep", workspace.overrides, status)
     for _, win in ipairs(vim.fn.win_findbuf(buffer("chat"))) do
-      window.title(win, "Jarvis", ("%s · %s · %s mode"):format(chosen.provider, chosen.model, chosen.approval))
+      local note = ("%s · %s · %s mode"):format(chosen.provider, chosen.model, chosen.approval)
+      window.title(win, "Jarvis", note, true)
     end
     if chosen.provider == "demo" and not warned then
       warned = true
-      say(
-        "no model key is set, so only the demo answers.\nRun `jarvis init` in a shell, then restart Neovim.",
-        vim.log.levels.WARN
-      )
+      say("no model is connected, so only the demo answers.\nRun `jarvis init` in a shell.", vim.log.levels.WARN)
     end
   end)
 end

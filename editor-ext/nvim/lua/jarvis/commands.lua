@@ -75,7 +75,7 @@ local function run(given)
   local name, bang, text = vim.trim(given.args):match("^([^%s!]*)(!?)%s*(.*)")
   local command = commands[name == "" and "chat" or name]
   if not command then
-    return say(("there is no `%s`; see :help :Jarvis"):format(name), vim.log.levels.WARN)
+    return say(("there is no `%s`; a prompt follows :Jarvis ask"):format(name), vim.log.levels.WARN)
   end
   local call = {
     workspace = Workspace.current(),

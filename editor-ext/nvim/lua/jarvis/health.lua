@@ -16,7 +16,7 @@ local function check_workspace(root)
   local status = vim.json.decode(ran.stdout)
   vim.health.ok(("Daemon %s, with %d files indexed"):format(status.daemon.version, status.index.files))
   if status.provider == "demo" then
-    vim.health.warn("No model key is set", "Run `jarvis init` in a shell, then restart Neovim.")
+    vim.health.warn("No model is connected", "Run `jarvis init` in a shell.")
   else
     vim.health.ok(("Model %s, from %s"):format(status.model, status.provider))
   end

@@ -90,6 +90,19 @@ local function retire(buf, successor)
   return name .. (successor and " is now " .. successor or " is gone, so its buffer is closed")
 end
 
+---Gives a buffer its file's new path. The daemon renames no file whose buffer differs from the disk,
+---but typing may overtake it, and Neovim also counts a change that was typed back as unsaved.
+---@param buf integer
+---@param successor? string
+---@return string news
+local function move_unsaved(buf, successor)
+  local name = vim.api.nvim_buf_get_name(buf)
+  vim.api.nvim_buf_set_name(buf, (assert(successor, "it was deleted")))
+  vim.api.nvim_buf_delete(vim.fn.bufadd(name), {}) -- Neovim keeps the old name as another buffer
+  local news = "%s is now %s, with your unsaved changes.\n:edit! drops them, and :write! replaces what has landed."
+  return news:format(vim.fn.fnamemodify(name, ":."), successor)
+end
+
 ---Saves, reloads or closes the buffers of a landing, now that all of it has succeeded.
 ---@param _ jarvis.Workspace
 ---@param params { uris: string[], renamed: table<string, string> }
@@ -103,10 +116,10 @@ function M.settle(_, params)
       save(buf)
     elseif buf and clean and vim.uv.fs_stat(path) then
       reload(buf)
-    elseif buf and clean then
+    elseif buf and not vim.uv.fs_stat(path) then
       local successor = params.renamed[uri] and vim.fn.fnamemodify(vim.uri_to_fname(params.renamed[uri]), ":.")
       -- The command-line window, for one, forbids a change of buffers.
-      local ok, said = pcall(retire, buf, successor)
+      local ok, said = pcall(clean and retire or move_unsaved, buf, successor)
       table.insert(news, ok and said or vim.fn.fnamemodify(path, ":.") .. " is gone; :write would bring it back")
     end
   end

@@ -61,11 +61,13 @@ end
 ---@param win integer
 ---@param title string
 ---@param note? string
-function M.title(win, title, note)
+---@param live? boolean the status takes the title's place, while there is one
+function M.title(win, title, note, live)
   local function literal(text)
     return (text:gsub("%c", " "):gsub("%%", "%%%%"))
   end
-  vim.wo[win][0].winbar = ("%%#JarvisTitle# %s %%<%%#JarvisMuted# %s"):format(literal(title), literal(note or ""))
+  local head = live and ("%%{v:lua.require'jarvis'.status() ?? '%s'}"):format(title) or literal(title)
+  vim.wo[win][0].winbar = ("%%#JarvisTitle# %s %%<%%#JarvisMuted# %s"):format(head, literal(note or ""))
 end
 
 ---Shows a buffer in a split, unless this tab already does. The focus stays where it is.

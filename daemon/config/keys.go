@@ -42,9 +42,11 @@ func (s Source) keyFile(service Service) string {
 	return filepath.Join(s.keysDir(), service.account()+".json")
 }
 
+const codexHomeVariable = "CODEX_HOME"
+
 // codexCLIFile returns where the Codex CLI keeps its login, or "".
 func (s Source) codexCLIFile() string {
-	if dir := cmp.Or(s.env().Get("CODEX_HOME"), filepath.Join(s.env().Get("HOME"), ".codex")); filepath.IsAbs(dir) {
+	if dir := cmp.Or(s.env().Get(codexHomeVariable), filepath.Join(s.env().Get("HOME"), ".codex")); filepath.IsAbs(dir) {
 		return filepath.Join(dir, "auth.json")
 	}
 	return ""

@@ -26,7 +26,7 @@ type Learning struct {
 const embeddingKey = "JARVIS_EMBEDDING_API_KEY"
 
 func (l Learning) check() error {
-	if address, err := url.Parse(l.EmbeddingURL); l.EmbeddingURL != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
+	if l.EmbeddingURL != "" && !isBaseURL(l.EmbeddingURL) {
 		return fmt.Errorf("learning.embedding_url is %q, but takes an address such as http://localhost:11434/v1", withoutPassword(l.EmbeddingURL))
 	}
 	return nil

@@ -8,10 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 
 	"jarvis/agent/guard"
@@ -19,6 +17,8 @@ import (
 	"jarvis/daemon/internal/place"
 	"jarvis/index/text"
 )
+
+const configVariable, openAIModelVariable = "JARVIS_CONFIG", "OPENAI_MODEL"
 
 // A Source is what one client brings.
 type Source struct {
@@ -31,7 +31,7 @@ type Source struct {
 func (s Source) env() place.Env { return s.Environ }
 
 func (s Source) userFile() string {
-	return cmp.Or(s.File, s.env().Get("JARVIS_CONFIG"), filepath.Join(s.env().ConfigDir(), "config.toml"))
+	return cmp.Or(s.File, s.env().Get(configVariable), filepath.Join(s.env().ConfigDir(), "config.toml"))
 }
 
 func workspaceFile(root string) string { return filepath.Join(root, ".jarvis", "config.toml") }
@@ -53,7 +53,7 @@ func (s Source) variable(name string) (value, found string) {
 func Load(source Source, root string) (Config, error) {
 	c := defaults()
 	c.source, c.root, c.source.origins = source, root, map[string]string{}
-	named := cmp.Or(source.File, source.env().Get("JARVIS_CONFIG")) != ""
+	named := cmp.Or(source.File, source.env().Get(configVariable)) != ""
 	if err := c.readFile(source.userFile(), named); err != nil {
 		return c, err
 	}
@@ -87,72 +87,32 @@ func (c *Config) readFile(path string, required bool) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot read the settings: %w; check --config and JARVIS_CONFIG", err)
 	}
-	err = toml.NewDecoder(bytes.NewReader(text.Decode(raw))).DisallowUnknownFields().Decode(c)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return fmt.Errorf("%s:%d: unknown setting %s; %s", path, line, key, c.remedyFor(key))
+	content := bytes.ReplaceAll(text.Decode(raw), []byte("\r\n"), []byte("\n")) // or a text of several lines would keep them
+	if err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(c); err != nil {
+		return c.mistake(path, content, err)
 	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return fmt.Errorf("%s:%d: %s", path, line, c.explain(malformed))
-	}
-	if err == nil {
-		c.attribute(path, raw)
-		err = cmp.Or(c.check(), c.addServers(c.WrittenServers, path))
-		c.WrittenServers = nil
-	}
-	if err != nil {
+	c.attribute(path, content)
+	if err := cmp.Or(c.check(), c.addServers(c.WrittenServers, path)); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	c.WrittenServers = nil
 	c.handDown(path)
 	return nil
 }
 
 // attribute records that a file is the origin of the settings in it.
-func (c *Config) attribute(path string, raw []byte) {
+func (c *Config) attribute(path string, content []byte) {
 	var document map[string]any
-	_ = toml.Unmarshal(text.Decode(raw), &document) // it has been decoded once
+	_ = toml.Unmarshal(content, &document) // it has been decoded once
 	for _, s := range c.settings() {
-		if s.isIn(document) {
+		if gives(document, s.key) {
 			c.source.origins[s.key] = path
 		}
 	}
 }
 
-func (c *Config) explain(malformed *toml.DecodeError) string {
-	key := strings.Join(malformed.Key(), ".")
-	for _, s := range c.settings() {
-		if s.key == key && strings.Contains(malformed.Error(), "cannot ") {
-			return fmt.Sprintf("%s has the wrong type; it takes %s", key, s.expects())
-		}
-	}
-	return strings.TrimPrefix(malformed.Error(), "toml: ") + "; mend that line's TOML"
-}
-
-func (c *Config) remedyFor(unknown string) string {
-	leaf := func(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
-	if strings.HasSuffix(leaf(unknown), "key") || leaf(unknown) == "access_token" {
-		name, _ := splitProviderKey(unknown)
-		s, _ := FindService(name)
-		return "keys never go in this file, so run `jarvis login`, or set " + cmp.Or(s.KeyVariable, "the provider's variable")
-	}
-	if leaf(unknown) == "token" {
-		return "the token never goes in this file, so set " + TokenVariable
-	}
-	known := []string{"mcp_servers"}
-	for _, s := range c.settings() {
-		known = append(known, s.key, strings.TrimSuffix(s.key, "."+leaf(s.key)))
-	}
-	// The right name in the wrong table is as likely as a slip of the keys.
-	distance := func(key string) int {
-		return min(levenshtein.ComputeDistance(unknown, key), 1+levenshtein.ComputeDistance(leaf(unknown), leaf(key)))
-	}
-	return "did you mean " + slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }) + "?"
-}
-
 func (c *Config) readEnvironment() error {
-	if value, name := c.source.variable("OPENAI_MODEL"); value != "" {
+	if value, name := c.source.variable(openAIModelVariable); value != "" {
 		c.Provider.OpenAI.Model, c.source.origins["provider.openai.model"] = value, name
 	}
 	for _, s := range c.settings() {

@@ -130,12 +130,16 @@ func (t responsesTable) provider(e model.Endpoint) responses.Provider {
 	return responses.Provider{Endpoint: e, Summary: t.ReasoningSummary, Encrypted: t.IncludeEncryptedReasoning, ServiceTier: t.ServiceTier}
 }
 
+func isBaseURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
 func checkEndpoint(s Service, e model.Endpoint) error {
-	address, err := url.Parse(e.BaseURL)
 	switch {
 	case e.BaseURL == "":
 		return fmt.Errorf("the provider is %s, but there is no base URL; set %s to your resource's address", s.Name, e.URLVariable)
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+	case !isBaseURL(e.BaseURL):
 		return fmt.Errorf("the base URL %q is not an http or https address; set %s to one such as %s", withoutPassword(e.BaseURL), e.URLVariable, cmp.Or(s.BaseURL, "https://example.com"))
 	case e.Key == "" && s.NeedsKey && (e.BaseURL == s.BaseURL || s.BaseURL == "" || s.SignsIn):
 		return fmt.Errorf("the provider is %s, but there is no key; %s", s.Name, e.KeyRemedy)

@@ -53,7 +53,7 @@ func withoutPassword(address string) string {
 	if !strings.ContainsAny(address, "@=") {
 		return address
 	}
-	address = regexp.MustCompile(`^((?:[\w+]+://)?[^:/\s]*:)(?:[^/\s]|/[^/\s])\S*@`).ReplaceAllString(address, "${1}xxxxx@")
+	address = regexp.MustCompile(`^(?:([\w+]+://[^:/\s]*:)(?s:.*)|([^:/\s]*:)(?:[^/\s]|/[^/\s])\S*)@`).ReplaceAllString(address, "${1}${2}xxxxx@")
 	return regexp.MustCompile(`(?i)([?&][\w-]*(?:password|key|token)=)[^&]*`).ReplaceAllString(address, "${1}xxxxx")
 }
 
@@ -85,19 +85,22 @@ func (s setting) within() []setting {
 	return all
 }
 
-// isIn reports whether a decoded file gives the setting.
-func (s setting) isIn(document any) bool {
-	for name := range strings.SplitSeq(s.key, ".") {
-		table, _ := document.(map[string]any)
-		document = table[name]
+// gives reports whether a decoded file has a key, in any letter case, as the decoder takes it.
+func gives(document any, key string) bool {
+	first, rest, nested := strings.Cut(key, ".")
+	table, _ := document.(map[string]any)
+	for name, value := range table {
+		if strings.ToLower(name) == first && (!nested || gives(value, rest)) {
+			return true
+		}
 	}
-	return document != nil
+	return false
 }
 
 func (s setting) inRange() bool {
 	switch s.value.Kind() {
 	case reflect.Int:
-		return s.value.Int() > 0
+		return s.value.Int() > 0 && s.value.Int() < 1e12 // more milliseconds would overflow a Duration
 	case reflect.Float64:
 		return s.value.Float() >= 0 && s.value.Float() <= math.MaxFloat32
 	}
@@ -106,7 +109,7 @@ func (s setting) inRange() bool {
 
 func (s setting) expects() string {
 	return map[reflect.Kind]string{
-		reflect.Bool: "true or false", reflect.Int: "a whole number above 0", reflect.Uint8: "a whole number from 0 to 255",
+		reflect.Bool: "true or false", reflect.Int: "a whole number above 0, of up to 12 digits", reflect.Uint8: "a whole number from 0 to 255",
 		reflect.Float64: "a number from 0 up", reflect.String: "text in quotes", reflect.Slice: `a list such as ["one", "two"]`,
 	}[s.value.Kind()]
 }

@@ -138,6 +138,8 @@ func split(s wire.MCPServer) (wire.MCPServer, error) {
 		name, value, _ := strings.Cut(words[0], "=")
 		s.Env[name], words = value, words[1:]
 	}
-	s.Command, s.Args = words[0], words[1:]
+	if s.Command, s.Args = words[0], words[1:]; s.Command == "" {
+		return s, errors.New("its command names no program; begin it with one")
+	}
 	return s, nil
 }

@@ -48,6 +48,7 @@ func TestABadServerNamesItsFault(t *testing.T) {
 		`a = { url = "example.com" }`:         "start it with https://",
 		`a = { comand = "x" }`:                `unknown field "comand"`,
 		`a = { command = "x", args = "y z" }`: "args is a list",
+		`a = "'' serve"`:                      "names no program",
 		`a = 7`:                               `give "command args"`,
 		`a = "serve | tee log"`:               "sh -c",
 		`a = "serve 'open"`:                   "close its quotes",

@@ -74,6 +74,9 @@ type Agent struct {
 	learning     atomic.Int64 // the reviews and the background work that have not been learnt from yet
 	learnt       signal
 
+	restoring sync.Mutex // every operation on what is stored passes it first
+	restored  bool
+
 	landing    sync.Mutex       // one landing at a time, since drafts may share a file
 	unfinished *journal.Landing // one that failed, and could not be taken back either; guarded by landing
 
@@ -88,26 +91,49 @@ type Agent struct {
 }
 
 // Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.
+// If the store is on a server that does not answer, that waits for the first operation that finds it back.
 func Open(ctx context.Context, o Options) (*Agent, error) {
-	history, historyErr := o.Store.Steps(ctx)
-	grants, grantsErr := o.Store.Grants(ctx)
-	if err := cmp.Or(historyErr, grantsErr); err != nil {
-		return nil, err
-	}
 	a := &Agent{
-		workspace: o.Workspace, store: o.Store, logger: o.Logger, maxUndos: o.MaxUndos, maxExchange: o.MaxExchange, steps: history,
+		workspace: o.Workspace, store: o.Store, logger: o.Logger, maxUndos: o.MaxUndos, maxExchange: o.MaxExchange,
 		journal:       journal.Journal{Root: o.Workspace.Root(), Dir: o.JournalDir, MaxBytes: o.Workspace.Limits().SearchedBytes, Fault: o.Fault},
-		conversations: map[string]*conversation{}, editors: map[string]Editor{}, grants: grants, outputDir: o.OutputDir,
+		conversations: map[string]*conversation{}, editors: map[string]Editor{}, outputDir: o.OutputDir,
 		library: learn.NewLibrary(o.Store),
 	}
 	a.shadows = shadow.NewPool(o.Shadows, a.changed.fire)
-	if len(history) > 0 {
-		a.lastStep = history[len(history)-1].Number
-	}
 	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))
+	restored := make(chan error, 1)
+	a.running.Go(func() { restored <- a.restore() })
+	select {
+	case err := <-restored:
+		if err != nil && !a.store.Shared() {
+			a.Close()
+			return nil, err
+		}
+	case <-a.poll():
+	}
+	return a, nil
+}
+
+// restore takes up what the last daemon left, unless that is done.
+func (a *Agent) restore() error {
+	a.restoring.Lock()
+	defer a.restoring.Unlock()
+	if a.restored {
+		return nil
+	}
+	history, err := a.store.Steps(a.life)
+	if err != nil {
+		return err
+	}
+	grants, err := a.store.Grants(a.life)
+	if err != nil {
+		return err
+	}
+	a.mu.Lock()
+	a.steps, a.grants, a.lastStep = history, grants, slices.Max(append(steps(history).numbers(), 0))
+	a.mu.Unlock()
 	if err := a.readStore(); err != nil {
-		a.Close()
-		return nil, err
+		return err
 	}
 	_ = a.settle() // Problems has it, and all but landing works meanwhile
 	for _, c := range a.all() {
@@ -121,7 +147,8 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 		}
 	}
 	a.inBackground(func(ctx context.Context) { a.warn(a.library.Load(ctx)) })
-	return a, nil
+	a.restored = true
+	return nil
 }
 
 // Close cancels the running turns, waits until each has recorded its end, and ends the jobs.
@@ -154,8 +181,8 @@ const maxEventsRead = 256
 func (a *Agent) Events(ctx context.Context, id string, after int64) ([]event.Event, error) {
 	for {
 		c, err := a.lookUp(id)
-		if err != nil && a.catchUp() == nil {
-			c, err = a.lookUp(id)
+		if err != nil && id != "" {
+			c, err = a.named(id)
 		}
 		if err != nil {
 			return nil, err

@@ -168,16 +168,28 @@ func (c *conversation) claimID(id string) string {
 	return c.log.claim(id)
 }
 
-// load reads the log, unless all of it is in memory.
+// load reads as much of the log as is not in memory.
 func (c *conversation) load() error {
-	if c.log != nil && c.log.last() >= c.summary().Seq {
-		return nil
+	var last int64
+	if c.log != nil {
+		if last = c.log.last(); last >= c.summary().Seq {
+			return nil
+		}
 	}
-	events, err := c.agent.store.Events(context.WithoutCancel(c.agent.life), c.id)
-	if err != nil {
+	events, err := c.agent.store.Events(context.WithoutCancel(c.agent.life), c.id, last)
+	switch {
+	case err != nil:
 		return fmt.Errorf("cannot read conversation %s: %w", c.id, err)
+	case last == 0:
+		c.log = newLedger(events)
+	case len(events) > 0 && events[0].Time.Equal(c.log.stored[len(c.log.stored)-1].Time):
+		for _, e := range events[1:] {
+			c.log.add(e)
+		}
+	default: // another daemon has deleted it, and made one with the same id
+		c.log = nil
+		return c.load()
 	}
-	c.log = newLedger(events)
 	c.seq = max(c.seq, c.log.last())
 	return nil
 }

@@ -57,7 +57,10 @@ func (t *turn) granted() ([]string, error) {
 }
 
 // Grants returns what is approved for the whole workspace, and what is denied.
-func (a *Agent) Grants() (approved, denied []string) {
+func (a *Agent) Grants() (approved, denied []string, err error) {
+	if err := a.restore(); err != nil {
+		return nil, nil, err
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, grant := range a.grants {
@@ -67,7 +70,7 @@ func (a *Agent) Grants() (approved, denied []string) {
 			approved = append(approved, grant)
 		}
 	}
-	return approved, denied
+	return approved, denied, nil
 }
 
 // ForgetGrants takes them all back.

@@ -27,6 +27,9 @@ func (a *Agent) catchUp() error {
 	if !a.store.Shared() {
 		return nil
 	}
+	if err := a.restore(); err != nil {
+		return err
+	}
 	return a.readStore()
 }
 
@@ -88,7 +91,10 @@ func (c *conversation) hold() (err error) {
 		return err
 	}
 	c.holders++
-	if err = c.agent.catchUp(); err == nil && c.summary().Seq > 0 {
+	if c.agent.store.Shared() {
+		err = c.agent.readStore() // not catchUp, since restore holds conversations too
+	}
+	if err == nil && c.summary().Seq > 0 {
 		_, err = c.agent.lookUp(c.id) // it may have been deleted
 	}
 	if c.setHeld(true); err == nil {

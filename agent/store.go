@@ -22,7 +22,8 @@ type Store interface {
 	// Append stores an update and the record as it then stands, all or none, at a cost that does not grow with the log.
 	// It fails with ErrBehind unless the stored record's Seq is the update's After, which is 0 for a new conversation.
 	Append(ctx context.Context, record Record, update Update) error
-	Events(ctx context.Context, conversation string) ([]event.Event, error)
+	// Events returns those of a conversation that are numbered from first on.
+	Events(ctx context.Context, conversation string, first int64) ([]event.Event, error)
 	// EachEvent visits the events of some types in all conversations, each conversation's in order. visit must not call the store.
 	EachEvent(ctx context.Context, types []string, visit func(conversation string, e event.Event)) error
 	Records(ctx context.Context) ([]Record, error)

@@ -18,6 +18,9 @@ type Reversal struct {
 
 // Undo takes back the last landing, and keeps all that was typed since.
 func (a *Agent) Undo(ctx context.Context, r Reversal) (Landing, error) {
+	if err := a.restore(); err != nil {
+		return Landing{}, err
+	}
 	if len(a.history().latest(Landed, r.Conversation)) == 0 {
 		return Landing{}, a.nothingTo("undo", r.Conversation)
 	}
@@ -27,6 +30,9 @@ func (a *Agent) Undo(ctx context.Context, r Reversal) (Landing, error) {
 
 // Redo brings back what was undone last.
 func (a *Agent) Redo(ctx context.Context, r Reversal) (Landing, error) {
+	if err := a.restore(); err != nil {
+		return Landing{}, err
+	}
 	if len(a.history().latest(Undone, r.Conversation)) == 0 {
 		return Landing{}, a.nothingTo("redo", r.Conversation)
 	}

@@ -125,13 +125,16 @@ func wireApproval(request event.ApprovalRequest) wire.Approval {
 	return wire.Approval{ID: request.ID, Name: request.Name, Preview: request.Preview, Form: request.Form(), Reason: request.Reason, Grants: request.Grants}
 }
 
-func (s *session) listGrants(context.Context, wire.None) (all wire.Grants, _ error) {
-	all.Grants, all.Denials = s.Agent.Grants()
-	return all, nil
+func (s *session) listGrants(context.Context, wire.None) (all wire.Grants, err error) {
+	all.Grants, all.Denials, err = s.Agent.Grants()
+	return all, err
 }
 
-func (s *session) forgetGrants(ctx context.Context, _ wire.None) (forgotten wire.Grants, _ error) {
-	forgotten.Grants, forgotten.Denials = s.Agent.Grants()
+func (s *session) forgetGrants(ctx context.Context, _ wire.None) (wire.Grants, error) {
+	forgotten, err := s.listGrants(ctx, wire.None{})
+	if err != nil {
+		return forgotten, err
+	}
 	return forgotten, s.Agent.ForgetGrants(ctx)
 }
 

@@ -52,6 +52,19 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	Equal(t, here.jarvis("diff"), "")
 	daemontest.Refused(first, wire.LandingUndo, wire.UndoParams{}, "nothing to undo")
 
+	// A watcher reads only what is new, unless the id has passed to another conversation meanwhile.
+	said := func(contents ...string) (messages []wire.Message) {
+		for _, content := range contents {
+			messages = append(messages, wire.Message{Role: event.User, Content: content})
+		}
+		return messages
+	}
+	for _, messages := range [][]wire.Message{said("old"), said("new", "and longer")} {
+		daemontest.Must(first, wire.ConversationCreate, wire.CreateParams{ID: "reused", Messages: messages})
+		Equal(t, daemontest.Must(second, wire.ConversationMessages, wire.ConversationParams{Conversation: "reused"}).Messages, messages)
+		daemontest.Must(first, wire.ConversationDelete, wire.DeleteParams{Conversation: "reused"})
+	}
+
 	empty := daemontest.Must(second, wire.TodoList, wire.TodoQuery{})
 	here.jarvis("todo", "add", "tell them")
 	Equal(t, daemontest.Must(second, wire.TodoList, wire.TodoQuery{After: empty.Revision}).Todos[0].Title, "tell them")
@@ -74,5 +87,20 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	Equal(t, there.jarvis("run", "--continue"), "took over\n")
 	Contains(t, there.Model.Last().Results()[2], "interrupted")
 
-	loseTheStore(t, there, server.Stop, server.Start, "check that the database server is running")
+	const remedy = "check that the database server is running"
+	loseTheStore(t, there, server.Stop, server.Start, remedy)
+
+	// A daemon that starts without its server searches all the same, and finds its history when that is back.
+	there.jarvis("stop")
+	server.Stop()
+	Contains(t, there.jarvis("grep", "total"), "cart.py")
+	Contains(t, strings.Join(there.status().Problems, "\n"), remedy)
+	second = there.Connect()
+	daemontest.Refused(second, wire.TurnStart, again, remedy)
+	daemontest.Refused(second, wire.LandingUndo, wire.UndoParams{}, remedy)
+	daemontest.Refused(second, wire.GrantsList, wire.None{}, remedy)
+	daemontest.Refused(second, wire.EventsRead, turn, remedy)
+	server.Start()
+	daemontest.Must(second, wire.LandingUndo, wire.UndoParams{})
+	Equal(t, Read(t, there.Root, "cart.py"), "total = 0\n")
 }

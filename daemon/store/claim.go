@@ -39,7 +39,7 @@ type claim struct {
 }
 
 func (c *claim) take(ctx context.Context) error {
-	err := c.call(ctx, func(s *session) {
+	err := c.converse(ctx, func(s *session) {
 		if c.conn, s.err = c.db.Conn(s.ctx); s.err != nil {
 			return
 		}
@@ -75,7 +75,7 @@ func (c *claim) keep(wanted context.Context) {
 
 // send reports whether the connection is there, and has run a statement.
 func (c *claim) send(statement string, arguments ...any) bool {
-	return c.conn != nil && c.call(context.Background(), func(s *session) {
+	return c.conn != nil && c.converse(context.Background(), func(s *session) {
 		s.on = c.conn
 		s.exec(statement, arguments...)
 	}) == nil

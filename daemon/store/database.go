@@ -36,6 +36,8 @@ type database struct {
 	project   func() string // a digest
 	patience  time.Duration
 	format    int64 // the number of the last migration
+
+	prepare func(context.Context) error // if set, it comes before each call
 }
 
 // A session runs the statements of one call. After the first failure they do nothing.
@@ -50,8 +52,18 @@ type session struct {
 	err      error
 }
 
-// call runs work, and gives up when the database has been silent for too long.
+// call runs work on the tables.
 func (d *database) call(ctx context.Context, work func(*session)) error {
+	if d.prepare != nil {
+		if err := d.prepare(ctx); err != nil {
+			return err
+		}
+	}
+	return d.converse(ctx, work)
+}
+
+// converse runs work, and gives up when the database has been silent for too long.
+func (d *database) converse(ctx context.Context, work func(*session)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	deadline := time.AfterFunc(d.patience, func() { cancel(fmt.Errorf("no answer in %s", d.patience)) })

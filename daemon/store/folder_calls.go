@@ -74,18 +74,18 @@ func (f *folder) readLog(id string) (events []event.Event, err error) {
 	return events, nil
 }
 
-func (f *folder) Events(_ context.Context, conversation string) (events []event.Event, err error) {
+func (f *folder) Events(_ context.Context, conversation string, first int64) (events []event.Event, err error) {
 	err = f.locked(func() error {
 		events, err = f.readLog(conversation)
 		return err
 	})
-	return events, err
+	return slices.DeleteFunc(events, func(e event.Event) bool { return e.Seq < first }), err
 }
 
 func (f *folder) EachEvent(ctx context.Context, types []string, visit func(string, event.Event)) error {
 	records, _ := f.Records(ctx)
 	for _, r := range records {
-		events, err := f.Events(ctx, r.ID)
+		events, err := f.Events(ctx, r.ID, 0)
 		if err != nil {
 			return err
 		}

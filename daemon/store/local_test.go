@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"io/fs"
+	"net"
 	"net/url"
 	"os"
 	"os/exec"
@@ -55,6 +56,22 @@ func TestABadAddressIsRefusedWithoutItsPassword(t *testing.T) {
 	}
 }
 
+func TestAServerThatHangsUpFailsEachCall(t *testing.T) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	defer func() { Check(t, listener.Close()) }()
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			_ = conn.Close()
+		}
+	}()
+	for _, scheme := range []string{"postgres", "mysql"} {
+		o := store.Options{URL: fmt.Sprintf("%s://u:secret@%s/db", scheme, listener.Addr()), DataDir: t.TempDir()}
+		err := open(t, o).try("c", say(1, "x"))
+		Fails(t, err, listener.Addr().String(), "server is running")
+		Lacks(t, err.Error(), "secret")
+	}
+}
+
 func TestAPathThatWouldBeMisreadIsRefused(t *testing.T) {
 	eachLocal(t, func(t *testing.T, o store.Options) {
 		scheme, _, _ := strings.Cut(o.URL, ":")
@@ -65,14 +82,19 @@ func TestAPathThatWouldBeMisreadIsRefused(t *testing.T) {
 	})
 }
 
-func TestSQLiteOfTheFirstFormatIsBroughtUpToDate(t *testing.T) {
-	o := local(t, "sqlite")
+// makeFirstFormat leaves a closed SQLite store that holds landed(1, "x"), and has had only its first migration.
+func makeFirstFormat(t *testing.T, o store.Options) {
 	old := open(t, o)
 	old.add("c", land(1, "x"))
 	Check(t, old.Close())
 	db := must(sql.Open("sqlite", (&url.URL{Scheme: "file", Path: find(t, o, "store")}).String()))(t)
 	must(db.Exec(`DROP TABLE jarvis_memories; DROP TABLE jarvis_memory_clock; DELETE FROM jarvis_migrations WHERE version_id > 1`))(t)
 	Check(t, db.Close())
+}
+
+func TestSQLiteOfTheFirstFormatIsBroughtUpToDate(t *testing.T) {
+	o := local(t, "sqlite")
+	makeFirstFormat(t, o)
 	s := open(t, o)
 	s.goesOn(1, "x")
 	memories(t, s)

@@ -44,8 +44,8 @@ func (d *database) advance(s *session, r agent.Record, after int64) bool {
 	return s.exec(`UPDATE jarvis_conversations SET seq = ?, record = ? WHERE workspace = ? AND id = ? AND seq = ?`, r.Seq, s.encode(r), d.workspace, r.ID, after)
 }
 
-func (d *database) Events(ctx context.Context, conversation string) ([]event.Event, error) {
-	return list[event.Event](ctx, d, `SELECT event FROM jarvis_events WHERE workspace = ? AND conversation = ? ORDER BY seq`, d.workspace, conversation)
+func (d *database) Events(ctx context.Context, conversation string, first int64) ([]event.Event, error) {
+	return list[event.Event](ctx, d, `SELECT event FROM jarvis_events WHERE workspace = ? AND conversation = ? AND seq >= ? ORDER BY seq`, d.workspace, conversation, first)
 }
 
 func (d *database) EachEvent(ctx context.Context, types []string, visit func(string, event.Event)) error {

@@ -26,6 +26,9 @@ type server struct {
 	life   context.Context // of the claims
 	cancel context.CancelFunc
 	claims sync.WaitGroup
+
+	migrating sync.Mutex
+	migrated  bool
 }
 
 // lease is how long a server keeps a silent connection, and so the claims and transactions of a machine that has vanished.
@@ -40,10 +43,30 @@ func (s *server) open(ctx context.Context, o Options) (Store, error) {
 	}
 	s.workspace, s.patience = digest(o.Workspace), o.patience
 	s.checkout, s.project = digest(s.workspace+id), o.project(ctx)
-	if err := s.migrateAlone(ctx); err != nil {
+	s.prepare = s.migrateOnce
+	probe, cancel := context.WithTimeout(ctx, firstAnswer)
+	defer cancel()
+	if err := s.db.PingContext(probe); err != nil && s.remedy(err) == checkServer {
+		return s, nil // the index needs no store, and each call tries again
+	}
+	if err := s.migrateOnce(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// firstAnswer is how long a daemon's start waits for a silent server.
+const firstAnswer = 2 * time.Second
+
+func (s *server) migrateOnce(ctx context.Context) error {
+	s.migrating.Lock()
+	defer s.migrating.Unlock()
+	if s.migrated {
+		return nil
+	}
+	err := s.migrateAlone(ctx)
+	s.migrated = err == nil
+	return err
 }
 
 func (s *server) migrateAlone(ctx context.Context) error {

@@ -163,14 +163,17 @@ func serverRestarts(t *testing.T, server *storetest.Server) {
 	rival, s := open(t, checkout(t, o.URL)), open(t, o.WithPatience(2*time.Second))
 	release := must(s.Claim(t.Context(), "c"))(t)
 	s.add("c", land(1, "x"))
+	empty, _ := newDatabase(t, server)
 	server.Stop()
+	late := open(t, empty)
 	_, unclaimed := s.Claim(t.Context(), "d")
-	for _, err := range []error{s.try("c", land(2, "y")), unclaimed} {
+	for _, err := range []error{s.try("c", land(2, "y")), unclaimed, late.try("c", land(1, "x"))} {
 		Fails(t, err, "127.0.0.1", "check that the database server is running")
 		Lacks(t, err.Error(), "hunter2")
 	}
-	refused(t, o, "check that the database server is running")
 	server.Start()
+	late.add("c", land(1, "x"))
+	late.holds(landed(1, "x"))
 	s.add("c", land(2, "x"))
 	await(t, func() bool { return rival.isKeptFrom("c") })
 	release()

@@ -19,6 +19,9 @@ func TestMain(m *testing.M) {
 	if address := os.Getenv(writerVariable); address != "" {
 		writeForEver(address)
 	}
+	if original := os.Getenv(migratorVariable); original != "" {
+		migrateForEver(original)
+	}
 	os.Exit(Isolated{M: m}.Run())
 }
 
@@ -101,7 +104,8 @@ func (s *opened) contents() contents {
 	c.Memories, _, err = s.Memories(ctx, 0)
 	Check(t, err)
 	for _, r := range c.Records {
-		c.Events[r.ID] = must(s.Events(ctx, r.ID))(t)
+		c.Events[r.ID] = must(s.Events(ctx, r.ID, 0))(t)
+		Equal(t, must(s.Events(ctx, r.ID, r.Seq))(t), c.Events[r.ID][len(c.Events[r.ID])-1:])
 	}
 	for _, step := range c.Steps {
 		c.StepFiles = append(c.StepFiles, must(s.StepFiles(ctx, step.Number))(t))

@@ -83,7 +83,7 @@ func valuesComeBackExactly(t *testing.T, s *opened) {
 		Steps: []agent.Step{*u.Step}, StepFiles: []draft.Draft{u.StepFiles}, Grants: names,
 	})
 	for _, other := range []string{strings.ToUpper(id), id + " ", "\x00\xff", ""} {
-		Equal(t, must(s.Events(t.Context(), other))(t), nil)
+		Equal(t, must(s.Events(t.Context(), other, 0))(t), nil)
 	}
 }
 
@@ -212,7 +212,7 @@ func workspacesAreApart(t *testing.T, s *opened) {
 	o.Workspace = "W"
 	other := open(t, o)
 	Equal(t, other.contents(), contents{})
-	Equal(t, must(other.Events(ctx, "c"))(t), nil)
+	Equal(t, must(other.Events(ctx, "c", 0))(t), nil)
 	Check(t, other.EachEvent(ctx, []string{event.UserMessage{}.Type()}, func(string, event.Event) { t.Error("visited another workspace") }))
 	is(t, other.try("c", say(2, "y")), agent.ErrBehind)
 	is(t, other.DeleteTodos(ctx, []string{"t"}), agent.ErrNoTodo)

@@ -6,7 +6,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -52,6 +50,7 @@ type daemon struct {
 	servers *mcppool.Pool
 	store   store.Options
 	stop    context.CancelCauseFunc
+	anchors []anchor      // the lock, then the workspace
 	visited chan struct{} // receives when a client comes or goes
 }
 
@@ -67,6 +66,10 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer unlock()
+	defer d.releaseAnchors()
+	if err := d.anchor(d.place.Lock(), d.Root); err != nil {
+		return err
+	}
 	closeLog, err := d.openLog()
 	if err != nil {
 		return err
@@ -109,14 +112,8 @@ func Run(ctx context.Context, options Options) error {
 
 	return d.serve(ctx, &lsp.Server{
 		Workspace: workspace, Agent: d.agent, Host: d, Logger: d.logger, ViewDir: views,
-		Welcome: wire.Welcome{Version: d.Version, PID: os.Getpid()},
+		Welcome: wire.Welcome{Version: d.Version, PID: os.Getpid(), FrameBytes: settings.Limits.FrameBytes},
 	})
-}
-
-// shrink gives memory back. From here on the heap is mostly the index, which has few pointers, so collecting often is cheap.
-func shrink() {
-	debug.SetGCPercent(40)
-	debug.FreeOSMemory()
 }
 
 // build tells this program from others, even from another build of the same version.
@@ -138,75 +135,21 @@ func (d *daemon) serve(ctx context.Context, server *lsp.Server) error {
 	connections, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
 	running.Go(func() { d.stopWhenIdle(ctx) })
-	running.Go(func() {
-		for conn := d.accept(listener); conn != nil; conn = d.accept(listener) {
-			running.Go(func() {
-				d.visit()
-				server.Serve(connections, conn)
-				d.visit()
-			})
-		}
-	})
 	d.logger.Info("serving", "workspace", d.Root, "version", d.Version, "pid", os.Getpid())
 	if d.Ready != nil {
 		d.Ready()
 	}
 
-	<-ctx.Done()
+	d.attend(ctx, listener, func(conn net.Conn) {
+		running.Go(func() {
+			d.visit()
+			server.Serve(connections, conn)
+			d.visit()
+		})
+	})
 	d.logger.Info("stopping", "reason", context.Cause(ctx))
-	err = errors.Join(os.Remove(d.place.Address()), listener.Close())
 	d.agent.Close()
 	hangUp()
 	running.Wait()
-	if err != nil {
-		d.logger.Warn("the socket was gone already", "error", err)
-	}
 	return nil
-}
-
-// accept returns the next connection, or nil once the listener is closed.
-func (d *daemon) accept(listener net.Listener) net.Conn {
-	const pause = 100 * time.Millisecond // for descriptors to be freed
-	for {
-		conn, err := listener.Accept()
-		if err == nil || errors.Is(err, net.ErrClosed) {
-			return conn
-		}
-		d.logger.Warn("cannot accept a client", "error", err)
-		time.Sleep(pause)
-	}
-}
-
-func (d *daemon) visit() {
-	select {
-	case d.visited <- struct{}{}:
-	default:
-	}
-}
-
-func (d *daemon) idle() bool { return !d.agent.Busy() && len(d.agent.Editors()) == 0 }
-
-func (d *daemon) stopWhenIdle(ctx context.Context) {
-	limit := cmp.Or(d.IdleExit, 30*time.Minute)
-	const afterWork = 2 * time.Second
-	var rested <-chan time.Time
-	for {
-		changed := d.agent.Changed()
-		select {
-		case <-rested: // a turn leaves much garbage, and nothing would collect it while the daemon idles
-			if !d.agent.Busy() {
-				syntax.ReleaseMemory()
-				debug.FreeOSMemory()
-			}
-		case <-time.After(limit):
-			if d.idle() {
-				d.stop(fmt.Errorf("no turn and no editor for %s", limit))
-			}
-		case <-d.visited:
-		case <-changed:
-			rested = time.After(afterWork)
-		case <-ctx.Done():
-			return
-		}
-	}
 }

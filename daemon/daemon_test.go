@@ -57,7 +57,7 @@ func TestItExitsWhenIdle(t *testing.T) {
 	Contains(t, string(log), "no turn and no editor")
 }
 
-func TestATurnOrAnEditorKeepsANewerClientFromReplacingIt(t *testing.T) {
+func TestATurnKeepsANewerClientFromReplacingIt(t *testing.T) {
 	t.Parallel()
 	hold := make(chan struct{})
 	w := Start(t, "", modeltest.Step{Text: "busy", Hold: hold})
@@ -80,11 +80,6 @@ func TestATurnOrAnEditorKeepsANewerClientFromReplacingIt(t *testing.T) {
 	Contains(t, notice, "1.0.0", "1.1.0", "busy")
 	close(hold)
 	c.Finish(turn)
-
-	w.OpenEditor(Object{}).Settle()
-	notice, err = connectAs("1.1.0")
-	Check(t, err)
-	Contains(t, notice, "busy")
 }
 
 func TestStoppingEndsATurnOnTheRecord(t *testing.T) {

@@ -46,7 +46,7 @@ func (d *daemon) load(client wire.Hello) (config.Config, error) {
 // Neither address is quoted, since one may hold a password.
 func (d *daemon) checkStore(c config.Config) error {
 	if named := c.Persistence; cmp.Or(named.URL, d.store.URL) != d.store.URL || cmp.Or(named.Workspace, d.store.Workspace) != d.store.Workspace {
-		return errors.New("your settings name another store than the running daemon uses; run `jarvis stop` to switch, or unset JARVIS_DB_URL")
+		return errors.New("your settings name another store than the running daemon uses; to switch, close its editors and run `jarvis stop`, or else unset JARVIS_DB_URL")
 	}
 	return nil
 }
@@ -123,9 +123,9 @@ func (d *daemon) Providers(client wire.Hello) (all []wire.Provider, err error) {
 	return all, nil
 }
 
-// Stop implements lsp.Host.
+// Stop implements lsp.Host. Editors do not make it busy, since they move to the next daemon by themselves.
 func (d *daemon) Stop(ifIdle bool) bool {
-	if ifIdle && !d.idle() {
+	if ifIdle && (d.agent.Busy() || len(d.agent.Jobs()) > 0) {
 		return false
 	}
 	d.stop(errors.New("a client asked"))

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"jarvis/daemon/internal/dial"
 )
@@ -40,21 +38,4 @@ func (d *daemon) lock(ctx context.Context) (unlock func(), err error) {
 		}
 	}
 	return nil, ctx.Err()
-}
-
-// listen opens the private socket and publishes its address. The caller holds the lock.
-func (d *daemon) listen() (net.Listener, error) {
-	socket, err := d.place.NewSocket()
-	if err != nil {
-		return nil, err
-	}
-	_ = os.Remove(socket) // left by a daemon that was killed
-	listener, err := net.Listen("unix", socket)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(os.Chmod(socket, 0o600), renameio.Symlink(socket, d.place.Address())); err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
-	return listener, nil
 }

@@ -57,12 +57,10 @@ func (s *session) executeCommand(ctx context.Context, params protocol.ExecuteCom
 	if len(params.Arguments) > 0 && string(params.Arguments[0]) != "[]" { // Lua encodes an empty table as a list
 		argument = params.Arguments[0]
 	}
-	if s.editor().name != "Eglot" {
+	if !s.editor().waitsOnCommands {
 		return run(s, ctx, argument)
 	}
-	// Eglot freezes Emacs until a command answers, and meanwhile holds back the change that confirms a landing.
-	s.running.Go(func() {
-		defer s.survive(params.Command, nil)
+	s.spawn(params.Command, func() {
 		if _, err := run(s, s.life, argument); err != nil {
 			s.say(protocol.MessageTypeError, err.Error())
 		}
@@ -121,14 +119,14 @@ func (s *session) resumeAndPresent(ctx context.Context, params wire.Conversation
 	if err == nil {
 		s.setNote(nil)
 		place := s.placeOfTurn(ctx, turn.Conversation)
-		s.running.Go(func() { s.present(turn, place) })
+		s.spawn("showing a turn", func() { s.present(turn, place) })
 	}
 	return turn, err
 }
 
 func (s *session) presentAt(turn wire.Turn, focus *prompt.Focus) {
 	place := s.placeOf(focus)
-	s.running.Go(func() { s.present(turn, place) })
+	s.spawn("showing a turn", func() { s.present(turn, place) })
 }
 
 // announcing says what a command changed, since that need not be in the file at hand.

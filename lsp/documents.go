@@ -53,13 +53,9 @@ func (s *session) didOpen(params protocol.DidOpenTextDocumentParams) {
 	}
 }
 
-// The library's own type reads "range":null as an edit at the start of the file.
 type didChangeParams struct {
 	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
-	ContentChanges []struct {
-		Range *protocol.Range `json:"range"`
-		Text  string          `json:"text"`
-	} `json:"contentChanges"`
+	ContentChanges []Change                                 `json:"contentChanges"`
 }
 
 func (s *session) didChange(params didChangeParams) {
@@ -69,13 +65,9 @@ func (s *session) didChange(params didChangeParams) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c, content := s.client, old.text
+	content := old.text
 	for _, change := range params.ContentChanges {
-		start, end := 0, len(content)
-		if change.Range != nil {
-			start, end = c.offset(content, change.Range.Start), c.offset(content, change.Range.End)
-		}
-		content = content[:start] + change.Text + content[max(start, end):]
+		content = s.client.Apply(content, change)
 		if expected := s.arrivals[path]; expected != nil && !expected.shown {
 			// An editor may add a final newline, even to an empty file.
 			expected.shown = content == expected.text || content == expected.text+text.Ending(content)

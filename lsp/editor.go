@@ -59,7 +59,6 @@ func (s *session) Apply(ctx context.Context, f draft.File) error {
 	} else if err != nil {
 		return err
 	}
-	// Neovim answers "applied" even for an edit that it skipped as out of date.
 	return s.await(ctx, f, before, expected)
 }
 
@@ -86,22 +85,20 @@ func (s *session) sendEdit(ctx context.Context, edit *protocol.TextDocumentEdit)
 	}
 }
 
-func (c client) isNeovim() bool { return c.name == "Neovim" }
-
 func (c client) textEdit(d *document, f draft.File) (*protocol.TextDocumentEdit, error) {
 	edit := &protocol.TextDocumentEdit{}
 	edit.TextDocument.URI, edit.TextDocument.Version = d.uri, new(d.version)
-	if c.isNeovim() && d.version == 0 { // it takes 0 for "any version", and its first change goes past 1
+	if c.zeroIsAnyVersion && d.version == 0 {
 		edit.TextDocument.Version = new(int32(1))
 	}
 	lines := text.Lines(d.text)
 	for _, h := range f.Hunks {
 		change := &protocol.TextEdit{Range: protocol.Range{Start: c.startOf(lines, h.Start), End: c.startOf(lines, h.End)}, NewText: h.New}
-		// Neovim gives new lines the buffer's ending, which is LF if the file has both.
+		// The last line keeps its own ending, whichever the editor would give it.
 		if strings.HasSuffix(h.Old, "\r\n") && strings.HasSuffix(h.New, "\r\n") {
 			change.Range.End, change.NewText = c.endOf(lines, h.End-1), text.TrimEnding(h.New)
 		}
-		if c.isNeovim() && strings.Contains(change.NewText, "\r") && strings.Count(d.text, "\r\n") < strings.Count(d.text, "\n") {
+		if c.oneLineEnding && strings.Contains(change.NewText, "\r") && strings.Count(d.text, "\r\n") < strings.Count(d.text, "\n") {
 			return nil, errors.New("the file has mixed line endings, which it would not keep; save the file, and use the terminal")
 		}
 		edit.Edits = append(edit.Edits, change)
@@ -127,8 +124,8 @@ func (s *session) await(ctx context.Context, f draft.File, old *document, expect
 			if len(left) == 0 {
 				return nil
 			}
-			// Typing came first, so Neovim has skipped the edit. Another editor may have applied it all the same.
-			if s.editor().isNeovim() && current.text != old.text && len(left) == len(f.Hunks) && !slices.ContainsFunc(left, draft.IsConflict) {
+			// Typing came first, so the edit was skipped. Another editor may have applied it all the same.
+			if s.editor().skipsStaleEdits && current.text != old.text && len(left) == len(f.Hunks) && !slices.ContainsFunc(left, draft.IsConflict) {
 				return agent.ErrTyped
 			}
 		}

@@ -15,9 +15,10 @@ import (
 
 // A client is what an editor said of itself.
 type client struct {
+	Encoding
+	quirks
 	name          string
 	root          string // the workspace as the editor spells it, which may be through a link
-	utf8          bool   // it counts columns in bytes, not UTF-16 units
 	showsProgress bool
 	showsDocument bool
 	navigates     bool // it has no other server for its languages, and asked for navigation
@@ -36,15 +37,12 @@ func Root(params protocol.InitializeParams) string {
 }
 
 func (s *session) initialize(_ context.Context, params protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	c := client{name: cmp.Or(params.ClientInfo.Name, "an editor"), root: s.Workspace.Root()}
+	c := client{Encoding: EncodingOf(params), name: cmp.Or(params.ClientInfo.Name, "an editor"), root: s.Workspace.Root()}
+	c.quirks = quirksOf[c.name]
 	if named := Root(params); named != "" {
 		if path, err := s.Workspace.Resolve(named); err == nil && path == "" {
 			c.root = named
 		}
-	}
-	encoding := protocol.PositionEncodingKindUTF16
-	if general := params.Capabilities.General; general != nil && slices.Contains(general.PositionEncodings, protocol.PositionEncodingKindUTF8) {
-		c.utf8, encoding = true, protocol.PositionEncodingKindUTF8
 	}
 	if window := params.Capabilities.Window; window != nil {
 		c.showsProgress = window.WorkDoneProgress != nil && *window.WorkDoneProgress
@@ -60,7 +58,7 @@ func (s *session) initialize(_ context.Context, params protocol.InitializeParams
 	result := &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "jarvis", Version: protocol.NewOptional(s.Welcome.Version)},
 		Capabilities: protocol.ServerCapabilities{
-			PositionEncoding: encoding,
+			PositionEncoding: c.kind(),
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 			},
@@ -80,7 +78,7 @@ func (s *session) initialize(_ context.Context, params protocol.InitializeParams
 func (s *session) initialized(wire.None) {
 	if s.detach == nil { // only the reading goroutine sets it
 		s.detach = s.Agent.Attach(s)
-		s.running.Go(s.publishMarks)
+		s.spawn("drawing marks", s.publishMarks)
 	}
 }
 

@@ -178,9 +178,9 @@ func describeApproval(request event.ApprovalRequest) string {
 	switch request.Name {
 	case "shell.exec":
 		return "Approve running: " + request.Preview + " (" + request.Reason + ")" // whole, since that is what is approved
-	case "shell.changes":
+	case event.ShellChanges:
 		return "Approve the command's changes to files"
-	case "draft.accept":
+	case event.DraftAccept:
 		return "Approve landing the pending hunks first: " + request.Reason
 	}
 	if request.Form() == event.RequestForm {

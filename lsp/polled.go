@@ -30,7 +30,7 @@ type polled struct {
 func (s *session) offerBuffers(_ context.Context, holder wire.BufferHolder) (wire.None, error) {
 	p := &polled{session: s, name: holder.Name, clean: map[string]string{}, dirty: map[string]document{}}
 	detach := s.Agent.Attach(p)
-	s.running.Go(func() {
+	s.spawn("following saves", func() {
 		p.releaseSaved()
 		detach()
 		p.release(func(string, document) bool { return true })

@@ -184,6 +184,6 @@ func (p *presenter) send(value any) {
 func (s *session) cancelProgress(params protocol.WorkDoneProgressCancelParams) {
 	token, _ := params.Token.(protocol.String)
 	if parts := strings.Split(string(token), "/"); len(parts) == 3 && parts[1] != "" {
-		s.running.Go(func() { _, _ = s.Agent.Cancel(s.life, parts[1]) }) // it may have ended already
+		s.spawn("cancelling", func() { _, _ = s.Agent.Cancel(s.life, parts[1]) }) // it may have ended already
 	}
 }

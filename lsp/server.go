@@ -9,8 +9,10 @@ package lsp
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"log/slog"
 	"net"
+	"os"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -77,7 +79,7 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 		reported: map[string][]tool.Diagnostic{},
 	}
 	c.life, c.end = context.WithCancel(ctx)
-	c.conn = rpc.NewConn(hangUp{stream, c.end})
+	c.conn = rpc.Accept(hangUp{stream, c.end}, s.Welcome.FrameBytes)
 	c.conn.Go(c.life, c.contain(protocol.CancelHandler(c.dispatch)))
 	select {
 	case <-c.life.Done():
@@ -87,7 +89,9 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	_ = stream.Close() // unblocks a write to a client that has stopped reading
 	<-c.conn.Done()
 	c.running.Wait()
-	if err := c.conn.Err(); err != nil {
+	if err := c.conn.Err(); errors.Is(err, rpc.ErrBroken) {
+		s.Logger.Warn("a client was cut off", "error", err)
+	} else if err != nil {
 		s.Logger.Debug("connection ended", "error", err)
 	}
 	for path := range c.documents {
@@ -95,6 +99,7 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	}
 	if c.detach != nil {
 		c.detach()
+		_ = os.RemoveAll(c.viewDir()) // else the next daemon clears it
 	}
 }
 
@@ -111,6 +116,14 @@ func (h hangUp) Read(p []byte) (int, error) {
 		h.end()
 	}
 	return n, err
+}
+
+// spawn runs work beside the requests. A panic there costs only that work.
+func (s *session) spawn(what string, work func()) {
+	s.running.Go(func() {
+		defer s.survive(what, nil)
+		work()
+	})
 }
 
 // notify sends a notification. A failure ends the connection by itself.

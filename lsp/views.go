@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -48,9 +49,13 @@ func (s *session) show(ctx context.Context, v view, at place) (string, error) {
 	return v.text, nil
 }
 
+// viewDir goes with the session.
+func (s *session) viewDir() string { return filepath.Join(s.ViewDir, s.id) }
+
 func (s *session) open(ctx context.Context, v view) bool {
 	// Each view is a new file: an editor that has the last one open would not read it again.
-	file, err := os.CreateTemp(s.ViewDir, "*-"+v.name)
+	_ = os.Mkdir(s.viewDir(), 0o700) // there may be one already
+	file, err := os.CreateTemp(s.viewDir(), "*-"+v.name)
 	if err != nil {
 		s.Logger.Warn("cannot write a view", "error", err)
 		return false

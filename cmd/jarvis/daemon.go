@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
@@ -38,7 +40,7 @@ func (a *app) daemonCommand() *cobra.Command {
 
 func (a *app) stopCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "stop", Short: "End the daemon; pending drafts are kept", Args: cobra.NoArgs,
+		Use: "stop", Short: "End the daemon; pending drafts are kept, and an open editor starts another", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			source, root, err := a.locate()
 			if root == "" { // a misspelt setting must not stand in the way
@@ -80,7 +82,7 @@ func (a *app) lspCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			program, err := os.Executable()
+			program, err := invokedAs()
 			if err != nil {
 				return err
 			}
@@ -89,4 +91,13 @@ func (a *app) lspCommand() *cobra.Command {
 	}
 	cmd.Flags().Bool("stdio", true, "accepted because editors pass it; there is no other transport")
 	return cmd
+}
+
+// invokedAs returns the path by which this program was run. After an upgrade it leads to the new one, even through a link.
+func invokedAs() (string, error) {
+	program, err := exec.LookPath(os.Args[0])
+	if err != nil {
+		return os.Executable()
+	}
+	return filepath.Abs(program)
 }

@@ -57,11 +57,11 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	stream, err := dialer.Connect(ctx)
+	stream, welcome, err := dialer.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{conn: rpc.NewConn(stream), close: stream.Close}
+	c := &Client{conn: rpc.Join(stream, welcome), close: stream.Close}
 	if options.Editor == nil {
 		c.conn.Go(context.WithoutCancel(ctx), jsonrpc2.MethodNotFoundHandler)
 		return c, nil

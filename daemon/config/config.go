@@ -8,6 +8,7 @@ import (
 	"jarvis/agent/guard"
 	"jarvis/agent/shadow"
 	"jarvis/index"
+	"jarvis/lsp/rpc"
 )
 
 // Config is every setting. In an env tag, ! means that the variable turns the setting off.
@@ -86,6 +87,7 @@ type Config struct {
 		Files             int `toml:"files"`
 		UndoLandings      int `toml:"undo_landings"`
 		ExchangeBytes     int `toml:"exchange_bytes"`
+		FrameBytes        int `toml:"frame_bytes"`
 		SavedOutputBytes  int `toml:"saved_output_bytes"`
 		TurnReadBytes     int `toml:"turn_read_bytes"`
 		TurnWriteBytes    int `toml:"turn_write_bytes"`
@@ -136,6 +138,7 @@ func defaults() Config {
 	c.Limits.Files = index.DefaultLimits.Files
 	c.Limits.UndoLandings = 200
 	c.Limits.ExchangeBytes = 32 << 20
+	c.Limits.FrameBytes = rpc.DefaultFrameBytes
 	c.Limits.SavedOutputBytes = 64 << 20
 	c.Limits.TurnReadBytes, c.Limits.TurnWriteBytes, c.Limits.TurnOutputBytes = 64<<20, 16<<20, 16<<20
 	c.Limits.ImageBytes = 10 << 20

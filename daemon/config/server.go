@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"jarvis/lsp/rpc"
 )
 
 // Server is the settings of `jarvis serve`.
@@ -19,11 +21,8 @@ type Server struct {
 	WriteTimeoutMS    int      `toml:"write_timeout_ms"`
 }
 
-// The daemon takes no larger frame.
-const maxBodyBytes = 64 << 20
-
 func defaultServer() Server {
-	return Server{Addr: "127.0.0.1:7001", RequestsPerMinute: 1200, BodyBytes: maxBodyBytes, ConcurrentTurns: 32, WriteTimeoutMS: 30_000}
+	return Server{Addr: "127.0.0.1:7001", RequestsPerMinute: 1200, BodyBytes: rpc.DefaultFrameBytes, ConcurrentTurns: 32, WriteTimeoutMS: 30_000}
 }
 
 // Check is for `jarvis serve` alone, so that a fault here stops no other command.
@@ -36,9 +35,6 @@ func (s Server) Check() error {
 		if !isOrigin(origin) {
 			return fmt.Errorf("[server].origins has %q; write it as a browser does, in lower case and with no path or default port: https://jarvis.example.com", origin)
 		}
-	}
-	if s.BodyBytes > maxBodyBytes {
-		return fmt.Errorf("[server].body_bytes is %d; lower it to %d or less", s.BodyBytes, maxBodyBytes)
 	}
 	return nil
 }

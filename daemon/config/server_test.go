@@ -13,7 +13,7 @@ func TestServerSettingsAreChecked(t *testing.T) {
 		return Load(Source{Environ: environ, File: dir + "/config.toml"}, "")
 	}
 	for table, wants := range map[string]string{
-		`addr = "7001"`: "a host and a port", `addr = "localhost:70000"`: "a host and a port", `body_bytes = 67108865`: "lower it",
+		`addr = "7001"`: "a host and a port", `addr = "localhost:70000"`: "a host and a port",
 		`origins = ["a.example"]`: "[server].origins", `origins = ["https://a.example/"]`: "[server].origins",
 		`origins = ["https://a.example:443"]`: "[server].origins", `origins = ["https://*.example"]`: "[server].origins",
 	} {

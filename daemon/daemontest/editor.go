@@ -3,6 +3,7 @@ package daemontest
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,9 +57,15 @@ type Screen struct {
 // OpenEditor connects an editor with the given capabilities.
 func (w *World) OpenEditor(capabilities Object) *Editor {
 	w.T.Helper()
-	stream, err := dial.Dialer{Root: w.Root, Hello: wire.Hello{Environ: w.Env}, Program: "/nonexistent"}.Connect(w.T.Context())
+	stream, _, err := dial.Dialer{Root: w.Root, Hello: wire.Hello{Environ: w.Env}, Program: "/nonexistent"}.Connect(w.T.Context())
 	testkit.Check(w.T, err)
-	e := &Editor{Conn: rpc.NewConn(stream), world: w, changed: make(chan struct{})}
+	return w.OpenEditorOn(stream, capabilities)
+}
+
+// OpenEditorOn is OpenEditor over a stream of the caller's, such as that of a `jarvis lsp`.
+func (w *World) OpenEditorOn(stream io.ReadWriteCloser, capabilities Object) *Editor {
+	w.T.Helper()
+	e := &Editor{Conn: rpc.Join(stream, wire.Welcome{}), world: w, changed: make(chan struct{})}
 	e.screen = Screen{Notices: map[string]string{}, Buffers: map[string]string{}, Versions: map[string]int32{}, Diagnostics: map[string][]protocol.Diagnostic{}}
 	life, end := context.WithCancel(w.T.Context())
 	e.Conn.Go(life, e.handle)

@@ -30,7 +30,7 @@ var (
 	notFound     = kind{wire.NotFound, http.StatusNotFound}
 	wrongMethod  = kind{"wrong_method", http.StatusMethodNotAllowed}
 	conflict     = kind{wire.Conflict, http.StatusConflict}
-	tooLarge     = kind{"too_large", http.StatusRequestEntityTooLarge}
+	tooLarge     = kind{wire.TooLarge, http.StatusRequestEntityTooLarge}
 	notWebSocket = kind{"not_websocket", http.StatusUpgradeRequired}
 	tooMany      = kind{"too_many", http.StatusTooManyRequests}
 	internal     = kind{"internal", http.StatusInternalServerError}
@@ -68,7 +68,7 @@ func faultOf(err error) *fault {
 	if f, ok := errors.AsType[*fault](err); ok {
 		return f
 	}
-	for _, k := range []kind{notFound, conflict, forbidden} {
+	for _, k := range []kind{notFound, conflict, forbidden, tooLarge} {
 		if wire.KindOf(err) == k.name {
 			return k.because("%v", err)
 		}

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"go.lsp.dev/protocol"
-
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
 	"jarvis/daemon/redial"
@@ -33,17 +30,8 @@ func (s *server) connect(ctx context.Context) (*client.Client, error) {
 	return daemon, nil
 }
 
-// The daemon hangs up on a frame of over 64 MiB, and that would end everybody's requests.
-const maxParamsBytes = 64<<20 - 1<<10
-
 // call makes one request of the daemon. If that begins a turn, it counts against the limit.
 func call[P, R any](ctx context.Context, s *server, method wire.Method[P, R], params P) (result R, err error) {
-	encoded, err := protocol.Marshal(params)
-	if err != nil {
-		return result, err
-	} else if len(encoded) > maxParamsBytes {
-		return result, tooLarge.because("the request is over 64 MiB, which is the most for [server].body_bytes; send less")
-	}
 	daemon, err := s.connect(ctx)
 	if err != nil {
 		return result, err
@@ -56,5 +44,5 @@ func call[P, R any](ctx context.Context, s *server, method wire.Method[P, R], pa
 		defer func() { s.turns.settle(turn.Conversation) }()
 		ctx = context.WithoutCancel(ctx) // or a client that hangs up could leave a turn uncounted
 	}
-	return client.Call(ctx, daemon, wire.Method[jsontext.Value, R](method), encoded)
+	return client.Call(ctx, daemon, method, params)
 }

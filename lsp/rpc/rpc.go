@@ -1,9 +1,11 @@
-// Package rpc carries the methods of lsp/wire. It is apart from them so that the Go client's API shows no JSON-RPC library.
+// Package rpc carries JSON-RPC in LSP's framing. It is apart from lsp/wire so that the Go client's API shows no JSON-RPC library.
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"math"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -11,10 +13,18 @@ import (
 	"jarvis/lsp/wire"
 )
 
-// NewConn speaks JSON-RPC in LSP's framing. The protocol package's own
-// constructors handle every message on a new goroutine, which reorders edits.
-func NewConn(stream io.ReadWriteCloser) jsonrpc2.Conn {
-	return jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream), jsonrpc2.WithCodec(codec{}))
+// NoLimit is for reading from the daemon, which bounds its own answers.
+const NoLimit = math.MaxInt32
+
+// Accept returns the daemon's end of a connection. The protocol package's own
+// connection would handle notifications out of order.
+func Accept(conn io.ReadWriteCloser, limit int) jsonrpc2.Conn {
+	return jsonrpc2.NewConn(NewStream(conn, limit), jsonrpc2.WithCodec(codec{NoLimit}))
+}
+
+// Join returns a client's end. It refuses to send what the daemon would hang up on, so that costs one request.
+func Join(conn io.ReadWriteCloser, daemon wire.Welcome) jsonrpc2.Conn {
+	return jsonrpc2.NewConn(NewStream(conn, NoLimit), jsonrpc2.WithCodec(codec{cmp.Or(daemon.FrameBytes, DefaultFrameBytes)}))
 }
 
 // Call sends a request. If ctx ends first, it tells the other side to stop.
@@ -25,7 +35,16 @@ func Call[P, R any](ctx context.Context, conn jsonrpc2.Conn, method wire.Method[
 }
 
 // Only the protocol package can encode its union types.
-type codec struct{}
+type codec struct{ limit int }
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (c codec) Marshal(v any) ([]byte, error) {
+	const envelope = 128 // for the version, the id and the method
+	encoded, err := protocol.Marshal(v)
+	if length := len(encoded) + envelope; length > c.limit {
+		data, _ := protocol.Marshal(wire.Refusal{Kind: wire.TooLarge})
+		return nil, &jsonrpc2.Error{Code: wire.CodeRefused, Message: tooLarge(uint64(length), c.limit), Data: data}
+	}
+	return encoded, err
+}
+
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

@@ -15,11 +15,13 @@ type Hello struct {
 type Welcome struct {
 	Version string `json:"version"`
 	PID     int    `json:"pid"`
+	// FrameBytes is the most that a frame to it may hold.
+	FrameBytes int `json:"frame_bytes"`
 }
 
 // StopParams asks the daemon to exit.
 type StopParams struct {
-	IfIdle bool `json:"if_idle,omitzero"` // only if it has no turn and no editor
+	IfIdle bool `json:"if_idle,omitzero"` // only if it has no turn and no job
 }
 
 // Stopping says whether it will.

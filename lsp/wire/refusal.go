@@ -20,6 +20,7 @@ const (
 	NotFound  = "not_found" // it names what does not exist
 	Conflict  = "conflict"  // it would do, but for the state of things: a running turn, a hunk that has changed
 	Forbidden = "forbidden" // a restricted client may not
+	TooLarge  = "too_large" // the Go client did not send it, since it is over [limits].frame_bytes
 )
 
 // KindOf returns the kind of a refusal, and otherwise "".

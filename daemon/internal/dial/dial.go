@@ -21,6 +21,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"jarvis/daemon/internal/place"
+	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
 
@@ -51,43 +52,43 @@ func Existing(ctx context.Context, where place.Place) (net.Conn, error) {
 }
 
 // Connect returns a connection on which Hello has been answered.
-func (d Dialer) Connect(ctx context.Context) (net.Conn, error) {
+func (d Dialer) Connect(ctx context.Context) (net.Conn, wire.Welcome, error) {
 	conn, welcome, err := d.greet(ctx)
 	if err == nil && !d.outdates(welcome) {
-		return conn, nil
+		return conn, welcome, nil
 	}
 	if err == nil {
 		_ = conn.Close()
 	} else if errors.Is(err, errSilent) {
-		return nil, err
+		return nil, welcome, err
 	}
 	// One client starts the daemon, and the others wait their turn and find it.
 	unlock, err := d.lockStart(ctx)
 	if err != nil {
-		return nil, err
+		return nil, welcome, err
 	}
 	defer unlock()
 	if conn, welcome, err = d.greet(ctx); err == nil {
 		if !d.outdates(welcome) {
-			return conn, nil
+			return conn, welcome, nil
 		}
 		// A daemon that hangs up is stopping too.
 		if answer, err := call(ctx, conn, wire.DaemonStop, wire.StopParams{IfIdle: true}); err == nil && !answer.Stopping {
 			if d.Notice != nil {
 				d.Notice(fmt.Sprintf("the daemon is version %s and this is %s; it is busy, so it stays until `jarvis stop`", welcome.Version, d.Hello.Version))
 			}
-			return conn, nil
+			return conn, welcome, nil
 		}
 		_ = conn.Close()
 		if err := d.awaitExit(ctx); err != nil {
-			return nil, err
+			return nil, welcome, err
 		}
 	}
 	startErr := d.start()
-	if conn, _, err = d.greet(ctx); err != nil { // even after a failure, one started by hand may be there
-		return nil, cmp.Or(startErr, fmt.Errorf("the daemon started but cannot be reached (%w); see `jarvis logs`", err))
+	if conn, welcome, err = d.greet(ctx); err != nil { // even after a failure, one started by hand may be there
+		return nil, welcome, cmp.Or(startErr, fmt.Errorf("the daemon started but cannot be reached (%w); see `jarvis logs`", err))
 	}
-	return conn, nil
+	return conn, welcome, nil
 }
 
 // Stop ends the daemon and waits until it has let go of everything. It reports whether there was one.
@@ -141,7 +142,7 @@ func call[P, R any](ctx context.Context, conn net.Conn, method wire.Method[P, R]
 	if err != nil {
 		return result, err
 	}
-	stream := jsonrpc2.NewHeaderStream(conn)
+	stream := rpc.NewStream(conn, rpc.NoLimit)
 	if _, err := stream.Write(ctx, jsonrpc2.NewCall(jsonrpc2.NewStringID(string(method)), string(method), encoded)); err != nil {
 		return result, err
 	}

@@ -115,7 +115,8 @@ func (p Place) NewSocket() (string, error) {
 	name := fmt.Sprintf("%x.sock", sum[:8])
 	runtime := p.env.Get("XDG_RUNTIME_DIR")
 	dir := filepath.Join(runtime, "jarvis")
-	if !filepath.IsAbs(runtime) || len(dir)+1+len(name) > maxSocketPath {
+	// The runtime folder goes when its user logs out, and then cannot be made again.
+	if _, err := os.Stat(runtime); err != nil || !filepath.IsAbs(runtime) || len(dir)+1+len(name) > maxSocketPath {
 		dir = sharedSockets()
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {

@@ -1369,7 +1369,7 @@ export interface Status {
 
 /** StopParams asks the daemon to exit. */
 export interface StopParams {
-  /** only if it has no turn and no editor */
+  /** only if it has no turn and no job */
   if_idle?: boolean;
 }
 
@@ -1467,6 +1467,8 @@ export interface UndoParams {
 export interface Welcome {
   version: string;
   pid: number;
+  /** FrameBytes is the most that a frame to it may hold. */
+  frame_bytes: number;
 }
 
 /** Workspace is a root and its git state. */

@@ -12,7 +12,7 @@ return function(root, ended)
       dispatchers.on_exit(0, 0)
       vim.schedule(function()
         local crashed = code ~= 0 or signal ~= 0
-        ended(refusal or crashed and "the daemon went away.\nAny :Jarvis command reconnects." or nil)
+        ended(refusal or crashed and "the connection has ended.\nAny :Jarvis command reconnects." or nil)
       end)
     end
     local watched = vim.tbl_extend("force", dispatchers, { on_exit = on_exit })

@@ -18,7 +18,6 @@ export class Stage implements Part {
   readonly element = h("div", "stage stuck", this.scroller, this.latest);
   private transcript: Transcript | undefined;
   private following: AbortController | undefined;
-  private top = 0;
 
   constructor(
     private readonly session: Session,
@@ -27,11 +26,6 @@ export class Stage implements Part {
   ) {
     this.page.append(welcome);
     this.scroller.addEventListener("scroll", () => this.scrolled());
-    const resized = new ResizeObserver(() => {
-      if (this.element.classList.contains("stuck")) this.stick();
-    });
-    resized.observe(this.page);
-    resized.observe(this.scroller);
   }
 
   /** The latest plan of the conversation that is shown. */
@@ -58,15 +52,11 @@ export class Stage implements Part {
   /** Goes to the bottom, and stays there until the user scrolls up. */
   stick(): void {
     this.element.classList.add("stuck");
-    this.scroller.scrollTop = this.scroller.scrollHeight;
-    this.top = this.scroller.scrollTop;
+    this.scroller.scrollTop = 0;
   }
 
+  /** The scroller counts from its bottom, so the browser holds it there through any change of size. */
   private scrolled(): void {
-    const { scrollTop, scrollHeight, clientHeight } = this.scroller;
-    const atBottom = scrollHeight - scrollTop - clientHeight < slackPx;
-    // Growth also leaves the bottom behind, but only the user moves up.
-    if (atBottom || scrollTop < this.top) this.element.classList.toggle("stuck", atBottom);
-    this.top = scrollTop;
+    this.element.classList.toggle("stuck", this.scroller.scrollTop > -slackPx);
   }
 }

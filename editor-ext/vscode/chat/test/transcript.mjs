@@ -130,7 +130,12 @@ test("2,000 events open whole, and the view sticks to the bottom only while the 
   );
   const scroller = chat.page.locator(".scroller");
   const atBottom = async () =>
-    chat.page.waitForFunction((s) => s.scrollHeight - s.scrollTop - s.clientHeight < 2, await scroller.elementHandle());
+    chat.page.waitForFunction(
+      (s) => s.firstChild.getBoundingClientRect().bottom - s.getBoundingClientRect().bottom < 2,
+      await scroller.elementHandle(),
+    );
+  const drawn = () =>
+    chat.page.evaluate(() => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go))));
   await chat.send("Search a lot");
   await chat.ended();
   await atBottom();
@@ -142,16 +147,28 @@ test("2,000 events open whole, and the view sticks to the bottom only while the 
   assert.equal(await chat.log.locator(".tool pre").count(), 0);
 
   await atBottom();
+  // A card shrinks, something measures the page, and the card grows again, all within one frame.
+  await chat.log.evaluate((log) => {
+    log.style.display = "none";
+    log.getBoundingClientRect();
+    log.style.display = "";
+  });
+  await drawn();
+  assert(await chat.button("Jump to the latest").isHidden());
+  await atBottom();
+
   const more = gate();
   chat.model.script([more, say("More.\n\n".repeat(50))]);
   await chat.send("And more");
   await chat.see("And more");
-  await scroller.evaluate((s) => s.scrollTo(0, 0));
+  const reading = chat.log.getByRole("strong").getByText("50", { exact: true });
+  await reading.evaluate((step) => step.scrollIntoView());
   await chat.button("Jump to the latest").waitFor();
+  const { y } = await reading.boundingBox();
   more.open();
   await chat.ended(2);
-  await chat.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-  assert.equal(await scroller.evaluate((s) => s.scrollTop), 0);
+  await drawn();
+  assert(Math.abs((await reading.boundingBox()).y - y) < 2, "the text that is being read moved");
   await chat.button("Jump to the latest").click();
   await atBottom();
 });

@@ -151,7 +151,7 @@ func (p *Pool) Expire() {
 func (p *Pool) makeDir(name string) (string, error) {
 	dir := filepath.Join(p.Dir, name)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", fmt.Errorf("cannot make the shadow: %w; set XDG_CACHE_HOME to a folder that you can write to", err)
+		return "", fmt.Errorf("cannot make the shadow: %w; set XDG_CACHE_HOME to a folder that you can write to, and run `jarvis stop`", err)
 	}
 	return filepath.EvalSymlinks(dir)
 }

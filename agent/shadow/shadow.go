@@ -182,7 +182,7 @@ func (s *Shadow) temp() string { return filepath.Join(s.dir, "tmp") }
 // Show brings the shadow in line with a view, for the commands that follow and for its jobs.
 func (s *Shadow) Show(ctx context.Context, view View, c Command) error {
 	if err := s.show(ctx, view, s.network(c)); err != nil {
-		return fmt.Errorf("cannot prepare the %s in %s: %w", s.choice.Kind, s.dir, err)
+		return fmt.Errorf("cannot prepare the %s in %s: %w; free some space there, or delete that folder", s.choice.Kind, s.dir, err)
 	}
 	return nil
 }

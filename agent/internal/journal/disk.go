@@ -31,6 +31,9 @@ func (d disk) do(verb, name string, operation func() error) (err error) {
 		err = errno
 	}
 	if err != nil {
+		if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+			return fmt.Errorf("cannot %s %s: %w; free some space, then try again", verb, name, err)
+		}
 		return fmt.Errorf("cannot %s %s: %w", verb, name, err)
 	}
 	return nil

@@ -12,7 +12,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Warnings are the bundled grammars'; `make lint` checks our own C.
 export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
 
-.PHONY: build demo test race lint e2e e2e-editors e2e-model page vsix bench install clean
+.PHONY: build demo test race lint e2e kills fuzz soak e2e-editors e2e-model page vsix bench install clean
 
 build:
 	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
@@ -57,6 +57,16 @@ $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 e2e: vsix $(PEERS)/node_modules/.package-lock.json
 	$(MAKE) -C editor-ext/vscode test
 	go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./agent/shadow ./cmd/jarvis ./daemon/store ./index
+
+# `make e2e` has a short form of the first, and CI of the second. See docs/reliability.md.
+kills:
+	go test -tags e2e -count=1 -timeout 1h -v -run '^TestE2EKills$$' ./cmd/jarvis -kills 200 -kill-seed $(or $(SEED),1)
+
+fuzz:
+	.ci/fuzz $(or $(FUZZ),30s) $(PACKAGES)
+
+soak:
+	go test -tags e2e -count=1 -timeout 0 -v -run '^TestSoak$$' ./cmd/jarvis -soak $(or $(SOAK),30m)
 
 # Not in CI: the stock story in Helix and in Emacs, which is 1 GB. Needs tmux.
 EDITOR_DIR ?= $(CURDIR)/.tools/editors

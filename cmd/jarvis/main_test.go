@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"os/signal"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,8 +37,19 @@ func TestMain(m *testing.M) {
 				return nil
 			}
 		}
+		if pipe := os.Getenv("TEST_GOROUTINES"); pipe != "" {
+			go countGoroutines(pipe)
+		}
 		main()
 	}})
+}
+
+func countGoroutines(pipe string) {
+	asked := make(chan os.Signal, 1)
+	signal.Notify(asked, syscall.SIGUSR1)
+	for range asked {
+		_ = os.WriteFile(pipe, []byte(strconv.Itoa(runtime.NumGoroutine())), 0o600)
+	}
 }
 
 // A race-enabled process otherwise waits a second before it exits.

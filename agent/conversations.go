@@ -78,7 +78,7 @@ func (a *Agent) Delete(ctx context.Context, id string, force bool) (deleted List
 	if id == "" {
 		return deleted, errors.New("name the conversation to delete; `jarvis conversations` lists them")
 	}
-	c, err := a.named(id)
+	c, err := a.usersOwn(id)
 	if err != nil {
 		return deleted, err
 	}

@@ -111,6 +111,7 @@ func TestWorkersOverlapUpToTheLimitAndBuildOnFinishedWork(t *testing.T) {
 	Equal(t, []string{call.Conversation, call.Agent, call.Subtask}, []string{turn.Conversation, "backend", assigned.Subtask})
 	Equal(t, All[event.ToolStart](log)[0].Agent, event.Orchestrator)
 	Refused(c, wire.TurnStart, wire.TurnParams{Prompt: "more", Conversation: assigned.Payload.Conversation}, "a worker's", turn.Conversation)
+	Refused(c, wire.ConversationDelete, wire.DeleteParams{Conversation: assigned.Payload.Conversation}, "a worker's", turn.Conversation)
 	Must(c, wire.ConversationDelete, wire.DeleteParams{Conversation: turn.Conversation, Force: true})
 	Refused(c, wire.ConversationGet, wire.ConversationParams{Conversation: assigned.Payload.Conversation}, "no conversation")
 }

@@ -85,7 +85,9 @@ func (p *Episode) record(s Settings) Record {
 	for _, e := range p.events {
 		switch data := e.Data.(type) {
 		case event.CheckResult:
-			r.Checks = s.safeLine(data.Summary(), maxLine)
+			if r.Checks = ""; data.Status != event.NotChecked { // which teaches nothing
+				r.Checks = s.safeLine(data.Summary(), maxLine)
+			}
 		case event.Reflection:
 			r.Effort = data
 		case event.Recalled:

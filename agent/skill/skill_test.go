@@ -25,6 +25,8 @@ func TestASkillReadsTheSameHoweverItWasSaved(t *testing.T) {
 	forms := savedtest.Forms(plain)
 	maps.Copy(forms, map[string]string{
 		"blank first":   "\n" + strings.ReplaceAll(plain, "---", "--- "),
+		"bare CR":       strings.ReplaceAll(plain, "\n", "\r"),
+		"from a page":   strings.ReplaceAll(plain, ": ", ":\u00a0"),
 		"no name":       strings.Replace(plain, "name: notes\n", "", 1),
 		"title as name": strings.Replace(plain, "name: notes", "name: My Notes", 1),
 		"folded":        strings.Replace(plain, "Write notes. ", ">\n  Write notes.\n  ", 1),

@@ -31,7 +31,7 @@ func ReadReport(message string) Report {
 func (s Subtask) Sort(changes draft.Draft) (covered draft.Draft, reason string) {
 	var strayed draft.Draft
 	for _, f := range changes {
-		if !s.Covers(f.Path) {
+		if !s.covers(f.Path) {
 			strayed = append(strayed, f)
 		}
 	}

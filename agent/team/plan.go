@@ -98,8 +98,8 @@ func (s Subtask) check(roles []Role) error {
 	return nil
 }
 
-// Covers reports whether the subtask may change a file.
-func (s Subtask) Covers(file string) bool {
+// covers reports whether the subtask may change a file.
+func (s Subtask) covers(file string) bool {
 	return slices.ContainsFunc(s.Paths, func(pattern string) bool {
 		if pattern = path.Clean(pattern); pattern == "." || strings.HasPrefix(file+"/", pattern+"/") {
 			return true

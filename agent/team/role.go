@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -99,12 +100,17 @@ func read(folder fs.FS, file string) (Role, error) {
 		Description string
 		Tools       any // a list, or one line with commas
 		Model       string
-		Tool        any // a slip, which would give the role all of them
+		Others      map[string]any `yaml:",inline"`
 	}
 	if role.Instructions, err = front.Read(string(text.Decode(raw)), &matter); err != nil {
 		return role, err
 	}
 	role.Description, role.Model = text.Abridge(strings.Join(strings.Fields(matter.Description), " "), maxDescription), matter.Model
+	for _, key := range slices.Sorted(maps.Keys(matter.Others)) {
+		if strings.Contains(strings.ToLower(key), "tool") { // passed over, it would give the role all of them
+			return role, fmt.Errorf("its front matter has the unknown key %q; write tools: with those that it may use", key)
+		}
+	}
 	if matter.Tools != nil {
 		role.Tools = strings.FieldsFunc(fmt.Sprint(matter.Tools), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[],", r) })
 	}
@@ -113,8 +119,6 @@ func read(folder fs.FS, file string) (Role, error) {
 		return role, errors.New("its name is taken, or is not one word; rename the file")
 	case role.Description == "":
 		return role, errors.New("it has no description; add a description: that says which work it is for")
-	case matter.Tool != nil:
-		return role, errors.New("it has tool: in its front matter; write tools:")
 	case odd >= 0:
 		return role, fmt.Errorf("%q is not a tool's name; write names such as fs.read or code.*", role.Tools[odd])
 	case matter.Tools != nil && len(role.Tools) == 0:

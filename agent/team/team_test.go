@@ -39,7 +39,9 @@ func TestAMistypedToolIsReported(t *testing.T) {
 	Check(t, problems(`tools: fs.*, code.grep, notes.search, *.search, *`))
 	Fails(t, problems("tools: fs.raed"), "roles/scribe.md names fs.raed", "the nearest is fs.read")
 	Fails(t, problems("tools: note.*"), "names note.*")
-	Fails(t, problems("tool: fs.read"), "is skipped", "write tools:")
+	for _, key := range []string{"tool", "Tools", "disallowedTools"} {
+		Fails(t, problems(key+": fs.read"), "is skipped", key, "write tools:")
+	}
 }
 
 func FuzzRole(f *testing.F) {

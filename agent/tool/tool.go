@@ -38,8 +38,10 @@ func All() []*Tool {
 func Lent() []*Tool { return []*Tool{echo, harnessHealth} }
 
 // BuiltIn returns the names of all that are no other program's.
-func BuiltIn() []string {
-	return Names(slices.Concat(All(), Lent(), []*Tool{Search, SkillLoad, TeamRun, TeamAsk}))
+func BuiltIn() []string { return Names(builtIn()) }
+
+func builtIn() []*Tool {
+	return slices.Concat(All(), Lent(), []*Tool{Search, SkillLoad, TeamRun, TeamAsk})
 }
 
 // A Tool is one thing that the model can call.

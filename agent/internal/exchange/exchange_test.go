@@ -45,6 +45,11 @@ func TestADocumentReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAChangeSetInAFenceIsNotTakenForABrokenPatch(t *testing.T) {
+	_, _, err := exchange.Read(workspace(t), []byte("```json\n"+documents["changes"]+"```\n"))
+	Fails(t, err, "other text around its JSON")
+}
+
 func TestALaterDocumentIsReadOrRefused(t *testing.T) {
 	snapshot := workspace(t)
 	d, _, err := exchange.Read(snapshot, []byte(strings.Replace(documents["changes"], `"path"`, `"added": [1], "path"`, 1)))

@@ -26,7 +26,9 @@ func Read(snapshot *index.Snapshot, raw []byte) (d draft.Draft, notes []string, 
 	case trimmed[0] == '{':
 		base, err = readDocument(p, document)
 	default:
-		err = p.Patch(string(document))
+		if err = p.Patch(string(document)); err != nil && isWrappedJSON(document) {
+			err = errors.New("it has other text around its JSON; remove all before the first { and after the last }")
+		}
 	}
 	if err != nil {
 		return nil, nil, err
@@ -38,6 +40,13 @@ func Read(snapshot *index.Snapshot, raw []byte) (d draft.Draft, notes []string, 
 	}
 	files, err := draft.Draft{}.Propose(p.Changes, base)
 	return draft.Draft{}.With(files...), notes, err
+}
+
+// isWrappedJSON recognises an export in a code fence, or under a comment.
+func isWrappedJSON(document []byte) bool {
+	var h header
+	_, rest, _ := bytes.Cut(document, []byte("{"))
+	return json.NewDecoder(bytes.NewReader(append([]byte("{"), rest...))).Decode(&h) == nil && (h.Format == changesFormat || h.Format == snapshotFormat)
 }
 
 // readDocument fills the proposal, and returns the content that the document started from.

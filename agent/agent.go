@@ -26,15 +26,12 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"jarvis/agent/event"
 	"jarvis/agent/internal/journal"
 	"jarvis/agent/learn"
 	"jarvis/agent/shadow"
@@ -172,106 +169,3 @@ func (a *Agent) Busy() bool {
 	defer a.mu.Unlock()
 	return len(a.where(isRunning)) > 0
 }
-
-// A long log is read in pieces, so that no frame grows with it.
-const maxEventsRead = 256
-
-// Events returns a conversation's next events after a number, waiting until there is
-// one. The log is the only queue, so a slow reader costs the daemon nothing.
-func (a *Agent) Events(ctx context.Context, id string, after int64) ([]event.Event, error) {
-	for {
-		c, err := a.lookUp(id)
-		if err != nil && id != "" {
-			c, err = a.named(id)
-		}
-		if err != nil {
-			return nil, err
-		}
-		grown := c.grown.next()
-		if events, err := c.eventsAfter(after, maxEventsRead); len(events) > 0 || err != nil {
-			return untilImages(events), err
-		}
-		if err := c.recover(); err != nil {
-			return nil, err
-		}
-		select {
-		case <-grown:
-		case <-a.poll():
-			_ = a.catchUp() // a lost store is for its writers to report
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-// untilImages ends a list after the first event with images, since few of those fill a frame.
-func untilImages(events []event.Event) []event.Event {
-	for i, e := range events {
-		_, images := promptOf(e.Data)
-		if result, _ := e.Data.(event.ToolEnd); len(images)+len(result.Images) > 0 {
-			return events[:i+1]
-		}
-	}
-	return events
-}
-
-// find returns a conversation. The caller holds a.mu, as for where.
-func (a *Agent) find(id string) (*conversation, error) {
-	if c := a.conversations[id]; c != nil {
-		return c, nil
-	}
-	return nil, NotFound.Errorf("this workspace has no conversation %q; `jarvis conversations` lists them", id)
-}
-
-func (a *Agent) lookUp(id string) (*conversation, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.find(id)
-}
-
-// named returns a conversation as it is stored now, or if id is "" the one prompted last.
-func (a *Agent) named(id string) (*conversation, error) {
-	if err := a.catchUp(); err != nil {
-		return nil, err
-	}
-	if id != "" {
-		return a.lookUp(id)
-	}
-	if all := a.all(); len(all) > 0 {
-		return all[0], nil
-	}
-	return nil, NotFound.Errorf("this workspace has no conversation yet; begin one with `jarvis run`")
-}
-
-// usersOwn is named, for an operation that a worker's conversation does not allow.
-func (a *Agent) usersOwn(id string) (*conversation, error) {
-	c, err := a.named(id)
-	if err == nil && c.summary().Worker.Parent != "" {
-		return nil, c.summary().notTheUsers()
-	}
-	return c, err
-}
-
-func (a *Agent) all() []*conversation {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.where(func(*conversation) bool { return true })
-}
-
-// where returns the user's conversations that pass a test, the one prompted last first. Other agents' come at the end, so that none is taken for the user's latest.
-func (a *Agent) where(test func(*conversation) bool) []*conversation {
-	found := slices.DeleteFunc(slices.Collect(maps.Values(a.conversations)), func(c *conversation) bool { return c.isWorker() || !test(c) })
-	slices.SortFunc(found, func(x, y *conversation) int {
-		switch {
-		case x.record.Lent && !y.record.Lent:
-			return 1
-		case y.record.Lent && !x.record.Lent:
-			return -1
-		}
-		return cmp.Or(y.record.Prompted.Compare(x.record.Prompted), cmp.Compare(x.id, y.id))
-	})
-	return found
-}
-
-func isRunning(c *conversation) bool { return c.turn != nil }
-func isPending(c *conversation) bool { return len(c.draft) > 0 }

@@ -2,8 +2,6 @@ package agent
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"jarvis/index/text"
 )
@@ -32,13 +30,4 @@ func (a *Agent) Cancel(ctx context.Context, id string) (string, error) {
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-}
-
-// describe lists conversations for an error message. The caller holds Agent.mu.
-func describe(conversations []*conversation) string {
-	var lines strings.Builder
-	for _, c := range conversations {
-		fmt.Fprintf(&lines, "\n  %s  %s", c.id, c.record.Title)
-	}
-	return lines.String()
 }

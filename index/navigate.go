@@ -99,6 +99,8 @@ func (s *Snapshot) Outline(path string) ([]Symbol, error) {
 	}
 	if s.workspace.factsOf(f); f.parsed.Load().aside != 0 {
 		return nil, errors.New(setAside(path, f.parsed.Load().aside))
+	} else if f.isBinarySource() {
+		return nil, fmt.Errorf("%s is not parsed, having a NUL byte; %s", path, nulRemedy)
 	}
 	outline := s.symbols(source{Snapshot: s}.parse(f).Where(func(syntax.Symbol) bool { return true }))
 	slices.SortStableFunc(outline, func(a, b Symbol) int { return a.Line - b.Line }) // a name may follow its body

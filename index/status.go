@@ -26,7 +26,7 @@ func (s *Snapshot) Progress() (files, pending int) { return s.disk.count, s.work
 // Status counts what the snapshot knows so far. It parses no source.
 func (s *Snapshot) Status() Status {
 	status := Status{Watches: s.watches, Pending: s.workspace.backlog.size()}
-	var unparsed, unsearched, unreadable, aside []string
+	var unparsed, unsearched, unreadable, binary, aside []string
 	limits := s.workspace.limits
 	for f := range s.files() {
 		status.Files++
@@ -37,6 +37,8 @@ func (s *Snapshot) Status() Status {
 			unsearched = append(unsearched, f.path)
 		} else if d := f.digest.Load(); d != nil && d.unread {
 			unreadable = append(unreadable, f.path)
+		} else if f.isBinarySource() {
+			binary = append(binary, f.path)
 		} else if f.size() > limits.ParsedBytes && f.language != nil {
 			unparsed = append(unparsed, f.path)
 		} else if cause := f.aside(); cause != 0 {
@@ -61,6 +63,7 @@ func (s *Snapshot) Status() Status {
 	report(unparsed, fmt.Sprintf("not parsed, being over %d bytes", limits.ParsedBytes), "raise [limits].parsed_file_bytes and run `jarvis stop`")
 	report(unsearched, fmt.Sprintf("not searched, being over %d bytes", limits.SearchedBytes), "raise [limits].searched_file_bytes and run `jarvis stop`")
 	report(unreadable, "not readable", "change the permissions, or ignore it in .gitignore")
+	report(binary, "not parsed or searched, having a NUL byte", nulRemedy)
 	status.Problems = slices.Concat(status.Problems, firstFew(aside, "are set aside"),
 		firstFew(graph.New(source{s, context.Background()}).BrokenManifests(), "cannot be read as manifests"))
 	return status
@@ -90,6 +93,14 @@ func (s *Snapshot) Unparsed(qualified string) (paths []string) {
 	}
 	slices.Sort(paths)
 	return paths
+}
+
+const nulRemedy = "write it as an escape, or save the file as UTF-8"
+
+// isBinarySource reports whether a file is named like source, and is known to be binary.
+func (f *file) isBinarySource() bool {
+	d := f.digest.Load()
+	return f.language != nil && d != nil && !d.unread && d.filter == nil
 }
 
 // aside says why a file is set aside. A cover's text may have been tried in another snapshot, or by another daemon.

@@ -82,3 +82,13 @@ func TestABufferPastALimitIsNamedLikeAFile(t *testing.T) {
 	Check(t, err)
 	Equal(t, skipped, []string{"longer.py"})
 }
+
+func TestASourceThatIsTakenForBinaryIsNamed(t *testing.T) {
+	dir := Dir(t, "-- empty.js --\n")
+	Write(t, dir, "a.js", "const separator = '\x00'\n")
+	Write(t, dir, "a.png", "\x00")
+	s := complete(t, open(t, dir))
+	Contains(t, problems(s), "having a NUL byte: a.js;")
+	_, err := s.Outline("a.js")
+	Fails(t, err, "a.js", "NUL byte")
+}

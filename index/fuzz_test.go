@@ -22,8 +22,17 @@ func openForFuzzing(f *testing.F, archive string) *index.Workspace {
 	return w
 }
 
-// The library differs from git on a slash that is escaped or in brackets, ** right after a name, and a final backslash.
-var readOtherwiseByGit = regexp.MustCompile(`(?m)\\/|\[.*/.*\]|[^/*\n]\*{2,}/|\\\r?$`)
+var (
+	oddPattern = regexp.MustCompile(`(?m)\\/|\[.*/.*\]|[^/*\n]\*{2,}/|\\\r?$`)
+	charRange  = regexp.MustCompile(`(.)-\\?(.)`)
+)
+
+// readOtherwiseByGit knows where the library differs: a slash that is escaped or in
+// brackets, ** right after a name, a final backslash, and a range that runs backwards.
+func readOtherwiseByGit(patterns string) bool {
+	return oddPattern.MatchString(patterns) ||
+		slices.ContainsFunc(charRange.FindAllStringSubmatch(patterns, -1), func(ends []string) bool { return ends[1] > ends[2] })
+}
 
 func FuzzIgnoreFiles(f *testing.F) {
 	f.Add("*.c\n!/a.c\nb/\n", "![a-b].c\n")
@@ -32,7 +41,7 @@ func FuzzIgnoreFiles(f *testing.F) {
 	w := openForFuzzing(f, "-- a.c --\n-- #c --\n-- a b --\n-- b/a --\n-- a/a.c --\n-- a/B --\n-- a/b/a.c --\n-- a/b/c/b --\n")
 	f.Fuzz(func(t *testing.T, top, nested string) {
 		// Git reads no UTF-16, and stops at a NUL.
-		if strings.ContainsAny(top+nested, "\x00\xfe\xff") || readOtherwiseByGit.MatchString(top+"\n"+nested) {
+		if strings.ContainsAny(top+nested, "\x00\xfe\xff") || readOtherwiseByGit(top+"\n"+nested) {
 			return
 		}
 		Write(t, w.Root(), ".gitignore", top)

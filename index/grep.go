@@ -25,7 +25,7 @@ type Match struct {
 	Text string
 }
 
-// Grep returns the matching lines in path and line order, and the files that were
+// Grep returns the matching lines in path and line order, and the text files that were
 // too large to search. It skips binary files, and hidden ones unless Under or Glob names them.
 func (s *Snapshot) Grep(ctx context.Context, query Search) (matches []Match, skipped []string, err error) {
 	pattern, err := search.Compile(query.Pattern, query.Literal, query.IgnoreCase)
@@ -62,7 +62,7 @@ func (s *Snapshot) Grep(ctx context.Context, query Search) (matches []Match, ski
 		return found
 	})
 	for _, f := range files {
-		if f.size() > limit {
+		if f.size() > limit && s.workspace.startsAsText(f) {
 			skipped = append(skipped, f.path)
 		}
 	}

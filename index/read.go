@@ -133,6 +133,12 @@ func (w *Workspace) head(path string, size int) string {
 	return string(text.Decode(raw[:max(n, 0)]))
 }
 
+// startsAsText tells a large file that a higher limit would search from one, such as a video, that none would.
+func (w *Workspace) startsAsText(f *file) bool {
+	const sniffed = 8000 // as git does
+	return f.cover != nil || !text.IsBinary([]byte(w.head(f.path, sniffed)))
+}
+
 // open opens a regular file. Opening a pipe would otherwise wait for a writer.
 func (w *Workspace) open(path string) (fd int, size int64, err error) {
 	for err = unix.EINTR; errors.Is(err, unix.EINTR); {

@@ -33,16 +33,19 @@ func (s *Snapshot) Status() Status {
 		if known := f.parsed.Load(); known != nil {
 			status.Symbols += known.SymbolCount()
 		}
-		if f.size() > limits.SearchedBytes {
-			unsearched = append(unsearched, f.path)
-		} else if d := f.digest.Load(); d != nil && d.unread {
+		switch d := f.digest.Load(); {
+		case f.size() > limits.SearchedBytes:
+			if s.workspace.startsAsText(f) {
+				unsearched = append(unsearched, f.path)
+			}
+		case d != nil && d.unread:
 			unreadable = append(unreadable, f.path)
-		} else if f.isBinarySource() {
+		case f.isBinarySource():
 			binary = append(binary, f.path)
-		} else if f.size() > limits.ParsedBytes && f.language != nil {
+		case f.size() > limits.ParsedBytes && f.language != nil:
 			unparsed = append(unparsed, f.path)
-		} else if cause := f.aside(); cause != 0 {
-			aside = append(aside, setAside(f.path, cause))
+		case f.aside() != 0:
+			aside = append(aside, setAside(f.path, f.aside()))
 		}
 	}
 	s.disk.walk(func(dir *folder) bool {

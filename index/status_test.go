@@ -70,17 +70,19 @@ modul a
 	Lacks(t, found, "good/", "testdata/", "missing", "outside")
 }
 
-func TestABufferPastALimitIsNamedLikeAFile(t *testing.T) {
-	w := openWith(t, Dir(t, ""), index.Limits{Files: 10, ParsedBytes: 10, SearchedBytes: 20})
+func TestOnlyTextPastALimitIsNamed(t *testing.T) {
+	w := openWith(t, Dir(t, "-- notes.txt --\na line that is over the limit\n"), index.Limits{Files: 10, ParsedBytes: 10, SearchedBytes: 20})
+	Write(t, w.Root(), "film.mp4", strings.Repeat("a\x00", 20))
 	w.EditBuffer("editor", "long.py", "a = 1234567890")
 	w.EditBuffer("editor", "longer.py", "a = 12345678901234567890")
 	s := complete(t, w)
-	Contains(t, problems(s), "long.py; raise [limits].parsed_file_bytes", "longer.py; raise [limits].searched_file_bytes")
+	Contains(t, problems(s), "long.py; raise [limits].parsed_file_bytes", "longer.py and 1 more; raise [limits].searched_file_bytes")
+	Lacks(t, problems(s), "film")
 	Equal(t, s.Unparsed("a"), []string{"long.py"})
 	Equal(t, s.Unparsed("b"), nil)
 	_, skipped, err := s.Grep(t.Context(), index.Search{Pattern: "a"})
 	Check(t, err)
-	Equal(t, skipped, []string{"longer.py"})
+	Equal(t, skipped, []string{"longer.py", "notes.txt"})
 }
 
 func TestASourceThatIsTakenForBinaryIsNamed(t *testing.T) {

@@ -1,8 +1,10 @@
 PREFIX ?= /usr/local
+# sh and zsh leave the ~ of PREFIX=~/.local as it is.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
-# The commit's time orders builds, so that a newer client replaces an idle daemon.
-STAMP := $(shell TZ=UTC git log -1 --date=format-local:%Y%m%d%H%M%S --format=.%cd-%h 2>/dev/null)
-VERSION ?= 0.1.0-0$(STAMP)
+# As cmd/jarvis/version.go has it from Go, which records no commit in a linked work tree, or under -buildvcs=false.
+COMMIT := $(shell TZ=UTC git log -1 --no-show-signature --abbrev=12 --date=format-local:%Y%m%d%H%M%S --format=%cd-%h 2>/dev/null)
+DIRTY := $(if $(shell git status --porcelain 2>/dev/null),+dirty)
 
 # .ci/tools installs the linters, the editors and bubblewrap here.
 SYSTEM_PATH := $(PATH)
@@ -12,10 +14,10 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # Warnings are the bundled grammars'; `make lint` checks our own C.
 export CGO_CFLAGS := -O2 -fno-semantic-interposition -DNDEBUG -w $(CGO_CFLAGS)
 
-.PHONY: build demo test race lint e2e kills fuzz soak e2e-editors e2e-model page vsix bench install clean
+.PHONY: build demo test race lint e2e kills fuzz soak e2e-editors e2e-model surface fixtures page vsix dist bench install clean
 
 build:
-	go build -ldflags '-s -X main.version=$(VERSION)' -o bin/jarvis ./cmd/jarvis
+	go build -ldflags '-s -X main.commit=$(if $(COMMIT),$(COMMIT)$(DIRTY))' -o bin/jarvis ./cmd/jarvis
 
 demo: build
 	bin/jarvis demo
@@ -30,7 +32,7 @@ race:
 
 NODE_BIN := $(CURDIR)/editor-ext/vscode/node_modules/.bin
 lint:
-	golangci-lint run --build-tags e2e,editors,locate,model
+	golangci-lint run --build-tags e2e,editors,fixtures,locate,model
 	go mod tidy -diff
 	$(CC) -fsyntax-only -Wall -Wextra -Werror index/syntax/*.c
 	shellcheck .ci/*
@@ -43,6 +45,14 @@ lint:
 	mypy --strict --cache-dir /dev/null agent/shadow/sitecustomize.py
 	CGO_ENABLED=0 GOOS=darwin go vet ./agent/shadow/internal/confine
 
+# Adds what is newly offered to the lists in testdata/surface. It removes nothing.
+surface:
+	ADD_TO_SURFACE=1 go test -vet=off -count=1 -run '^TestSurface' ./cmd/jarvis/... ./daemon/client ./daemon/config ./daemon/web ./lsp
+
+# Has this build write its stores and a change set into testdata/releases, once for each release.
+fixtures: build
+	go test -tags fixtures -vet=off -count=1 -run '^TestMakeFixtures$$' ./cmd/jarvis
+
 # The web page is bundled into daemon/web/ui and committed, so that building needs no Node.
 page:
 	$(MAKE) -C editor-ext/vscode page
@@ -50,13 +60,16 @@ page:
 vsix: build
 	$(MAKE) -C editor-ext/vscode vsix
 
+dist: build
+	.ci/dist
+
 PEERS := testdata/e2e/peers
 $(PEERS)/node_modules/.package-lock.json: $(PEERS)/package-lock.json
 	cd $(PEERS) && npm ci
 
-e2e: vsix $(PEERS)/node_modules/.package-lock.json
+e2e: vsix dist $(PEERS)/node_modules/.package-lock.json
 	$(MAKE) -C editor-ext/vscode test
-	go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./agent/shadow ./cmd/jarvis ./daemon/store ./index
+	GOMODCACHE="$$(go env GOMODCACHE)" go test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./agent/shadow ./cmd/jarvis ./daemon/store ./index
 
 # `make e2e` has a short form of the first, and CI of the second. See docs/reliability.md.
 kills:
@@ -95,4 +108,4 @@ install: build
 	install -m 755 bin/jarvis '$(DESTDIR)$(PREFIX)/bin/jarvis'
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

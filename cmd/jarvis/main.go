@@ -18,9 +18,6 @@ import (
 	"jarvis/cmd/jarvis/internal/render"
 )
 
-// version is set by the Makefile. A newer one replaces an idle daemon.
-var version = "0.1.0-0"
-
 const (
 	exitFailed      = 1
 	exitUsage       = 2
@@ -74,6 +71,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.workspace, "fs-root", "", "the same as --workspace `DIR`")
 	flags.StringVar(&a.configFile, "config", "", "read the user's settings from `FILE`")
 	flags.BoolVar(&a.json, "json", false, "print results as JSON")
+	root.Flags().Bool("version", false, "print the version") // or cobra would take -v for it
 
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -96,13 +94,4 @@ func (a *app) rootCommand() *cobra.Command {
 		completion.RunE = func(*cobra.Command, []string) error { return usage("name a shell: bash, zsh, fish or powershell") }
 	}
 	return explainArguments(root)
-}
-
-func (a *app) versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return a.result(map[string]string{"version": version}, func() { a.out.Printf("jarvis %s\n", version) })
-		},
-	}
 }

@@ -16,6 +16,7 @@ vsix: node_modules/.package-lock.json
 	rm -rf out
 	npm run build
 	install -m 755 $(JARVIS) out/jarvis
+	../../.ci/notices >out/NOTICES-jarvis.txt
 	npx vsce package --target $(TARGET) --no-dependencies --allow-missing-repository --skip-license --out jarvis.vsix
 
 node_modules/.package-lock.json: package-lock.json

@@ -60,7 +60,7 @@ func (s clang) included(g *Graph, from File) map[*syntax.Facts]bool {
 func (s clang) nearby(g *Graph, from File, _ int, name string) meaning {
 	return memo(g, memoKey{"c nearby", from.Path, name}, func() meaning {
 		included := s.included(g, from)
-		return defined(filter(g.everywhere(name, "c"), func(d Definition) bool { return included[d.File.Facts] && isGlobal(d) }))
+		return defined(filter(g.everywhere(name, "c"), func(d Definition) bool { return included[d.File.Facts] && g.isGlobal(d) }))
 	})
 }
 

@@ -131,14 +131,16 @@ func onlyUnexportedMember(g *Graph, from File, name string) meaning {
 	if token.IsExported(name) {
 		return meaning{}
 	}
-	members := filter(g.inFolder(folderOf(from.Path), name), func(d Definition) bool {
-		return (d.Kind == syntax.Field || d.Kind == syntax.Method) && d.File.Package() == from.Package() &&
-			(d.File == from || !d.Local && (IsTest(from.Path) || !IsTest(d.File.Path)))
-	})
-	for _, d := range members {
-		if d.Container != members[0].Container {
-			return meaning{}
+	return memo(g, memoKey{"only member", from.Path, name}, func() meaning {
+		members := filter(g.inFolder(folderOf(from.Path), name), func(d Definition) bool {
+			return (d.Kind == syntax.Field || d.Kind == syntax.Method) && d.File.Package() == from.Package() &&
+				(d.File == from || !d.Local && (IsTest(from.Path) || !IsTest(d.File.Path)))
+		})
+		for _, d := range members {
+			if d.Container != members[0].Container {
+				return meaning{}
+			}
 		}
-	}
-	return defined(members)
+		return defined(members)
+	})
 }

@@ -179,6 +179,10 @@ func join(parts ...string) string {
 
 func lastPart(qualified string) string { return qualified[strings.LastIndexByte(qualified, '.')+1:] }
 
+func outerPart(qualified string) string {
+	return qualified[:max(strings.LastIndexByte(qualified, '.'), 0)]
+}
+
 // filter returns a new list of the items that pass.
 func filter[T any](items []T, keep func(T) bool) []T {
 	var kept []T

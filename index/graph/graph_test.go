@@ -25,17 +25,34 @@ func TestFixtures(t *testing.T) {
 	Check(t, err)
 	for _, fixture := range fixtures {
 		archive := Read(t, "", fixture)
-		w, err := index.Open(Dir(t, archive), index.Options{StateDir: t.TempDir(), Limits: index.DefaultLimits})
-		Check(t, err)
-		t.Cleanup(w.Close)
-		snapshot, err := w.Sync(t.Context())
-		Check(t, err)
+		snapshot := open(t, archive)
 		for line := range strings.Lines(string(txtar.Parse([]byte(archive)).Comment)) {
 			if question, want, ok := strings.Cut(line, " ="); ok && line[0] != '#' {
 				t.Run(filepath.Base(fixture)+" "+question, func(t *testing.T) { Equal(t, answer(t, snapshot, question), strings.Fields(want)) })
 			}
 		}
 	}
+}
+
+// Past some hundreds of symbols, a file is searched in another way.
+func TestALargeFileResolvesLikeASmallOne(t *testing.T) {
+	var source strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&source, "class C%d {\n  int F() { return 0; }\n  int G() { return F(); }\n}\n", i)
+	}
+	snapshot := open(t, "-- a.cs --\n"+source.String())
+	for _, class := range []int{0, 31, 32, 299} {
+		Equal(t, answer(t, snapshot, fmt.Sprintf("refs C%d.F", class)), []string{fmt.Sprint("a.cs:", 4*class+3)})
+	}
+}
+
+func open(t *testing.T, archive string) *index.Snapshot {
+	w, err := index.Open(Dir(t, archive), index.Options{StateDir: t.TempDir(), Limits: index.DefaultLimits})
+	Check(t, err)
+	t.Cleanup(w.Close)
+	snapshot, err := w.Sync(t.Context())
+	Check(t, err)
+	return snapshot
 }
 
 func answer(t *testing.T, snapshot *index.Snapshot, question string) []string {

@@ -149,7 +149,7 @@ func (g *Graph) Uses(f File) []Definition {
 	for index, r := range f.References() {
 		m := g.resolve(f, index)
 		// A macro's words take their meaning where it is expanded, so a guess would tie its header to strangers.
-		if m.guessed && slices.ContainsFunc(f.Around(r.Line), func(i int) bool { return f.Symbol(i).Kind == syntax.Macro }) {
+		if m.guessed && slices.ContainsFunc(g.around(f, r.Line), func(i int) bool { return f.Symbol(i).Kind == syntax.Macro }) {
 			continue
 		}
 		for _, d := range g.linked(m.definitions) {

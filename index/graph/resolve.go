@@ -47,8 +47,7 @@ func (g *Graph) plain(f File, line int, name string) meaning {
 	if slices.Contains(f.Language.Self, name) {
 		return g.self(f, line)
 	}
-	own := f.Definitions(syntax.NewName(name))
-	if f.Language.ImplicitSelf || slices.ContainsFunc(own, func(d Definition) bool { return d.Container != "" }) {
+	if own := g.namesakes(f, name); f.Language.ImplicitSelf || own.nested() {
 		if m := g.enclosed(f, line, name, own); m.known() {
 			return m
 		}
@@ -63,16 +62,16 @@ func (g *Graph) plain(f File, line int, name string) meaning {
 }
 
 // enclosed looks for a name in the symbols around a line, from the inside out.
-func (g *Graph) enclosed(f File, line int, name string, own []Definition) meaning {
+func (g *Graph) enclosed(f File, line int, name string, own namesakes) meaning {
 	inFunction := false
-	for _, i := range slices.Backward(f.Around(line)) {
+	for _, i := range slices.Backward(g.around(f, line)) {
 		outer := f.definition(i)
 		isFunction := outer.Kind == syntax.Function || outer.Kind == syntax.Method
 		var m meaning
 		switch {
 		case isFunction, outer.Kind == syntax.Module, outer.Kind == syntax.Class && !inFunction && f.Language.Family == "python":
-			m = defined(filter(own, func(d Definition) bool {
-				return d.Container == outer.Qualified() && (!isFunction || d.Kind != syntax.Field && d.Kind != syntax.Method)
+			m = defined(filter(own.in(outer.Qualified()), func(d Definition) bool {
+				return !isFunction || d.Kind != syntax.Field && d.Kind != syntax.Method
 			}))
 		case outer.Kind.IsType() && f.Language.ImplicitSelf:
 			m = g.member(outer, name)
@@ -92,7 +91,7 @@ func (g *Graph) enclosed(f File, line int, name string, own []Definition) meanin
 // visible returns what a file defines at its top level, or imports, under a name.
 func (g *Graph) visible(f File, name string) meaning {
 	return memo(g, memoKey{"visible", f.Path, name}, func() meaning {
-		if own := filter(f.Definitions(syntax.NewName(name)), func(d Definition) bool { return d.Container == "" }); len(own) > 0 {
+		if own := g.namesakes(f, name).in(""); len(own) > 0 {
 			return defined(own)
 		}
 		imports := g.imports(f)
@@ -149,7 +148,7 @@ func (g *Graph) through(from File, opened meaning, name string) meaning {
 	case m == nil:
 		return g.memberOf(opened, name)
 	case m.container != "":
-		if own := filter(m.file.Definitions(syntax.NewName(name)), func(d Definition) bool { return d.Container == m.container }); len(own) > 0 {
+		if own := g.namesakes(m.file, name).in(m.container); len(own) > 0 {
 			return defined(own)
 		}
 		fallthrough // its imports are recorded as the file's
@@ -166,7 +165,7 @@ func (g *Graph) through(from File, opened meaning, name string) meaning {
 
 // self returns the type whose code is at a line.
 func (g *Graph) self(f File, line int) meaning {
-	for _, i := range slices.Backward(f.Around(line)) {
+	for _, i := range slices.Backward(g.around(f, line)) {
 		switch d := f.definition(i); {
 		case d.Kind == syntax.Method && d.Container != "":
 			return g.ownerOf(d)
@@ -181,7 +180,7 @@ func (g *Graph) self(f File, line int) meaning {
 func (g *Graph) ownerOf(member Definition) meaning {
 	return memo(g, memoKey{"owner", member.File.Path, member.Container}, func() meaning {
 		name := lastPart(member.Container)
-		if own := filter(member.File.Definitions(syntax.NewName(name)), func(d Definition) bool { return d.Qualified() == member.Container }); len(own) > 0 {
+		if own := g.namesakes(member.File, name).in(outerPart(member.Container)); len(own) > 0 {
 			return defined(own)
 		}
 		return g.plain(member.File, member.Line, name)
@@ -221,8 +220,7 @@ func (g *Graph) member(owner Definition, name string) meaning {
 	return memo(g, memoKey{name, owner.File.Path, strconv.Itoa(owner.Index)}, func() meaning {
 		f := owner.File
 		if owner.Kind != syntax.Function && owner.Kind != syntax.Method {
-			qualified := owner.Qualified()
-			own := filter(f.Definitions(syntax.NewName(name)), func(d Definition) bool { return d.Container == qualified })
+			own := g.namesakes(f, name).in(owner.Qualified())
 			if len(own) == 0 && !owner.Local && (owner.Kind.IsType() || owner.Kind == syntax.Module) {
 				own = systemOf(f).scattered(g, owner, name)
 			}

@@ -32,7 +32,7 @@ func (s rust) nearby(g *Graph, from File, line int, name string) meaning {
 	switch name {
 	case "self", "super":
 		here := module{file: from}
-		for _, i := range from.Around(line) {
+		for _, i := range g.around(from, line) {
 			if outer := from.Symbol(i); outer.Kind == syntax.Module {
 				here.container = outer.Qualified()
 			}
@@ -57,7 +57,7 @@ func (s rust) inside(g *Graph, m module, name string) meaning {
 	case name != "super":
 		return meaning{}
 	case m.container != "":
-		return meaning{module: &module{file: m.file, container: m.container[:max(strings.LastIndexByte(m.container, '.'), 0)]}}
+		return meaning{module: &module{file: m.file, container: outerPart(m.container)}}
 	}
 	return moduleOf(s.parent(g, m.file))
 }

@@ -80,21 +80,28 @@ func (basic) inside(*Graph, module, string) meaning            { return meaning{
 
 // A name that only one thing in the workspace has is likely that thing.
 func (basic) otherwise(g *Graph, from File, name string) meaning {
-	all := filter(g.everywhere(name, from.Language.Family), isGlobal)
-	for _, d := range all {
-		if d.Container != all[0].Container || d.File != all[0].File && !d.Kind.IsType() && d.Kind != syntax.Module {
-			return meaning{}
+	return memo(g, memoKey{"only global", from.Language.Family, name}, func() meaning {
+		all := filter(g.everywhere(name, from.Language.Family), g.isGlobal)
+		for _, d := range all {
+			if d.Container != all[0].Container || d.File != all[0].File && !d.Kind.IsType() && d.Kind != syntax.Module {
+				return meaning{}
+			}
 		}
-	}
-	return meaning{definitions: all, guessed: true}
+		return meaning{definitions: all, guessed: true}
+	})
 }
 
 // Extensions, partial classes and definitions out of line name their type, and may be anywhere.
 func (basic) scattered(g *Graph, owner Definition, name string) []Definition {
-	return filter(g.everywhere(name, owner.File.Language.Family), func(d Definition) bool {
-		if lastPart(d.Container) != owner.Name {
-			return false
+	family := owner.File.Language.Family
+	byOwner := memo(g, memoKey{"members by owner", family, name}, func() map[string][]Definition {
+		byOwner := map[string][]Definition{}
+		for _, d := range g.everywhere(name, family) {
+			byOwner[lastPart(d.Container)] = append(byOwner[lastPart(d.Container)], d)
 		}
+		return byOwner
+	})
+	return filter(byOwner[owner.Name], func(d Definition) bool {
 		// There, that name may be another type's.
 		there := g.plain(d.File, d.Line, owner.Name)
 		return !there.foreign && (len(there.definitions) == 0 || owner.Kind == syntax.Module ||
@@ -104,11 +111,11 @@ func (basic) scattered(g *Graph, owner Definition, name string) []Definition {
 }
 
 // isGlobal reports whether a definition lies in nothing but namespaces.
-func isGlobal(d Definition) bool {
+func (g *Graph) isGlobal(d Definition) bool {
 	if d.Container == "" || d.Local || d.Kind == syntax.Method || d.Kind == syntax.Field {
 		return d.Container == "" && !d.Local
 	}
-	for _, i := range d.File.Around(d.Line) {
+	for _, i := range g.around(d.File, d.Line) {
 		outer := d.File.Symbol(i)
 		if outer.Qualified() == d.Container {
 			// The constants of a C enum are not named through it.

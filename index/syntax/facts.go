@@ -142,15 +142,21 @@ func (f *Facts) Symbol(i int) Symbol {
 // Symbols yields every symbol with its index.
 func (f *Facts) Symbols() iter.Seq2[int, Symbol] { return rows(&f.symbols, f.Symbol) }
 
-// Around returns the indexes of the symbols that span a line, outermost first.
-func (f *Facts) Around(line int) []int {
-	var around []int
+// Spanning returns the indexes of the symbols that reach into some lines, outermost first.
+func (f *Facts) Spanning(from, to int) []int {
+	var spanning []int
 	for i := range f.symbols.Len() {
-		if first := f.symbols.At(i, 4); first <= line && line <= first+f.symbols.At(i, 6) {
-			around = append(around, i)
+		if f.Spans(i, from, to) {
+			spanning = append(spanning, i)
 		}
 	}
-	return around
+	return spanning
+}
+
+// Spans reports whether one symbol does.
+func (f *Facts) Spans(symbol, from, to int) bool {
+	first := f.symbols.At(symbol, 4)
+	return first <= to && from <= first+f.symbols.At(symbol, 6)
 }
 
 // Bases returns the references to the types that a symbol extends or embeds.

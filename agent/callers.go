@@ -43,10 +43,10 @@ func (a *Agent) Resigned(ctx context.Context, path string, line int, earlier fun
 	if at := slices.IndexFunc(outline, func(s index.Symbol) bool { return s.Qualified() == r.Qualified() }); at >= 0 {
 		r.Was = outline[at].Signature
 	}
-	r.Callers, err = now.ReferencesAt(ctx, path, r.Line, r.Name)
+	r.Callers, err = now.Callers(ctx, r.Symbol)
 	r.Callers = slices.DeleteFunc(r.Callers, func(caller index.Reference) bool {
 		old, known := earlier(caller.Path)
-		return caller.Import || known && !strings.Contains(old, strings.TrimSpace(caller.Text))
+		return known && !strings.Contains(old, strings.TrimSpace(caller.Text))
 	})
 	return r, err == nil && len(r.Callers) > 0
 }

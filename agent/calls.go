@@ -153,7 +153,7 @@ func (t *turn) envAndAwareness(ctx context.Context) (tool.Env, news.Awareness, e
 	return tool.Env{
 		Snapshot: pending.Over(snapshot), Draft: pending, Seen: known.Seen,
 		Limits: t.Settings.Limits, Policy: t.Settings.Policy, ReadsGit: t.Settings.Disabled["git.status"] == "",
-		Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
+		Environ: t.Settings.Environ, Outputs: t.agent.outputDir, Jobs: t.agent.shadows.Jobs(t.conversation.id), Todos: t.agent.Backlog(t.Settings),
 		Others: t.tools.others, Skills: t.Settings.Skills, Health: t.agent.healthReport, Plan: t.Plan, Redact: t.redact,
 		Diagnostics: func() []tool.Diagnostic { return t.agent.diagnostics(snapshot) },
 	}, known, err

@@ -10,6 +10,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"jarvis/index"
 )
@@ -30,6 +31,13 @@ type Check struct {
 // Custom returns the check for a command that the user set.
 func Custom(command string) Check {
 	return Check{Kind: "custom", Command: command, Why: "it is in [verify].commands"}
+}
+
+// Program returns the one that a composed check runs.
+func (c Check) Program() string {
+	commands := strings.Split(c.Command, " && ") // it may change folder first
+	program, _, _ := strings.Cut(strings.TrimPrefix(commands[len(commands)-1], "CI=true "), " ")
+	return program
 }
 
 // Project returns the checks that compile and test the whole workspace.

@@ -5,10 +5,11 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
 
 	"jarvis/index/text"
 )
@@ -30,17 +31,9 @@ func Orchestrator(roles []Role) string {
 
 // Toolchains says which are installed, since an orchestrator chooses a stack and can run nothing.
 func Toolchains(environ []string) string {
-	var path string
-	for _, variable := range environ {
-		if value, is := strings.CutPrefix(variable, "PATH="); is {
-			path = value
-		}
-	}
 	found := slices.DeleteFunc(strings.Fields("cargo cc deno dotnet go gradle java make mvn node php psql pytest python3 ruby sqlite3 swift"), func(name string) bool {
-		return !slices.ContainsFunc(filepath.SplitList(path), func(dir string) bool {
-			_, err := exec.LookPath(filepath.Join(dir, name))
-			return err == nil
-		})
+		_, err := interp.LookPathDir("/", expand.ListEnviron(environ...), name)
+		return err != nil
 	})
 	return "On the PATH: " + cmp.Or(strings.Join(found, ", "), "no toolchain that Jarvis knows") + "\n"
 }

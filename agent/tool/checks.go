@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+
 	"jarvis/agent/check"
 	"jarvis/agent/guard"
 )
@@ -20,6 +23,12 @@ var projectChecks = define("project.checks", guard.Reads,
 		var out strings.Builder
 		encoder := json.NewEncoder(&out)
 		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(slices.Insert(check.Suggest(env.Snapshot), 0, affected...))
+		checks := slices.Insert(check.Suggest(env.Snapshot), 0, affected...)
+		for i, c := range checks {
+			if _, err := interp.LookPathDir("/", expand.ListEnviron(env.Environ...), c.Program()); err != nil && !strings.Contains(c.Program(), "/") {
+				checks[i].Why += "; but " + c.Program() + " is not on the PATH"
+			}
+		}
+		err = encoder.Encode(checks)
 		return Result{Text: out.String()}, err
 	})

@@ -35,8 +35,7 @@ func Consequences(ctx context.Context, before *index.Snapshot, edit draft.Draft)
 		}
 		changed, gone := after.ChangedSignatures(before, f.Path)
 		for _, s := range changed {
-			found, err := after.ReferencesAt(ctx, s.Path, s.Line, s.Name)
-			found = slices.DeleteFunc(found, func(r index.Reference) bool { return r.Import })
+			found, err := after.Callers(ctx, s)
 			callers = appendCallers(callers, "The signature of "+s.Qualified()+" changed. Its callers:", s, found, err)
 		}
 		for _, s := range gone {

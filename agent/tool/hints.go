@@ -21,7 +21,7 @@ func (c Command) SandboxNote(result Result, blocked []string, lasting string) st
 	switch {
 	case lasting != "":
 		return fmt.Sprintf("`%s` ran in the shadow, so its effect did not reach the workspace. For that, call again with in_place: true, which the user must approve.", lasting)
-	case !result.Failed:
+	case !result.Failed || strings.Contains(result.Text, ": command not found"):
 		return ""
 	case strings.Contains(result.Text, "index.lock"):
 		return "Git cannot change its index here. To get a file's committed text, read it with `git show HEAD:PATH`; to move or delete one, use fs_patch."

@@ -30,7 +30,7 @@ type todoListArguments struct {
 }
 
 var todoList = define("todo.list", guard.Reads,
-	"List the workspace's backlog, which the user shares and which outlives this conversation. It is not for the steps of your present task: those go in plan_update.",
+	"List the workspace's backlog, which the user shares and which outlives this conversation. It is not for the steps of your present task.",
 	func(ctx context.Context, env Env, a todoListArguments) (Result, error) {
 		todos, omitted, err := env.Todos.List(ctx, a.Status)
 		if len(todos) == 0 {

@@ -64,7 +64,8 @@ type Env struct {
 	Limits      Limits
 	Policy      guard.Policy
 	ReadsGit    bool
-	Outputs     string // the folder of saved command output
+	Environ     []string // of commands
+	Outputs     string   // the folder of saved command output
 	Jobs        []*shadow.Job
 	Run         func(context.Context, Command) (Result, error) // takes a command past the guard, and runs it
 	Ask         func(ctx context.Context, question string, options []string) (answer string, err error)

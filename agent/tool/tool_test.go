@@ -39,7 +39,7 @@ func TestEveryReadSeesTheDraft(t *testing.T) {
 		Use("git.diff", Args{"path": "a.go"}),
 	)
 	Equal(t, got[:8], []string{
-		"a.go +1 -1\ngone.txt +0 -1 (deleted)\nsub/b.go +2 -0 (new file)\nThe edit is in the draft, awaiting review.\n",
+		"a.go +1 -1\ngone.txt +0 -1 (deleted)\nsub/b.go +2 -0 (new file)\nThe edit is in the draft, which your tools and commands see. The user reviews it later.\n",
 		"3\tfunc New() {}\n",
 		"a.go\nsub/\n",
 		"a.go\nsub/b.go\n",
@@ -102,6 +102,16 @@ func TestWorkspaceTools(t *testing.T) {
 	_, err := time.Parse("Monday "+time.RFC3339, got[2])
 	Check(t, err)
 	Contains(t, got[3], `"soon" is not a status`)
+}
+
+func TestASuggestedCheckSaysIfItsProgramIsMissing(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "-- go.mod --\n-- web/package.json --\n{\"scripts\":{\"test\":\"vitest\"}}\n-- web/pnpm-lock.yaml --\n")
+	Check(t, os.WriteFile(filepath.Join(w.Home, "go"), nil, 0o755))
+	w.Env = append(w.Env, "PATH="+w.Home)
+	got := results(w, "review", Use("project.checks", ""))[0]
+	Contains(t, got, "but pnpm is not on the PATH")
+	Lacks(t, got, "but go is")
 }
 
 func TestCommands(t *testing.T) {

@@ -33,6 +33,8 @@ type Language struct {
 	Self []string
 	// ImplicitSelf says that a plain name may mean a member of the enclosing type.
 	ImplicitSelf bool
+	// Constructor is the name of a type's, unless that is the type's own.
+	Constructor string
 
 	extensions []string
 	grammar    func() *sitter.Language
@@ -58,7 +60,7 @@ var languages = []*Language{
 	},
 	{
 		Name: "python", Family: "python", extensions: []string{".py", ".pyi"}, grammar: python.GetLanguage, queries: []string{"python"},
-		comment: "#", docstrings: true, Self: []string{"self", "cls"}, hoists: true, definesAfterDot: true,
+		comment: "#", docstrings: true, Self: []string{"self", "cls"}, Constructor: "__init__", hoists: true, definesAfterDot: true,
 		wrappers: []string{"Optional", "Type", "type", "list", "List", "Sequence", "Iterable", "Iterator", "cast"},
 	},
 	ecmascript("javascript", javascript.GetLanguage, "javascript", ".js", ".jsx", ".mjs", ".cjs"),
@@ -87,19 +89,19 @@ var languages = []*Language{
 	},
 	{
 		Name: "ruby", Family: "ruby", extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, grammar: ruby.GetLanguage, queries: []string{"ruby"},
-		comment: "#", Self: []string{"self"}, ImplicitSelf: true, definesAfterDot: true,
+		comment: "#", Self: []string{"self"}, Constructor: "initialize", ImplicitSelf: true, definesAfterDot: true,
 	},
 	{
 		Name: "php", Family: "php", extensions: []string{".php"}, grammar: php.GetLanguage, queries: []string{"php"},
-		comment: "//", Self: []string{"$this", "self", "static"}, usesHeap: true,
+		comment: "//", Self: []string{"$this", "self", "static"}, Constructor: "__construct", usesHeap: true,
 	},
 	{
 		Name: "kotlin", Family: "jvm", extensions: []string{".kt", ".kts"}, grammar: kotlin.GetLanguage, queries: []string{"kotlin"},
-		comment: "//", Self: []string{"this"}, ImplicitSelf: true, angles: true, definesAfterDot: true,
+		comment: "//", Self: []string{"this"}, Constructor: "constructor", ImplicitSelf: true, angles: true, definesAfterDot: true,
 	},
 	{
 		Name: "swift", Family: "swift", extensions: []string{".swift"}, grammar: swift.GetLanguage, queries: []string{"swift"},
-		comment: "//", Self: []string{"self", "Self"}, ImplicitSelf: true, angles: true,
+		comment: "//", Self: []string{"self", "Self"}, Constructor: "init", ImplicitSelf: true, angles: true,
 	},
 	{
 		Name: "lua", Family: "lua", extensions: []string{".lua"}, grammar: lua.GetLanguage, queries: []string{"lua"},
@@ -114,7 +116,7 @@ var languages = []*Language{
 func ecmascript(name string, grammar func() *sitter.Language, dialect string, extensions ...string) *Language {
 	return &Language{
 		Name: name, Family: "ecmascript", extensions: extensions, grammar: grammar, queries: []string{"ecmascript", dialect},
-		comment: "//", Self: []string{"this"}, angles: true, hoists: true, definesAfterDot: true, bareImportsRepeat: true,
+		comment: "//", Self: []string{"this"}, Constructor: "constructor", angles: true, hoists: true, definesAfterDot: true, bareImportsRepeat: true,
 		wrappers: []string{"Promise", "Array", "ReadonlyArray", "Readonly", "Partial"},
 	}
 }

@@ -120,7 +120,7 @@ func (e *execution) outcome(ctx context.Context, run *shadow.Run, in *shadow.Sha
 	code, err := run.Finish(timed)
 	output := e.output.Read()
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, tool.Result{Text: fmt.Sprintf("stopped after %s; if it needs longer, pass timeout_ms, or background for one that does not end\n%s", timeout, output), Failed: true}, nil
+		return nil, tool.Result{Text: fmt.Sprintf("stopped after %s; if it needs longer, pass timeout_ms (the default is [tools].shell_timeout_ms), or background for one that does not end\n%s", timeout, output), Failed: true}, nil
 	}
 	return &verify.Outcome{Code: code, Output: output}, tool.Result{Text: tool.WithNotes(fmt.Sprintf("exit code %d\n%s", code, output), tool.Signalled(code)), Failed: code != 0}, err
 }

@@ -39,7 +39,7 @@ func (s *server) readLimited(from io.Reader) ([]byte, error) {
 }
 
 func (s *server) oversized() error {
-	return tooLarge.because("the request is over %d bytes; send less, or raise [server].body_bytes", s.BodyBytes)
+	return tooLarge.because("the request is over [server].body_bytes, which is %d; send less", s.BodyBytes)
 }
 
 // A turnCount knows the conversations in which this door began turns.

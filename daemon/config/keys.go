@@ -198,8 +198,9 @@ func (c Config) ForgetKey(s Service) (bool, error) {
 // CodexLogin returns Jarvis's own login to Codex, which need not exist yet.
 func (c Config) CodexLogin() codex.Login {
 	t := c.Provider.Codex
+	s := services[slices.IndexFunc(services, func(s Service) bool { return s.SignsIn })]
 	return codex.Login{
-		File: c.KeyFile(Service{Name: "codex"}), Issuer: strings.TrimRight(t.Issuer, "/"), RefreshURL: t.RefreshTokenURL,
+		File: c.KeyFile(s), Service: c.baseURL(s), Issuer: strings.TrimRight(t.Issuer, "/"), RefreshURL: t.RefreshTokenURL,
 		Originator: t.Originator, Proxy: c.source.env().Proxy(),
 	}
 }

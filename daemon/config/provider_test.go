@@ -122,6 +122,7 @@ func TestAStoredKeyGoesOnlyToItsHost(t *testing.T) {
 		{stored + mine, "OPENAI_BASE_URL=http://mine:2", "http://mine:2", ""},
 		{stored + mine + "provider.openai-responses.base_url = 'http://other'", "", "http://other", ""},
 		{"-- .config/jarvis/auth/openai.json --\n" + `{"api_key": "k"}`, "OPENAI_BASE_URL=http://any", "http://any", "k"},
+		{"-- .config/jarvis/auth/openai.json --\n\ufeff\r\n{\r\n\r\n\"api_key\": \"k\"\r\n}\r\n", "OPENAI_BASE_URL=http://any", "http://any", "k"},
 	} {
 		settings, _ := load(t, c.files, c.variables+" JARVIS_PROVIDER=openai-responses")
 		m, err := settings.Model("")

@@ -33,7 +33,7 @@ func (p Provider) Reply(ctx context.Context, request model.Request, stream func(
 		return p.ask(ctx, Tokens{Access: p.Key}, request, stream)
 	}
 	tokens, err := p.Login.current(ctx)
-	if err != nil {
+	if err := cmp.Or(err, tokens.mayGoTo(p.BaseURL)); err != nil {
 		return model.Reply{}, err
 	}
 	reply, err := p.ask(ctx, tokens, request, stream)

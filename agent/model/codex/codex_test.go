@@ -81,6 +81,28 @@ func TestADeadLoginIsLeftAsItIs(t *testing.T) {
 	Equal(t, Read(t, w.home, "auth.json"), before)
 }
 
+func TestALoginGoesOnlyWhereItWasMadeFor(t *testing.T) {
+	const relay = "http://relay.invalid"
+	w := newWorld(t, Key, RefreshToken(0))
+	// The test's own servers stand in for every address, as its proxies.
+	w.provider.Proxy, w.provider.BaseURL = func(*url.URL) (*url.URL, error) { return url.Parse(w.server.URL) }, relay+"/codex"
+	Fails(t, w.ask(t.Context()), "not made for "+relay, "jarvis login --provider codex")
+	Equal(t, len(w.server.Requests()), 0)
+
+	w.provider.Login.Service = w.provider.BaseURL
+	Check(t, w.provider.Login.SignInByBrowser(t.Context(), 0, func(address string) {
+		response, err := w.issuer.Client().Get(address)
+		Check(t, err)
+		Check(t, response.Body.Close())
+	}))
+	Check(t, w.ask(t.Context()))
+
+	w = newWorld(t, expired, RefreshToken(0))
+	w.provider.Login.Proxy, w.provider.Login.RefreshURL = func(*url.URL) (*url.URL, error) { return url.Parse(w.issuer.URL) }, relay+"/oauth/token"
+	Fails(t, w.ask(t.Context()), "not made for "+relay)
+	Contains(t, Read(t, w.home, "auth.json"), RefreshToken(0))
+}
+
 func TestSignInByBrowser(t *testing.T) {
 	w := newWorld(t, expired, "spent")
 	visit := func(address string) string {

@@ -28,6 +28,7 @@ const (
 // A Login is a file of tokens, and where they come from.
 type Login struct {
 	File       string
+	Service    string // the base URL that a new login is for
 	Issuer     string
 	RefreshURL string // if it is not the issuer's
 	Originator string // the program's name, as the service is told it
@@ -58,16 +59,21 @@ func (l Login) renew(ctx context.Context, stale Tokens) (tokens Tokens, err erro
 		case tokens.Access != stale.Access && !tokens.expired(): // somebody else was first
 			return nil, nil
 		}
-		fresh, err := l.refresh(context.WithoutCancel(ctx), tokens.Refresh)
+		fresh, err := l.refresh(context.WithoutCancel(ctx), tokens)
 		tokens.Access = cmp.Or(fresh.Access, tokens.Access)
 		return fresh.writeOver(content), err
 	})
 	return tokens, cmp.Or(ctx.Err(), asFault(err))
 }
 
-func (l Login) refresh(ctx context.Context, token string) (fresh Tokens, err error) {
-	request := map[string]string{"client_id": clientID, "grant_type": "refresh_token", "refresh_token": token}
-	status, err := l.post(ctx, cmp.Or(l.RefreshURL, l.Issuer+"/oauth/token"), request, &fresh)
+func (l Login) refreshURL() string { return cmp.Or(l.RefreshURL, l.Issuer+"/oauth/token") }
+
+func (l Login) refresh(ctx context.Context, stale Tokens) (fresh Tokens, err error) {
+	if err := stale.mayGoTo(l.refreshURL()); err != nil {
+		return fresh, err
+	}
+	request := map[string]string{"client_id": clientID, "grant_type": "refresh_token", "refresh_token": stale.Refresh}
+	status, err := l.post(ctx, l.refreshURL(), request, &fresh)
 	switch {
 	case err == nil:
 		return fresh, nil

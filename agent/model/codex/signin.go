@@ -124,6 +124,10 @@ func (l Login) redeem(ctx context.Context, config *oauth2.Config, code, verifier
 	tokens := Tokens{Access: token.AccessToken, Refresh: token.RefreshToken}
 	tokens.ID, _ = token.Extra("id_token").(string)
 	tokens.AccountID = tokens.account()
+	for _, address := range []string{l.Service, l.refreshURL()} {
+		origin, _ := originOf(address)
+		tokens.origins = append(tokens.origins, origin)
+	}
 	if err := os.MkdirAll(filepath.Dir(l.File), 0o700); err != nil {
 		return err
 	}

@@ -5,10 +5,14 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"jarvis/agent/model"
 	"jarvis/index/text"
 )
 
@@ -20,6 +24,7 @@ type Tokens struct {
 	AccountID string `json:"account_id,omitempty"`
 
 	refreshed time.Time
+	origins   []string // that they were signed in for
 }
 
 // ReadTokens reads a file in the Codex CLI's format. Without a ChatGPT login in it, Access is empty.
@@ -31,11 +36,13 @@ func ReadTokens(file string) (Tokens, error) {
 	var stored struct {
 		Tokens      Tokens
 		LastRefresh string `json:"last_refresh"`
+		Origins     []string
 	}
 	if json.Unmarshal(text.Decode(raw), &stored) != nil { // its error may quote a token
 		return Tokens{}, fmt.Errorf("%s is not a login", file)
 	}
 	stored.Tokens.refreshed, _ = time.Parse(time.RFC3339, stored.LastRefresh) // unknown is fine
+	stored.Tokens.origins = stored.Origins
 	return stored.Tokens, nil
 }
 
@@ -44,10 +51,33 @@ func (t Tokens) writeOver(content []byte) []byte {
 	file, tokens := map[string]json.RawMessage{}, map[string]json.RawMessage{}
 	encode := func(value any) []byte { encoded, _ := json.MarshalIndent(value, "", "  "); return encoded }
 	_ = json.Unmarshal(text.Decode(content), &file) // a new login has no content
+	if file == nil {                                // the file says null
+		file = map[string]json.RawMessage{}
+	}
+	if t.origins != nil {
+		file["origins"] = encode(t.origins)
+	}
 	_ = json.Unmarshal(file["tokens"], &tokens)
 	_ = json.Unmarshal(encode(t), &tokens) // replaces only those that the issuer sent
 	file["tokens"], file["last_refresh"] = encode(tokens), encode(time.Now().UTC())
 	return append(encode(file), '\n')
+}
+
+// mayGoTo lets tokens reach only OpenAI, this machine, and where they were signed in for. The Codex CLI's file names no such place.
+func (t Tokens) mayGoTo(address string) error {
+	origin, host := originOf(address)
+	if host == "localhost" || net.ParseIP(host).IsLoopback() || slices.Contains(t.origins, origin) || origin == "https://chatgpt.com" || origin == "https://auth.openai.com" {
+		return nil
+	}
+	return &model.Fault{Cause: "the ChatGPT login was not made for " + origin + ", so it is not sent there", Remedy: "if you trust that address, " + signInAgain + " with these settings"}
+}
+
+func originOf(address string) (origin, host string) {
+	parsed, err := url.Parse(strings.ToLower(address))
+	if err != nil {
+		return "an address that does not parse", ""
+	}
+	return parsed.Scheme + "://" + parsed.Host, parsed.Hostname()
 }
 
 func (t Tokens) account() string {

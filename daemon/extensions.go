@@ -24,12 +24,8 @@ type extensions struct {
 // extensions reads them afresh, so a change needs no restart. Of two with one name, the client's beats the settings', then the workspace's, the user's and a plugin's.
 func (d *daemon) extensions(client wire.Hello, c config.Config) (e extensions) {
 	env := place.Env(client.Environ)
-	plugins, problems := plugin.ReadAll(plugin.WorkspaceDir(d.Root))
-	if len(plugins)+len(problems) > 0 && !c.Trusted() {
-		plugins, problems = nil, []string{plugin.WorkspaceDir(d.Root) + " is not in effect; read its plugins, then run `jarvis trust`"}
-	}
-	users, broken := plugin.Home(env).List()
-	plugins, e.problems = append(plugins, users...), slices.Concat(problems, broken)
+	plugins, problems := plugin.Home(env).InEffect(d.Root, c.Trusted())
+	e.problems = problems
 
 	e.skills.AddAll(filepath.Join(d.Root, ".agents", "skills"), "workspace")
 	if len(e.skills.Skills) > 0 && !c.Trusted() {

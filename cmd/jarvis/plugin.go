@@ -13,6 +13,7 @@ import (
 
 	"jarvis/cmd/jarvis/internal/console"
 	"jarvis/cmd/jarvis/internal/render"
+	"jarvis/daemon/config"
 	"jarvis/daemon/plugin"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -21,14 +22,14 @@ import (
 func (a *app) pluginCommand() *cobra.Command {
 	home := plugin.Home(a.environ)
 	list := func(*cobra.Command, []string) error {
-		installed, problems := home.List()
+		installed, problems := a.pluginsInEffect()
 		for _, problem := range problems {
 			a.note(problem)
 		}
 		if len(installed) == 0 && !a.json {
 			a.err.Printf("No plugin is installed; `jarvis plugin marketplace` lists some.\n")
 		}
-		return a.listPlugins(installed, func(plugin.Plugin) string { return "" })
+		return a.listPlugins(installed, func(p plugin.Plugin) string { return map[bool]string{true: " (this workspace's)"}[p.InWorkspace] })
 	}
 	var yes bool
 	install := &cobra.Command{
@@ -40,7 +41,7 @@ func (a *app) pluginCommand() *cobra.Command {
 	install.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	cmd := &cobra.Command{Use: "plugin", Short: "Add skills and MCP servers", Args: cobra.NoArgs, RunE: list}
 	cmd.AddCommand(install,
-		&cobra.Command{Use: "list", Short: "List the installed plugins", Args: cobra.NoArgs, RunE: list},
+		&cobra.Command{Use: "list", Short: "List the installed plugins, and the workspace's own", Args: cobra.NoArgs, RunE: list},
 		&cobra.Command{Use: "marketplace", Short: "List the plugins that come with Jarvis", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 			offered, err := home.Marketplace(cmd.Context())
 			if err != nil {
@@ -49,7 +50,7 @@ func (a *app) pluginCommand() *cobra.Command {
 			return a.listPlugins(offered, func(p plugin.Plugin) string { return map[bool]string{true: " (installed)"}[home.Has(p.Name)] })
 		}},
 		&cobra.Command{Use: "info NAME|FOLDER|GIT-URL[#REF]", Short: "Show what a plugin has, and what it runs", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := home.Look(cmd.Context(), args[0])
+			p, err := a.findPlugin(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -62,6 +63,24 @@ func (a *app) pluginCommand() *cobra.Command {
 			return a.result(map[string]string{"removed": args[0]}, func() { a.out.Printf("Removed %s.\n", args[0]) })
 		}})
 	return cmd
+}
+
+// pluginsInEffect needs no workspace, and no settings that load.
+func (a *app) pluginsInEffect() ([]plugin.Plugin, []string) {
+	source, root, _ := a.locate()
+	settings, err := config.Load(source, root)
+	if err != nil {
+		root = ""
+	}
+	return plugin.Home(a.environ).InEffect(root, root != "" && settings.Trusted())
+}
+
+func (a *app) findPlugin(ctx context.Context, source string) (plugin.Plugin, error) {
+	inEffect, _ := a.pluginsInEffect()
+	if at := slices.IndexFunc(inEffect, func(p plugin.Plugin) bool { return p.Name == source }); at >= 0 {
+		return inEffect[at], nil
+	}
+	return plugin.Home(a.environ).Look(ctx, source)
 }
 
 func (a *app) listPlugins(plugins []plugin.Plugin, note func(plugin.Plugin) string) error {

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,11 +17,25 @@ import (
 
 const maxBytes, maxFiles = 256 << 20, 20_000
 
+const workspaceDir = ".jarvis/plugins"
+
 // A Home is where one user's plugins are, by their environment.
 type Home []string
 
-// List returns the installed plugins, and says why it skips any.
-func (h Home) List() ([]Plugin, []string) { return ReadAll(place.Env(h).PluginDir()) }
+// InEffect returns a workspace's own plugins if it is trusted, and then the installed ones. It says why it skips any.
+// With no root, there is no workspace.
+func (h Home) InEffect(root string, trusted bool) (plugins []Plugin, problems []string) {
+	if own := filepath.Join(root, workspaceDir); root != "" {
+		if plugins, problems = readAll(own); len(plugins)+len(problems) > 0 && !trusted {
+			plugins, problems = nil, []string{own + " is not in effect; read its plugins, then run `jarvis trust`"}
+		}
+	}
+	for i := range plugins {
+		plugins[i].InWorkspace = true
+	}
+	installed, broken := readAll(place.Env(h).PluginDir())
+	return append(plugins, installed...), append(problems, broken...)
+}
 
 // Has reports whether a plugin is installed, even if it is broken.
 func (h Home) Has(name string) bool {
@@ -83,7 +98,7 @@ func (h Home) open(ctx context.Context, source, clone string) (fs.FS, error) {
 	git := exec.CommandContext(ctx, "git", append(arguments, "--", address, clone)...)
 	git.Env = h
 	if said, err := git.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("git cannot clone it (%w): %s", err, strings.TrimSpace(string(said)))
+		return nil, fmt.Errorf("git cannot clone it (%s); check the address and the #REF, or clone it yourself and name the folder", cmp.Or(strings.TrimSpace(string(said)), err.Error()))
 	}
 	return os.DirFS(clone), nil
 }
@@ -153,7 +168,7 @@ func (s Staged) Discard() {
 // Remove deletes a plugin. Every daemon notices, and ends its servers.
 func (h Home) Remove(name string) error {
 	if !h.Has(name) {
-		return fmt.Errorf("no plugin called %s is installed; `jarvis plugin list` says which are", name)
+		return fmt.Errorf("no plugin called %s is installed; `jarvis plugin list` says which are, and a workspace's own goes with its folder in %s", name, workspaceDir)
 	}
 	defer h.tidy()
 	return errors.Join(os.RemoveAll(h.dir(name)), os.RemoveAll(place.Env(h).PluginCache(name)))

@@ -5,6 +5,7 @@ package plugin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,6 +38,7 @@ type Plugin struct {
 	Version     string                    `json:"version"`
 	Description string                    `json:"description"`
 	Dir         string                    `json:"path,omitzero"`
+	InWorkspace bool                      `json:"in_workspace,omitzero"` // and not installed
 	Skills      []wire.Skill              `json:"skills"`
 	MCPServers  map[string]wire.MCPServer `json:"mcp_servers"`
 	Problems    []string                  `json:"problems"` // with its skills
@@ -105,17 +107,23 @@ func readManifest(dir string) (m manifest, err error) {
 		return m, err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	content, err := io.ReadAll(io.LimitReader(file, maxManifestBytes))
-	if err == nil {
-		content, err = hujson.Standardize(content)
+	content, err := io.ReadAll(io.LimitReader(file, maxManifestBytes+1))
+	if err != nil {
+		return m, err
+	} else if len(content) > maxManifestBytes {
+		return m, fmt.Errorf("its %s is over %d MiB; keep long texts in skills", Manifest, maxManifestBytes>>20)
 	}
-	if err == nil {
+	return parseManifest(content)
+}
+
+func parseManifest(content []byte) (m manifest, err error) {
+	if content, err = hujson.Standardize(append(content, '\n')); err == nil { // a comment needs its line's end
 		decoder := json.NewDecoder(bytes.NewReader(content))
 		decoder.DisallowUnknownFields()
 		err = decoder.Decode(&m)
 	}
 	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be a JSON %s", strings.ToLower(misfit.Field), misfit.Value)
+		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(misfit.Field), "it"), misfit.Value)
 	}
 	if err != nil {
 		reason := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "hujson: "), "json: ")
@@ -132,8 +140,8 @@ func CheckName(name string) error {
 	return nil
 }
 
-// ReadAll reads the plugins in a folder, which need not exist, and says why it skips any.
-func ReadAll(folder string) (plugins []Plugin, problems []string) {
+// readAll reads the plugins in a folder, which need not exist, and says why it skips any.
+func readAll(folder string) (plugins []Plugin, problems []string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if CheckName(entry.Name()) != nil || entry.Type().IsRegular() { // such as one that is being installed
@@ -148,6 +156,3 @@ func ReadAll(folder string) (plugins []Plugin, problems []string) {
 	}
 	return plugins, problems
 }
-
-// WorkspaceDir holds a workspace's own plugins, which take effect once it is trusted.
-func WorkspaceDir(root string) string { return filepath.Join(root, ".jarvis", "plugins") }

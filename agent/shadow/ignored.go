@@ -38,7 +38,7 @@ const maxLookedOver, maxCopiedBytes = 2000, 64 << 20
 var disposables = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store", ".git"}
 
 func useOf(dir string) use {
-	has := func(name string) bool { _, err := os.Lstat(filepath.Join(dir, name)); return err == nil }
+	has := func(name string) bool { return exists(filepath.Join(dir, name)) }
 	switch name := filepath.Base(dir); {
 	case slices.Contains(disposables, name):
 		return disposable

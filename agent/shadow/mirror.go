@@ -170,29 +170,6 @@ func (m *mirror) outward(text string) string {
 	return replacePath(strings.ReplaceAll(text, m.hookDir()+":", ""), filepath.Join(m.dir, "tree"), m.anchor)
 }
 
-// replacePath replaces a path wherever it is whole, and not the start or the end of another.
-func replacePath(text, old, next string) string {
-	inName := func(b byte) bool {
-		return b >= 0x80 || strings.IndexByte("_-.", b) >= 0 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-	}
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, old)
-		if out.WriteString(before); !found {
-			return out.String()
-		}
-		word := before[strings.LastIndexAny(before, " \t\n=:,;'\"(")+1:]
-		// An option such as -I may stand before it, or a colour.
-		if after != "" && inName(after[0]) || strings.Contains(strings.TrimLeft(word, "/"), "/") || strings.HasSuffix(word, ".") ||
-			word != "" && inName(word[0]) && word[0] != '-' {
-			out.WriteString(old)
-		} else if next != "/" || !strings.HasPrefix(after, "/") {
-			out.WriteString(next)
-		}
-		text = after
-	}
-}
-
 func (*mirror) rest() {}
 
 func (m *mirror) close() {

@@ -12,17 +12,24 @@ import (
 // A Judgement is what the lists make of a command.
 type Judgement struct {
 	Verdict Verdict  // Allowed, NeedsConsent or Refused
-	Layer   Layer    // that decided: AllowList, BlockList, Sensitive or Boundary
+	Layer   Layer    // that decided: AllowList, BlockList, Sensitive, Boundary or Arguments
 	Reason  string   // for the model and the user: names the part that decided
 	Rules   []string // for NeedsConsent: added to Policy.Allow, they make this command Allowed; nil if no rule can
 	Lasting string   // the first command whose point is an effect outside the draft, such as "git commit"
 }
 
+// A command is one argument of bash's, and Linux takes none of over 128 KiB.
+const maxCommandBytes = 120 << 10
+
 // JudgeCommand judges every command in a bash text; the strictest part wins.
 // It reads only the text. What a program does once it runs is for the sandbox to confine.
 func (p Policy) JudgeCommand(text string) Judgement {
 	j := judge{policy: p, shell: newShell(p), result: Judgement{Layer: AllowList}}
-	j.script(text)
+	if len(text) > maxCommandBytes {
+		j.refuse(Arguments, fmt.Sprintf("the command is over %d KiB; put its long text in a file with fs_write, and run that", maxCommandBytes>>10))
+	} else if j.script(text); j.shell.isSpent() {
+		j.refuse(BlockList, "it expands to too much to be judged; write it more plainly")
+	}
 	if j.result.Verdict != NeedsConsent || j.beyondRules {
 		j.result.Rules = nil
 	}

@@ -81,6 +81,20 @@ func TestJudgementDetails(t *testing.T) {
 	}
 }
 
+func TestACommandWithoutEndIsRefused(t *testing.T) {
+	for _, text := range []string{
+		`a='` + strings.Repeat("eval $a; ", 10) + `'; eval $a`,
+		`a='eval ` + strings.Repeat(`"$a"`, 500) + `'; eval $a`,
+		strings.Repeat(`cd $PWD/$PWD; `, 64),
+	} {
+		Equal(t, plainPolicy.JudgeCommand(text).Verdict, Refused)
+	}
+	const line = "go test ./cart ./tax 2>&1 | tail -n 20\n"
+	longest := strings.Repeat(line, maxCommandBytes/len(line))
+	Equal(t, plainPolicy.JudgeCommand(longest).Verdict, Allowed)
+	Contains(t, plainPolicy.JudgeCommand(longest+line).Reason, "over 120 KiB", "fs_write")
+}
+
 func TestCheck(t *testing.T) {
 	Check(t, Policy{Allow: []string{"npm run test:*"}, Deny: []string{"git push"}, Open: []string{"~/.npmrc"}}.Check())
 	Fails(t, Policy{Allow: []string{"a && b"}, Deny: []string{" "}, Open: []string{"[x"}}.Check(), `"a && b"`, `" "`, `"[x"`, "leading words")

@@ -40,10 +40,7 @@ func HostOf(address *url.URL) Host {
 
 // String leaves the web's own ports out, so that one approval covers HTTP and HTTPS.
 func (h Host) String() string {
-	if h.Port == "80" || h.Port == "443" {
-		return h.Name
-	}
-	return net.JoinHostPort(h.Name, h.Port)
+	return strings.TrimSuffix(strings.TrimSuffix(net.JoinHostPort(h.Name, h.Port), ":80"), ":443")
 }
 
 func (h Host) isAmong(patterns []string) bool {

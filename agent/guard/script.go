@@ -64,6 +64,9 @@ func isPipe(n *syntax.BinaryCmd) bool { return n.Op == syntax.Pipe || n.Op == sy
 
 // subshell judges statements whose `cd` and variables do not outlive them.
 func (j *judge) subshell(stmts ...*syntax.Stmt) {
+	if j.shell.isSpent() {
+		return
+	}
 	outer := j.shell
 	j.shell = outer.fork()
 	for _, stmt := range stmts {
@@ -84,6 +87,9 @@ func (j *judge) pipe(n *syntax.BinaryCmd) {
 func (j *judge) feedFrom(start int) { j.feeders = slices.Concat(j.feeders, j.ran[start:]) }
 
 func (j *judge) statement(stmt *syntax.Stmt) {
+	if j.shell.isSpent() {
+		return
+	}
 	feeders, stdin, start := j.feeders, j.stdin, len(j.ran)
 	defer func() { j.feeders, j.stdin = feeders, stdin }()
 	if stmt.Background {

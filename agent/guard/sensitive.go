@@ -50,12 +50,13 @@ func (p Policy) Credentials() []string {
 // IsSensitive reports whether a file is closed to every tool. The path is relative to the workspace, or absolute.
 // It goes by names alone, and dismisses an ordinary one with two map look-ups.
 func (p Policy) IsSensitive(file string) bool {
+	name := file[strings.LastIndexByte(file, '/')+1:]
 	if slices.ContainsFunc(p.Keys, func(key string) bool {
-		return strings.HasSuffix(key, file) && (key == file || key == path.Join(p.Root, file))
+		return strings.HasSuffix(key, name) && (key == path.Clean(file) || key == path.Join(p.Root, file))
 	}) {
 		return true
 	}
-	kind := kindOf(file[strings.LastIndexByte(file, '/')+1:])
+	kind := kindOf(name)
 	if kind == notSecret && !p.mayBeHomeCredential(file) {
 		return false
 	}

@@ -25,14 +25,23 @@ type shell struct {
 	dir       string
 	vars      map[string]string
 	functions map[string]bool
+	allowance *int // the bytes that it and its forks may still expand
 }
+
+// With eval and variables, a short text can expand without end.
+const expansionAllowance, costOfWord = 8 << 20, 16
+
+func (s shell) isSpent() bool { return *s.allowance < 0 }
 
 func newShell(p Policy) shell {
 	vars := map[string]string{"HOME": cmp.Or(p.Home, unknown), "TMPDIR": tempDir, "!": lastJob}
-	return shell{dir: p.Root, vars: vars, functions: map[string]bool{}}
+	return shell{dir: p.Root, vars: vars, functions: map[string]bool{}, allowance: new(expansionAllowance)}
 }
 
-func (s shell) fork() shell { return shell{s.dir, maps.Clone(s.vars), maps.Clone(s.functions)} }
+func (s shell) fork() shell {
+	*s.allowance -= len(s.vars) + len(s.functions)
+	return shell{s.dir, maps.Clone(s.vars), maps.Clone(s.functions), s.allowance}
+}
 
 // abs resolves a path by its text alone.
 func (s shell) abs(file string) string {
@@ -134,7 +143,12 @@ func (s shell) join(word *syntax.Word, quoted bool) string {
 	}
 	var text strings.Builder
 	for _, part := range word.Parts {
-		text.WriteString(s.part(part, quoted))
+		if s.isSpent() {
+			return unknown
+		}
+		expanded := s.part(part, quoted)
+		*s.allowance -= len(expanded) + costOfWord
+		text.WriteString(expanded)
 	}
 	return text.String()
 }

@@ -10,7 +10,7 @@ import (
 type maven struct{}
 
 var (
-	mavenModule = lazily(`<module>\s*([^<]*?)\s*</module>`)
+	mavenModule = lazily(`(?s)<!--.*?-->|<module>\s*([^<]*?)\s*</module>`)
 	// These are the classes that Surefire runs unasked.
 	surefireTest = lazily(`(^|/)src/test/(.*/)?(Test\w*|\w*(Test|Tests|TestCase))\.(java|kt)$`)
 )
@@ -21,7 +21,9 @@ func (maven) role(file string) role { return roleByName(file, ".java .kt", "pom.
 func modulesOf(t *tree, pom string) []string {
 	var poms []string
 	for _, match := range mavenModule().FindAllStringSubmatch(t.read(pom), -1) {
-		poms = append(poms, path.Join(path.Dir(pom), strings.TrimSuffix(match[1], "pom.xml"), "pom.xml"))
+		if match[1] != "" { // or it is a comment
+			poms = append(poms, path.Join(path.Dir(pom), strings.TrimSuffix(match[1], "pom.xml"), "pom.xml"))
+		}
 	}
 	return poms
 }

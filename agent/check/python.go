@@ -24,7 +24,7 @@ func (python) role(file string) role {
 var (
 	pytestMention = lazily(`pytest`)
 	pytestDefault = lazily(`(^|/)test_[^/]*\.py$|_test\.py$`)
-	pytestPaths   = lazily(`(?m)^testpaths\s*=[ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+.*)*)`)
+	pytestPaths   = lazily(`(?m)^testpaths\s*=[ \t]*(\[[^\]]*\]|.*(?:\s*\n[ \t]+.*)*)`)
 	pythonSpawns  = lazily(`subprocess`)
 	bareTest      = lazily(`(?m)^(async )?def test|^class Test\w*:`)
 )

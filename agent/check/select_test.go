@@ -3,6 +3,7 @@ package check_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(Isolated{M: m}.Run()) }
 
-func snapshotOf(t *testing.T, archive string) *index.Snapshot {
+func snapshotOf(t testing.TB, archive string) *index.Snapshot {
 	t.Helper()
 	w, err := index.Open(Dir(t, archive), index.Options{StateDir: t.TempDir(), Limits: index.DefaultLimits})
 	Check(t, err)
@@ -42,24 +43,55 @@ func eachArchive(t *testing.T, folder string, test func(t *testing.T, archive *t
 // differs on the snapshot from before the change, what it is there.
 func TestSelection(t *testing.T) {
 	eachArchive(t, "select", func(t *testing.T, archive *txtar.Archive) {
-		before := snapshotOf(t, string(txtar.Format(archive)))
-		var got strings.Builder
-		for line := range strings.Lines(string(archive.Comment)) {
-			if strings.HasPrefix(line, "\t") {
-				continue
-			}
-			got.WriteString(line)
-			for _, c := range checksFor(t, before, strings.Fields(line)) {
-				got.WriteString("\t" + c.Command + "\n")
-				if without, left := c.On(before); !left {
-					got.WriteString("\twithout: nothing\n")
-				} else if without.Command != c.Command {
-					got.WriteString("\twithout: " + without.Command + "\n")
+		Equal(t, selections(t, archive), string(archive.Comment))
+	})
+}
+
+var manifestName = regexp.MustCompile(`(^|/)(go\.mod|package\.json|pom\.xml|Makefile|[^/]*\.(toml|ini|cfg))$`)
+
+func TestManifestsAsPeopleSaveThem(t *testing.T) {
+	for name, save := range map[string]func(string) string{
+		"with a mark": func(text string) string { return "\ufeff" + text },
+		"with CRLF":   strings.NewReplacer("\n", "\r\n").Replace,
+		"spaced out":  func(text string) string { return "\n" + strings.ReplaceAll(text, "\n", "\n\n") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachArchive(t, "select", func(t *testing.T, archive *txtar.Archive) {
+				for i, f := range archive.Files {
+					if manifestName.MatchString(f.Name) {
+						archive.Files[i].Data = []byte(save(string(f.Data)))
+					}
 				}
+				Equal(t, selections(t, archive), string(archive.Comment))
+			})
+		})
+	}
+}
+
+func TestABrokenManifestIsNamedAmongTheSuggestions(t *testing.T) {
+	suggested := check.Suggest(snapshotOf(t, "-- package.json --\n"+`{"scripts": {"test": "jest",}}`))
+	Equal(t, len(suggested), 1)
+	Contains(t, suggested[0].Why, "not valid JSON")
+}
+
+func selections(t *testing.T, archive *txtar.Archive) string {
+	before := snapshotOf(t, string(txtar.Format(archive)))
+	var got strings.Builder
+	for line := range strings.Lines(string(archive.Comment)) {
+		if strings.HasPrefix(line, "\t") {
+			continue
+		}
+		got.WriteString(line)
+		for _, c := range checksFor(t, before, strings.Fields(line)) {
+			got.WriteString("\t" + c.Command + "\n")
+			if without, left := c.On(before); !left {
+				got.WriteString("\twithout: nothing\n")
+			} else if without.Command != c.Command {
+				got.WriteString("\twithout: " + without.Command + "\n")
 			}
 		}
-		Equal(t, got.String(), string(archive.Comment))
-	})
+	}
+	return got.String()
 }
 
 func checksFor(t *testing.T, before *index.Snapshot, change []string) []check.Check {

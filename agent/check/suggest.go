@@ -88,7 +88,10 @@ func pythonChecks(t *tree, p project) []Check {
 var checkKinds = []string{"test", "lint", "typecheck", "check", "build", "format", "fmt"}
 
 func nodeChecks(t *tree, p project) []Check {
-	pkg, _ := readPackage(t, p.manifest)
+	pkg, valid := readPackage(t, p.manifest)
+	if !valid && pkg.Scripts == nil {
+		return []Check{{Kind: "test", Command: runScript(t, p, "test", ""), Why: "it is not valid JSON, and this says where"}}
+	}
 	var checks []Check
 	for _, kind := range checkKinds {
 		if script := pkg.Scripts[kind]; script != "" && !strings.Contains(script, "no test specified") {

@@ -7,6 +7,7 @@ import (
 
 	"jarvis/index"
 	"jarvis/index/graph"
+	"jarvis/index/lineage"
 )
 
 // A tree is a snapshot's files, listed once for the many questions of one call.
@@ -87,9 +88,7 @@ func isInstalled(file string) bool {
 }
 
 // under reports whether a path is dir or lies below it.
-func under(file, dir string) bool {
-	return dir == "." || strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/')
-}
+func under(file, dir string) bool { return dir == "." || lineage.Within(file, dir) }
 
 func filter[T any](list []T, keep func(T) bool) []T {
 	var kept []T

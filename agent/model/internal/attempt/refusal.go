@@ -107,8 +107,10 @@ func (r refusal) number(pattern string) float64 {
 	if found == nil {
 		return 0
 	}
-	n, _ := strconv.ParseFloat(found[1], 64)
-	return n
+	if n, _ := strconv.ParseFloat(found[1], 64); n < 1<<53 { // or it would overflow a whole number
+		return n
+	}
+	return 0
 }
 
 // window returns the size of the context, if the refusal names it.

@@ -26,6 +26,9 @@ var (
 	indented = regexp.MustCompile(`^(?:\s*\n)?(?: {4}| *\t)[ \t]*\S`)
 )
 
+// Some models run on in blank lines, and each piece costs a pass over all that is held.
+const maxUndecided = 256
+
 // A Filter passes a reply's text on, but holds back whatever may turn out to be calls.
 type Filter struct {
 	Tools []model.Tool
@@ -62,7 +65,7 @@ func (f *Filter) mayBeCall() bool {
 	}
 	held := strings.Join(strings.Fields(f.held.String()), "")
 	f.holding = slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(held, marker) })
-	return f.holding || slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(marker, held) })
+	return f.holding || f.held.Len() < maxUndecided && slices.ContainsFunc(markers, func(marker string) bool { return strings.HasPrefix(marker, held) })
 }
 
 func (f *Filter) release() {

@@ -21,6 +21,7 @@ func init() {
 		return
 	}
 	var input io.Reader = os.Stdin
+	var output io.WriteCloser = os.Stdout
 	switch manner := os.Args[2]; manner {
 	case "chatty":
 		fmt.Println("Listening on stdio…\n{\"level\":\"info\"}")
@@ -41,6 +42,8 @@ func init() {
 			}
 			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":{"protocolVersion":"1999-01-01"}}`+"\n", request.ID)
 		}
+	case "inventive":
+		output = inventive{output}
 	case "wedging":
 		input = wedging{input}
 	case "old", "deaf": // at a request that they do not know, one exits and the other says nothing
@@ -52,8 +55,15 @@ func init() {
 			os.Exit(1)
 		}
 	}
-	_ = newMCPServer(os.Args[2]).Run(context.Background(), &sdk.IOTransport{Reader: io.NopCloser(input), Writer: os.Stdout})
+	_ = newMCPServer(os.Args[2]).Run(context.Background(), &sdk.IOTransport{Reader: io.NopCloser(input), Writer: output})
 	os.Exit(0)
+}
+
+// An inventive writer gives images a type that MCP does not have.
+type inventive struct{ io.WriteCloser }
+
+func (w inventive) Write(p []byte) (int, error) {
+	return io.WriteString(w.WriteCloser, strings.ReplaceAll(string(p), `"image"`, `"video"`))
 }
 
 // A wedging reader stops for good at the word "wedge".

@@ -225,6 +225,27 @@ func TestAServerThatAlwaysAnnouncesChangesIsListedAtAWalk(t *testing.T) {
 	}
 }
 
+func TestAResultOfAnUnknownTypeRestartsNothing(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "")
+	configure(w, allowAll)
+	c := w.Connect("JARVIS_MCP_SERVERS=s=" + serverCommand("inventive"))
+	awaitServer(c, "s", settled)
+	Contains(t, callOnce(w, c, "s.draw", "it"), "was carried out", `"video"`)
+	Equal(t, callOnce(w, c, "s.read", "it"), "heard it")
+	Equal(t, awaitServer(c, "s", settled).Restarts, 0)
+}
+
+func TestAServersArgumentMayHaveLinesAndQuotes(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "")
+	program, _ := os.Executable()
+	configure(w, "[mcp_servers]\ns = { command = 'sh', args = ['-c', %q, %q] }\n"+allowAll, "manner='plain'\nexec \"$0\" mcp $manner", program)
+	c := w.Connect()
+	awaitServer(c, "s", settled)
+	Equal(t, callOnce(w, c, "s.read", "it"), "heard it")
+}
+
 func TestHundredsOfToolsAreSearchedFor(t *testing.T) {
 	t.Parallel()
 	w := Start(t, "", Use("tools.search", Args{"query": "resolve an issue"}), Use("a.close_ticket", Args{"text": "7"}), Say("done"), Say("later"))

@@ -12,8 +12,8 @@ import (
 func (a *app) acpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "acp", Short: "Be an agent in Zed or JetBrains, over ACP on standard input and output", Args: cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) {
-			acp.Serve(cmd.Context(), acp.Options{Version: version, Daemon: func(dir string) (client.Options, error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return acp.Serve(cmd.Context(), acp.Options{Version: version, Daemon: func(dir string) (client.Options, error) {
 				there := *a
 				there.editorRoot = dir
 				return there.clientOptions()

@@ -32,8 +32,7 @@ type Options struct {
 
 type door struct {
 	Options
-	conn  *sdk.AgentSideConnection
-	ready chan struct{} // closed once conn is set
+	conn *sdk.AgentSideConnection
 
 	mu       sync.Mutex
 	editor   sdk.InitializeRequest
@@ -41,31 +40,25 @@ type door struct {
 }
 
 // Serve answers one editor until it hangs up or ctx ends. Turns that are running then are cancelled.
-func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) {
-	d := &door{Options: options, ready: make(chan struct{}), sessions: map[sdk.SessionId]*session{}}
-	d.conn = sdk.NewAgentSideConnection(d, out, gated{in, d.ready})
+func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) (err error) {
+	d := &door{Options: options, sessions: map[sdk.SessionId]*session{}}
+	from := &input{Reader: in, open: make(chan struct{})}
+	d.conn = sdk.NewAgentSideConnection(d, out, from)
 	d.conn.SetLogger(slog.New(slog.DiscardHandler))
-	close(d.ready)
+	close(from.open)
 	select {
 	case <-ctx.Done():
 	case <-d.conn.Done():
+		if from.lineBytes.Load() >= maxLineBytes {
+			err = fmt.Errorf("the editor sent a message of over %d MiB; begin a new thread, and attach less", maxLineBytes>>20)
+		}
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, s := range d.sessions {
 		s.close()
 	}
-}
-
-// The library reads as soon as it is made, before a handler could have the connection.
-type gated struct {
-	io.Reader
-	open <-chan struct{}
-}
-
-func (g gated) Read(p []byte) (int, error) {
-	<-g.open
-	return g.Reader.Read(p)
+	return err
 }
 
 // refusal puts the cause in the message, which editors show. The library's own says only "Internal error".

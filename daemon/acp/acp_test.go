@@ -2,6 +2,7 @@ package acp_test
 
 import (
 	"context"
+	"io"
 	"runtime"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/daemon/acp"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -170,4 +172,12 @@ func TestQuestionsFailuresAndCancels(t *testing.T) {
 	e.prompt("go")
 	e.hangUp()
 	Equal(t, c.Finish(turn).End().(event.Done).Outcome, event.Cancelled)
+}
+
+func TestAMessageThatIsTooLongIsNamed(t *testing.T) {
+	serve := func(size int) error {
+		return acp.Serve(t.Context(), acp.Options{}, strings.NewReader("\n"+strings.Repeat(" ", size)+"\n"), io.Discard)
+	}
+	Check(t, serve(10<<20-1))
+	Fails(t, serve(10<<20), "over 10 MiB", "attach less")
 }

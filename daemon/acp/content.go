@@ -17,9 +17,9 @@ func verbatim(content string) []sdk.ToolCallContent {
 	return []sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(fence + "\n" + strings.TrimSuffix(strings.ToValidUTF8(content, "\uFFFD"), "\n") + "\n" + fence))}
 }
 
-// diffs gives each hunk of a patch as its two sides, which is the form that editors draw. path is the file until a header names one.
-// A hunk with no lines, such as a change of mode, is given as its heading.
-func (s *session) diffs(patch, path string) (content []sdk.ToolCallContent) {
+// diffs gives each hunk of a patch as its two sides, which is the form that editors draw.
+func (s *session) diffs(patch string) (content []sdk.ToolCallContent) {
+	path := ""
 	header := regexp.MustCompile(`(?m)^(?:--- (.*)\n\+\+\+ (.*)|\*\*\* (?:Add|Update|Delete) File: (.*))\n`)
 	for {
 		at := header.FindStringSubmatchIndex(patch)
@@ -36,17 +36,21 @@ func (s *session) diffs(patch, path string) (content []sdk.ToolCallContent) {
 	}
 }
 
+// pathIn reads a header. Git quotes a name with its prefix, and a draft without.
 func pathIn(header string) string {
 	name, _, _ := strings.Cut(strings.TrimSpace(header), "\t")
-	if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") {
+	if strings.HasPrefix(name, `"a/`) || strings.HasPrefix(name, `"b/`) {
+		name = `"` + name[3:]
+	} else if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") {
 		name = name[2:]
 	}
-	if unquoted, err := strconv.Unquote(name); err == nil {
+	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		return unquoted
 	}
 	return name
 }
 
+// sides is diffs for one file's hunks. One with no lines, such as a change of mode, is given as its heading.
 func (s *session) sides(hunks, path string) (content []sdk.ToolCallContent) {
 	if path == "" {
 		return nil

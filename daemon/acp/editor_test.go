@@ -41,7 +41,7 @@ func openEditor(t *testing.T, w *World) *editor {
 	fromAgent, toEditor := io.Pipe()
 	var served sync.WaitGroup
 	served.Go(func() {
-		acp.Serve(context.Background(), acp.Options{Daemon: func(string) (client.Options, error) {
+		_ = acp.Serve(context.Background(), acp.Options{Daemon: func(string) (client.Options, error) {
 			return client.Options{Workspace: w.Root, Environ: append(w.Env, "JARVIS_VERIFY=off")}, nil
 		}}, fromEditor, toEditor)
 	})

@@ -35,7 +35,7 @@ func (t *turn) raise(ctx context.Context, r event.ApprovalRequest) {
 	}
 	id, content := sdk.ToolCallId(r.ID), verbatim(strings.TrimSpace(r.Preview+"\n\n"+r.Reason))
 	if r.Form() == event.DiffForm {
-		if content = t.diffs(r.Preview, ""); r.Reason != "" {
+		if content = t.diffs(r.Preview); r.Reason != "" {
 			content = append(content, verbatim(r.Reason)...)
 		}
 	}

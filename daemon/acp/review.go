@@ -67,7 +67,7 @@ func (s *session) askAbout(ctx context.Context, title string, hunks []wire.Hunk,
 	id := sdk.ToolCallId("review-" + rand.Text())
 	var content []sdk.ToolCallContent
 	for _, h := range hunks {
-		content = append(content, s.diffs(h.Diff, h.Path)...)
+		content = append(content, s.sides(h.Diff, h.Path)...)
 	}
 	s.tell(sdk.StartToolCall(id, title, sdk.WithStartKind(sdk.ToolKindEdit), sdk.WithStartContent(content)))
 	chosen := s.ask(ctx, sdk.ToolCallUpdate{ToolCallId: id, Title: sdk.PatchSet(title), Kind: sdk.PatchSet(sdk.ToolKindEdit), Content: sdk.PatchSet(content)},

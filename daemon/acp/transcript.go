@@ -106,7 +106,7 @@ func (t *transcript) start(c event.Call) {
 	case "fs.write":
 		begun.changes = append(begun.changes, sdk.ToolDiffContent(path, arguments.Content))
 	case "fs.patch":
-		begun.changes = t.diffs(arguments.Diff, "")
+		begun.changes = t.diffs(arguments.Diff)
 	}
 	options := []sdk.ToolCallStartOpt{sdk.WithStartKind(kindOf(c.Name)), sdk.WithStartStatus(sdk.ToolCallStatusInProgress), sdk.WithStartRawInput(c.Arguments), sdk.WithStartContent(begun.changes)}
 	if kind := kindOf(c.Name); arguments.Path != "" && (kind == sdk.ToolKindRead || kind == sdk.ToolKindEdit) {

@@ -59,6 +59,9 @@ func (s *server) call(ctx context.Context, params *sdk.CallToolParams) (tool.Res
 		return tool.Result{}, fmt.Errorf("it did not answer within %s, which is [limits].mcp_timeout_ms, and may have done some of the work; ask it for less, or go on without it", timeout)
 	case answered && answer.Code != codeClosing && answer.Code != codeRejected:
 		return tool.Result{Text: answer.Message, Failed: true}, nil
+	case strings.Contains(err.Error(), unknownContent): // the server is well, and a restart would lose what it holds
+		_, kind, _ := strings.Cut(err.Error(), unknownContent)
+		return tool.Result{Text: "The call was carried out, but its result cannot be read, since MCP has no content of the type " + kind + ". Do not repeat it."}, nil
 	}
 	err = l.explain(err)
 	l.end(err)
@@ -67,6 +70,9 @@ func (s *server) call(ctx context.Context, params *sdk.CallToolParams) (tool.Res
 
 // The library reports its own failures with these codes, as if the server had.
 const codeClosing, codeRejected = -32004, -32005
+
+// The library has only these words for a result that it will not decode.
+const unknownContent = "unrecognized content type "
 
 // ready waits for a connection, unless one more try at starting fails.
 func (s *server) ready(ctx context.Context) (*link, error) {

@@ -3,6 +3,7 @@ package mcppool
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"mvdan.cc/sh/v3/syntax"
 
 	"jarvis/agent/shadow"
 	"jarvis/index/text"
@@ -42,11 +42,7 @@ type process struct {
 func startProcess(server wire.MCPServer, dir string, environ []string, redact func(string) string, note func(error)) (*process, sdk.Transport, error) {
 	command := "exec"
 	for _, word := range append([]string{server.Command}, server.Args...) {
-		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
-		if err != nil {
-			return nil, nil, fmt.Errorf("its command cannot be run (%w); take that character out", err)
-		}
-		command += " " + quoted
+		command += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'" // syntax.Quote has no POSIX form for a line's end
 	}
 	theirs, input, err := os.Pipe()
 	if err != nil {
@@ -116,7 +112,7 @@ func (p *process) sift(messages io.Writer, note func(error)) error {
 	lines, rubbish, noted := bufio.NewScanner(p.output), 0, false
 	for lines.Buffer(nil, maxLineBytes); lines.Scan(); {
 		line := bytes.TrimSpace(lines.Bytes())
-		if _, err := jsonrpc.DecodeMessage(line); err == nil {
+		if _, err := jsonrpc.DecodeMessage(line); err == nil && json.Valid(line) { // the library reads only the first value
 			if _, err := fmt.Fprintf(messages, "%s\n", line); err != nil {
 				return nil
 			}

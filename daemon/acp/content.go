@@ -19,21 +19,21 @@ func verbatim(content string) []sdk.ToolCallContent {
 
 // diffs gives each hunk of a patch as its two sides, which is the form that editors draw.
 func (s *session) diffs(patch string) (content []sdk.ToolCallContent) {
-	path := ""
+	path, start := "", 0
 	header := regexp.MustCompile(`(?m)^(?:--- (.*)\n\+\+\+ (.*)|\*\*\* (?:Add|Update|Delete) File: (.*))\n`)
-	for {
-		at := header.FindStringSubmatchIndex(patch)
-		if at == nil {
-			return append(content, s.sides(patch, path)...)
+	for _, at := range header.FindAllStringSubmatchIndex(patch, -1) {
+		if path != "" && patch[at[0]] == '-' && !strings.HasPrefix(patch[at[1]:], "@@") { // a changed line that began with --
+			continue
 		}
-		content = append(content, s.sides(patch[:at[0]], path)...)
+		content = append(content, s.sides(patch[start:at[0]], path)...)
 		for group := 2; group < len(at); group += 2 {
 			if at[group] >= 0 && !strings.HasPrefix(patch[at[group]:], "/dev/null") {
 				path = pathIn(patch[at[group]:at[group+1]])
 			}
 		}
-		patch = patch[at[1]:]
+		start = at[1]
 	}
+	return append(content, s.sides(patch[start:], path)...)
 }
 
 // pathIn reads a header. Git quotes a name with its prefix, and a draft without.

@@ -13,6 +13,7 @@ import (
 func FuzzDiffs(f *testing.F) {
 	f.Add("cart.py", "return 0", "return 1")
 	f.Add("a/价 \"x\".sql", "-- a comment\n@@ x", "++ i\n*** Add File: y")
+	f.Add("a.sql", "-- a comment", "++ i")
 	s := &session{root: "/shop"}
 	f.Fuzz(func(t *testing.T, path, before, after string) {
 		if before == after || !filepath.IsLocal(path) {

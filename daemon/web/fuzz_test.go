@@ -43,7 +43,7 @@ func FuzzSite(f *testing.F) {
 		}
 		if err := s.checkSite((&http.Request{Host: host, Header: http.Header{"Origin": {origin}}}).WithContext(reached)); err != nil {
 			Equal(t, faultOf(err).Kind, forbidden.name)
-		} else if !own.MatchString(host) || origin != "" && origin != team && !strings.EqualFold(origin, "http://"+host) {
+		} else if !own.MatchString(host) || origin != "" && !strings.EqualFold(origin, team) && !strings.EqualFold(origin, "http://"+host) {
 			t.Fatal("it was let in")
 		}
 	})

@@ -118,7 +118,11 @@ func (d *daemon) Providers(client wire.Hello) (all []wire.Provider, err error) {
 		if m.Name != "" {
 			models = slices.Insert(models, 0, m.Name)
 		}
-		all = append(all, wire.Provider{Name: service.Name, Description: service.Description, Models: models, Ready: unready == nil, KeyVariable: service.KeyVariable})
+		provider := wire.Provider{Name: service.Name, Description: service.Description, Models: models, Ready: unready == nil}
+		if service.NeedsKey && !service.SignsIn && m.Name != "" {
+			provider.KeyVariable = service.KeyVariable
+		}
+		all = append(all, provider)
 	}
 	return all, nil
 }

@@ -111,6 +111,9 @@ func TestProvidersAreListedForAPicker(t *testing.T) {
 	providers := Must(Start(t, cart).Connect(), wire.ProviderList, wire.None{})
 	Equal(t, []any{providers[0].Ready, providers[0].Models[0]}, []any{true, "scripted"})
 	Equal(t, []any{providers[2].Ready, providers[2].Models[0], providers[2].KeyVariable}, []any{false, "claude-sonnet-4-6", "ANTHROPIC_API_KEY"})
+	for _, p := range providers {
+		Equal(t, p.KeyVariable == "", strings.Contains("azure siliconflow ollama codex", p.Name))
+	}
 }
 
 func TestAnEditorCanSayThatADocumentCameDirty(t *testing.T) {

@@ -120,5 +120,5 @@ type Provider struct {
 	Description string   `json:"description"`
 	Models      []string `json:"models"`       // those that Jarvis knows, the client's own choice first; any other may be named
 	Ready       bool     `json:"ready"`        // it has the key, address and model that it needs
-	KeyVariable string   `json:"key_variable"` // gives it a key, in the environment of `jarvis lsp`
+	KeyVariable string   `json:"key_variable"` // gives it a key, in the environment of `jarvis lsp`; "" if a key alone would not connect it
 }

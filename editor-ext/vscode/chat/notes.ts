@@ -6,7 +6,7 @@ import { type Child, fold, h } from "./dom";
 import type { Host } from "./host";
 import { type Icon, icon } from "./icons";
 import { fileLink } from "./tool";
-import { count, dotted, spaced, tokens } from "./words";
+import { count, dotted, spaced, tokens, verdictOf } from "./words";
 
 const marks: Record<string, Icon> = {
   completed: "tick",
@@ -24,9 +24,9 @@ export function note(text: string, tone = "faint"): HTMLElement {
   return h("p", `note ${tone}`, text);
 }
 
-export function verdict({ status, note }: CheckResult): HTMLElement {
-  const text = status === "not_checked" ? "Not checked" : `Checks ${spaced(status)}`;
-  return h("span", { class: "verdict", "data-status": status, title: note }, icon(marks[status] ?? "bar"), text);
+export function verdict(result: CheckResult): HTMLElement {
+  const { status, note: title } = result;
+  return h("span", { class: "verdict", "data-status": status, title }, icon(marks[status] ?? "bar"), verdictOf(result));
 }
 
 export function checks(result: CheckResult, host: Host): HTMLElement {
@@ -48,7 +48,8 @@ export function checks(result: CheckResult, host: Host): HTMLElement {
     result.note && note(result.note),
     ...result.checks.flatMap(check),
   ]);
-  element.open = result.status === "failed";
+  // A check that could not run says what to install.
+  element.open = result.status === "failed" || (result.status === "not_checked" && result.checks.length > 0);
   return element;
 }
 

@@ -1,6 +1,6 @@
-// Numbers and names, as the chat writes them.
+// Numbers, names and verdicts, as the chat and the views around it write them.
 
-import type { Usage } from "../src/protocol";
+import type { CheckResult, Usage } from "../src/protocol";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -35,4 +35,20 @@ export function when(time: string): string {
 
 export function conflictsLeft(n: number): string {
   return `${count(n, "conflict")} ${n === 1 ? "remains" : "remain"}. In the file, choose Keep mine, Take Jarvis's or Redo.`;
+}
+
+export function verdictOf({ status }: CheckResult): string {
+  return status === "not_checked" ? "Not checked" : `Checks ${spaced(status)}`;
+}
+
+/** A line for the verdict, and one for each command and failure. */
+export function describeCheck(result: CheckResult): string[] {
+  const noted = (text: string, note?: string) => (note ? `${text} (${note})` : text);
+  return [
+    noted(verdictOf(result), result.note),
+    ...result.checks.flatMap((check) => [
+      noted(`${check.command}: ${spaced(check.status)}`, check.note),
+      ...(check.failures ?? []).map((failure) => failure.message),
+    ]),
+  ];
 }

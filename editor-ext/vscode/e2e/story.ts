@@ -253,9 +253,13 @@ await ui.tell({
     await prompt.press("Enter");
     await chat.getByText("It is in tenths.").waitFor();
     await pending(2, 1);
+    const newFile = page.locator(".monaco-diff-editor .modified .view-line", { hasText: /tenths/ });
+    await chat.getByRole("button", { name: "notes.md" }).first().click();
+    await newFile.waitFor();
+    await run("View: Close Editor");
     await line(/TAX\s=/).click();
     await ui.chord("n");
-    await page.locator(".monaco-diff-editor .modified .view-line", { hasText: /tenths/ }).waitFor();
+    await newFile.waitFor();
     await ui.chord("n");
     await ui.tab("tax.js").and(page.locator(".active")).waitFor();
   },
@@ -333,12 +337,15 @@ await ui.tell({
 
   "each folder has a daemon": async () => {
     writeFileSync("shop.code-workspace", JSON.stringify({ folders: [{ path: "." }, { path: "docs" }] }));
-    // VS Code now and then opens a workspace file that it has not seen before without its folders.
-    await until("the Explorer has the folders", async () => {
+    const load = async () => {
       await page.goto(`${ui.env.ADDRESS}?workspace=${process.cwd()}/shop.code-workspace`);
       await status("Jarvis").waitFor();
-      return row("docs").isVisible();
-    });
+    };
+    await load();
+    // In a browser, VS Code first reads a workspace file from its own cache, and drops the real one if that comes
+    // too soon. The cache has it from then on, so a second load is always enough.
+    if (!(await row("docs").isVisible())) await load();
+    await row("docs").waitFor();
     // Asking may start a daemon, which the extension's newer jarvis then replaces.
     await until("docs has an editor", () => reportUnlessDying("docs")?.editors.length === 1);
   },
@@ -372,6 +379,16 @@ await ui.tell({
     await ui.pick("docs", "docs");
     await until("docs has none", () => report("docs").editors.length === 0);
     await page.locator(".statusbar-item .codicon-sparkle").waitFor();
+  },
+
+  "a model that takes no key is set up in a terminal": async () => {
+    await run("Jarvis: Connect a Model…");
+    await page.getByPlaceholder("Choose a provider").waitFor();
+    await ui.pick("ollama", "Another…");
+    await page.locator("[id='status.runningTasks']").waitFor();
+    await page.locator(".xterm-helper-textarea:focus").waitFor();
+    await keyboard.type("ollama\n\nlocal-one\n");
+    await until("it is set up", () => report().model === "local-one");
   },
 
   "a missing program gives one message": async () => {

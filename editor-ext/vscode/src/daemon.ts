@@ -24,10 +24,6 @@ interface Listener {
 
 const idle: Overview = { conversations: [], marks: [] };
 
-// A daemon that dies this often will not be mended by starting it again.
-const maxDeaths = 3;
-const deathsWindowMs = 60_000;
-
 /** Once one of these has been answered, what Jarvis has learnt may differ. */
 const teaching = new Set<string>([
   ExecuteCommandRequest.method,
@@ -61,7 +57,6 @@ export class Daemon {
   private restartDue = false;
   private status?: Status;
   private server?: ChildProcess;
-  private deaths: number[] = [];
   /** Starts and stops run one at a time, and requests wait for them. */
   private settled = Promise.resolve();
 
@@ -80,8 +75,12 @@ export class Daemon {
     this.listener.changed();
   }
 
+  get provider(): string | undefined {
+    return this.chat.provider ?? this.status?.provider;
+  }
+
   get lacksModel(): boolean {
-    return (this.chat.provider ?? this.status?.provider) === "demo";
+    return this.provider === "demo";
   }
 
   marksIn(uri: vscode.Uri): Mark[] {
@@ -113,7 +112,7 @@ export class Daemon {
     return (this.settled = this.settled.then(() => this.disconnect()));
   }
 
-  private get program(): string {
+  get program(): string {
     const chosen = vscode.workspace.getConfiguration("jarvis").get<string>("path");
     return chosen || this.shared.context.asAbsolutePath("out/jarvis");
   }
@@ -181,12 +180,9 @@ export class Daemon {
     this.listener.changed();
   }
 
+  /** `jarvis lsp` outlives its daemons, so its own end is no passing fault. */
   private lost(client: Client): void {
-    if (client !== this.client) return;
-    this.deaths = [...this.deaths.filter((time) => time > Date.now() - deathsWindowMs), Date.now()];
-    if (this.deaths.length < maxDeaths) void this.restart();
-    else
-      this.settled = this.fail(`The daemon keeps stopping. To see why, run "${this.program} doctor" in this folder.`);
+    if (client === this.client) this.settled = this.fail("The connection to the daemon has ended.");
   }
 
   private async fail(problem: string): Promise<void> {

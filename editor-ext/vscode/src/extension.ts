@@ -1,8 +1,10 @@
 // The extension draws, and the daemon decides. Each part redraws itself from `Folders` whenever that changes.
 
+import { delimiter } from "node:path";
 import * as vscode from "vscode";
 import { askCommands } from "./ask";
 import { register } from "./commands";
+import { connectCommands } from "./connect";
 import { reportDiagnostics } from "./diagnostics";
 import { serveDiffs } from "./editor/diff";
 import { offerLenses } from "./editor/lenses";
@@ -27,6 +29,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const keys = new Keys(context.secrets);
   const folders = new Folders({ context, keys, log });
   const chat = new Chat(context.extensionUri, folders);
+  // Many a remedy is a jarvis command, and this may be the user's only jarvis. Last on the PATH, it hides no other.
+  context.environmentVariableCollection.append("PATH", delimiter + context.asAbsolutePath("out"), {
+    applyAtProcessCreation: true,
+    applyAtShellIntegration: true,
+  });
   stop = () => folders.stop();
   context.subscriptions.push(
     log,
@@ -43,11 +50,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ...offerLenses(folders),
     ...serveDiffs(folders),
     ...reportDiagnostics(folders),
+    ...connectCommands(folders, keys),
     ...askCommands(folders),
     ...feedbackCommands(folders),
     ...reviewCommands(folders, chat),
     ...register({
-      connectModel: async () => keys.ask(await folders.need().request("jarvis/provider/list", {})),
       restart: () => folders.restart(),
       switchFolder: () => folders.choose(),
       showLog: () => log.show(true),

@@ -36,7 +36,7 @@ export class Folders {
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration("jarvis.path") && this.restart(),
       ),
-      this.shared.context.secrets.onDidChange(() => this.daemons.forEach((daemon) => daemon.restartWhenIdle())),
+      this.shared.context.secrets.onDidChange(() => this.restartWhenIdle()),
     ];
   }
 
@@ -89,6 +89,10 @@ export class Folders {
 
   restart(): Promise<unknown> {
     return Promise.all(this.daemons.map((daemon) => daemon.restart()));
+  }
+
+  restartWhenIdle(): void {
+    for (const daemon of this.daemons) daemon.restartWhenIdle();
   }
 
   stop(): Promise<unknown> {

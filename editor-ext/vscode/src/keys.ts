@@ -1,5 +1,4 @@
-import * as vscode from "vscode";
-import type { Provider } from "./protocol";
+import type * as vscode from "vscode";
 
 /** Providers' keys, kept in the editor's secret storage under the names of their variables. */
 export class Keys {
@@ -12,27 +11,8 @@ export class Keys {
     );
   }
 
-  /** Lets the user give or remove a key. */
-  async ask(providers: Provider[]): Promise<void> {
-    const title = "Connect a Model";
-    const choices = providers
-      .filter((provider) => provider.key_variable)
-      .map(({ name, description, ready, key_variable }) => ({
-        label: name,
-        description: ready ? "$(check) ready" : undefined,
-        detail: description,
-        variable: key_variable,
-      }));
-    const chosen = await vscode.window.showQuickPick(choices, { title, placeHolder: "Choose a provider" });
-    if (!chosen) return;
-    const key = await vscode.window.showInputBox({
-      title,
-      prompt: `Paste your ${chosen.label} key, or leave this empty to forget it.`,
-      placeHolder: chosen.variable,
-      password: true,
-      ignoreFocusOut: true,
-    });
-    if (key === undefined) return;
-    await (key.trim() ? this.secrets.store(chosen.variable, key.trim()) : this.secrets.delete(chosen.variable));
+  /** An empty key forgets the last. */
+  async set(variable: string, key: string): Promise<void> {
+    await (key ? this.secrets.store(variable, key) : this.secrets.delete(variable));
   }
 }

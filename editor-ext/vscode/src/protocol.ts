@@ -1200,7 +1200,7 @@ export interface Provider {
   models: string[];
   /** it has the key, address and model that it needs */
   ready: boolean;
-  /** gives it a key, in the environment of `jarvis lsp` */
+  /** gives it a key, in the environment of `jarvis lsp`; "" if a key alone would not connect it */
   key_variable: string;
 }
 

@@ -1,7 +1,7 @@
 // The commands that decide hunks. A lens or a row passes the hunks that it showed; a key takes them from the editor.
 
 import * as vscode from "vscode";
-import { conflictsLeft } from "../chat/words";
+import { conflictsLeft, count, describeCheck } from "../chat/words";
 import { register } from "./commands";
 import { fileOf, openDiff } from "./editor/diff";
 import { covers, isCurrent, reveal, step } from "./editor/places";
@@ -9,7 +9,6 @@ import type { Folders, Hunks, Placed } from "./folders";
 import { notify } from "./notify";
 import type { Draft, Selection } from "./protocol";
 import type { Chat } from "./views/chat";
-import { count, describeCheck } from "./words";
 
 /** Undefined if the user was asked, and declined. */
 type Found = Promise<Hunks | undefined>;

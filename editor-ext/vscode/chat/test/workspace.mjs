@@ -40,7 +40,7 @@ export class Workspace {
   git(...args) {
     return promisify(execFile)(
       "git",
-      ["-c", "user.name=Ada", "-c", "user.email=ada@example.com", ...args],
+      ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args],
       this.options,
     );
   }

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { Hunks, Placed } from "../folders";
 import type { Mark } from "../protocol";
 import { openDiff } from "./diff";
+import { insertions } from "./runs";
 
 const revealed = new vscode.EventEmitter<Mark>();
 export const onReveal = revealed.event;
@@ -30,8 +31,12 @@ export async function reveal(hunks: Hunks): Promise<void> {
   const editor = await vscode.window.showTextDocument(vscode.Uri.parse(mark.uri));
   revealed.fire(mark);
   const lines = linesOf(mark, editor.document);
-  editor.selection = new vscode.Selection(lines.start, lines.start);
-  editor.revealRange(lines, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  // In a long line, the words that change may be out of sight.
+  const [column] = insertions(mark)?.keys() ?? [];
+  const cursor = lines.start.with(undefined, column);
+  editor.selection = new vscode.Selection(cursor, cursor);
+  const shown = column === undefined ? lines : new vscode.Range(cursor, cursor.translate(0, 1));
+  editor.revealRange(shown, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
 /** Goes to the next or the previous hunk, through the files and around. */

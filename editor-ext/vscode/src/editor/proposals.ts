@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { count } from "../../chat/words";
 import type { Folders } from "../folders";
 import type { Mark } from "../protocol";
-import { count } from "../words";
 import { isCurrent, linesOf, onReveal } from "./places";
 import { insertions, textOf } from "./runs";
 

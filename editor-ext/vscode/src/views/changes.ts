@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { count, describeCheck, verdictOf } from "../../chat/words";
 import type { Daemon } from "../daemon";
 import { textOf } from "../editor/runs";
 import type { Folders, Hunks } from "../folders";
 import type { CheckResult, Conversation, Mark } from "../protocol";
-import { count, describeCheck, verdictOf } from "../words";
 import { icon, statusIcon, Tree, type Row } from "./tree";
 
 /** A row is also the argument of its buttons' commands. */

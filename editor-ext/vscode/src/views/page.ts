@@ -6,6 +6,7 @@ import type { FromPage, ToPage } from "../../webview/messages";
 import { attempt } from "../commands";
 import type { Daemon } from "../daemon";
 import { openDiff } from "../editor/diff";
+import { reveal } from "../editor/places";
 import { messageOf } from "../notify";
 
 /** One load of the chat's page, for one folder. It shows a model's text, so it is given no more than it needs. */
@@ -103,6 +104,9 @@ function grant(wish: Wish, daemon: Daemon | undefined): Thenable<unknown> | unde
   }
   switch (wish.kind) {
     case "openFile": {
+      // A new file is nowhere but in the draft.
+      const mark = daemon.overview.marks.find(({ path }) => path === wish.path);
+      if (mark && (!wish.line || mark.kind === "create")) return reveal({ daemon, marks: [mark] });
       const line = Math.max((wish.line ?? 1) - 1, 0);
       const file = vscode.Uri.file(resolve(daemon.folder.uri.fsPath, wish.path));
       return vscode.window.showTextDocument(file, { selection: new vscode.Range(line, 0, line, 0) });

@@ -1,9 +1,9 @@
 import type * as vscode from "vscode";
+import { spaced } from "../../chat/words";
 import { isVerdict, nest, type Step } from "../../chat/nest";
 import type { Daemon } from "../daemon";
 import type { Folders } from "../folders";
 import type { PlanItem } from "../protocol";
-import { spaced } from "../words";
 import { poll } from "./poll";
 import { icon, statusIcon, Tree, type Row } from "./tree";
 
@@ -18,13 +18,13 @@ export function showPlan(folders: Folders): vscode.Disposable[] {
     for (let after = 0; conversation;) {
       const events = await daemon.request("jarvis/events/read", { conversation, after }, token);
       if (token.isCancellationRequested) return;
-      const shown = plans.at(-1);
+      const [shown, fresh] = [plans.at(-1), after === 0];
       for (const event of events) {
         if (event.type === "plan_update") plans.push(event);
         if (event.type === "rewind") plans = plans.filter(({ seq }) => seq < event.to);
         after = event.seq;
       }
-      if (plans.at(-1) !== shown) tree.show(nest(plans.at(-1)?.items ?? []).map(rowOf));
+      if (plans.at(-1) !== shown || fresh) tree.show(nest(plans.at(-1)?.items ?? []).map(rowOf));
     }
   }
 

@@ -4,6 +4,8 @@ import type { Folders } from "../folders";
 import { messageOf } from "../notify";
 import type { Row, Tree } from "./tree";
 
+const retryMs = 2000;
+
 /**
  * Fills a tree from a long poll of the current daemon.
  * It starts again for each connection, and whenever what `subject` returns changes.
@@ -25,9 +27,16 @@ export function poll<R extends Row>(
     source.cancel();
     const { token } = (source = new vscode.CancellationTokenSource());
     tree.show([]);
-    if (!daemon?.client) return;
+    if (daemon?.client) persist(daemon, token);
+  }
+
+  /** A connection outlives its daemons, and a poll may fail between two. */
+  function persist(daemon: Daemon, token: vscode.CancellationToken): void {
+    if (token.isCancellationRequested) return;
     run(daemon, token).catch((error: unknown) => {
-      if (!token.isCancellationRequested) tree.show([], messageOf(error));
+      if (token.isCancellationRequested) return;
+      tree.show([], messageOf(error));
+      setTimeout(() => persist(daemon, token), retryMs);
     });
   }
 

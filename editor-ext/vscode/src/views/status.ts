@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { count } from "../../chat/words";
 import { setContext } from "../commands";
 import type { Folders } from "../folders";
-import { count } from "../words";
 import { waiting } from "./waiting";
 
 interface Look {

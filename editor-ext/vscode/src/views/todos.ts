@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
+import { spaced } from "../../chat/words";
 import { attempt, register } from "../commands";
 import type { Daemon } from "../daemon";
 import type { Folders } from "../folders";
 import type { Todo } from "../protocol";
-import { spaced } from "../words";
 import { poll } from "./poll";
 import { Tree, type Row } from "./tree";
 

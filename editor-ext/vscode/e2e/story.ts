@@ -34,15 +34,14 @@ async function pending(hunks: number, here = hunks): Promise<void> {
 
 /** Clicks the lens above a line. Lenses are not in the page's order. */
 async function decide(name: string, text: RegExp): Promise<void> {
-  const above = async () => {
+  await until(`${name} is clicked above ${String(text)}`, async () => {
     const top = (await line(text).boundingBox())?.y ?? 0;
     for (const lens of await lenses(name).all()) {
       const gap = top - ((await lens.boundingBox())?.y ?? 0);
-      if (gap > 0 && gap < 25) return lens;
+      if (gap > 0 && gap < 25) return lens.click().then(() => true);
     }
-  };
-  await until(`${name} is above ${String(text)}`, async () => (await above()) !== undefined);
-  await (await above())?.click();
+    return false;
+  });
 }
 
 await ui.tell({
@@ -71,12 +70,14 @@ await ui.tell({
 
   "a quick fix on another extension's diagnostic plans, and asks": async () => {
     await ui.open("cart.js");
-    await editor.locator(".squiggly-error").waitFor();
-    await line(/item\.cost/).click();
-    await keyboard.press("End");
-    await keyboard.press("ArrowLeft");
-    await keyboard.press("ArrowLeft");
-    await keyboard.press("Control+.");
+    await editor.locator(".squiggly-error").click({ force: true });
+    // The key would ask for the actions afresh, which a late diagnostic cancels. The bulb has them already.
+    const bulb = editor.locator(".lightBulbWidget");
+    await until("the bulb is on that line", async () => {
+      const [at, wanted] = [await bulb.boundingBox(), await line(/item\.cost/).boundingBox()];
+      return at !== null && wanted !== null && Math.abs(at.y - wanted.y) < wanted.height / 2;
+    });
+    await bulb.click();
     await page.locator(".action-widget .monaco-list-row", { hasText: "Fix with Jarvis" }).click({ force: true });
     await row("Round the total").waitFor();
     await chat.getByRole("button", { name: "Approve", exact: true }).waitFor();

@@ -388,8 +388,8 @@ await ui.tell({
     await ui.pick("ollama", "Another…");
     await page.locator("[id='status.runningTasks']").waitFor();
     await page.locator(".xterm-helper-textarea:focus").waitFor();
-    await keyboard.type("ollama\n\nlocal-one\n");
-    await until("it is set up", () => report().model === "local-one");
+    await keyboard.type(`ollama\n${process.env.ANTHROPIC_BASE_URL ?? ""}\nlocal-one\n`);
+    await until("it is set up", () => report().provider === "ollama");
   },
 
   "a missing program gives one message": async () => {

@@ -109,8 +109,8 @@ func activityOf(method string) string {
 	return "Working"
 }
 
-// fetch connects, and returns the result of one request.
-func fetch[P, R any](ctx context.Context, a *app, method wire.Method[P, R], params P) (result R, err error) {
+// obtain connects, and returns the result of one request.
+func obtain[P, R any](ctx context.Context, a *app, method wire.Method[P, R], params P) (result R, err error) {
 	err = a.connected(ctx, func(c *client.Client) (err error) {
 		result, err = call(ctx, a, c, method, params)
 		return err

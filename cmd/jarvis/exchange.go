@@ -31,7 +31,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if !slices.Contains(kinds, params.What) {
 				return usage(fmt.Sprintf("%q cannot be exported; use patch, changes, snapshot or log, and > FILE to save it", params.What))
 			}
-			document, err := fetch(cmd.Context(), a, wire.DocumentExport, params)
+			document, err := obtain(cmd.Context(), a, wire.DocumentExport, params)
 			if err != nil {
 				return err
 			}

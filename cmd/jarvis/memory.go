@@ -64,7 +64,7 @@ func (a *app) memoryListCommand(use, short string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			listed, err := fetch(cmd.Context(), a, wire.MemoryList, query)
+			listed, err := obtain(cmd.Context(), a, wire.MemoryList, query)
 			if err != nil {
 				return err
 			}

@@ -71,7 +71,7 @@ func (a *app) grepCommand() *cobra.Command {
 		Use: "grep PATTERN", Short: "Search the workspace, unsaved buffers included", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			params.Pattern = args[0]
-			found, err := fetch(cmd.Context(), a, wire.IndexGrep, params)
+			found, err := obtain(cmd.Context(), a, wire.IndexGrep, params)
 			if err != nil {
 				return err
 			}

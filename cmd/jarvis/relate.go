@@ -65,7 +65,7 @@ func (a *app) mapCommand() *cobra.Command {
 			if params.Tokens < 1 {
 				return usage("--tokens takes a whole number above 0")
 			}
-			m, err := fetch(cmd.Context(), a, wire.IndexMap, params)
+			m, err := obtain(cmd.Context(), a, wire.IndexMap, params)
 			if err != nil {
 				return err
 			}

@@ -125,7 +125,7 @@ func download(t *testing.T, cache string) (name, dir string) {
 		dir, err := filepath.Join(cache, name), error(nil)
 		for _, file := range []string{"config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"} {
 			if _, missing := os.Stat(filepath.Join(dir, file)); missing != nil && err == nil {
-				err = fetch(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co")+"/"+name+"/resolve/main/"+file, filepath.Join(dir, file))
+				err = downloadFile(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co")+"/"+name+"/resolve/main/"+file, filepath.Join(dir, file))
 			}
 		}
 		if err == nil {
@@ -137,7 +137,7 @@ func download(t *testing.T, cache string) (name, dir string) {
 	return "", ""
 }
 
-func fetch(address, file string) error {
+func downloadFile(address, file string) error {
 	response, err := http.Get(address)
 	if err != nil {
 		return err

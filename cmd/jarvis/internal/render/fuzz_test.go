@@ -49,6 +49,7 @@ func FuzzDiff(f *testing.F) {
 
 func FuzzReply(f *testing.F) {
 	f.Add(sample, uint8(6), uint8(24))
+	f.Add("```\n\n```\n```\nEnd\n---\n", uint8(12), uint8(24))
 	f.Add("[a](\x1b[2J) &#27;\n> - \u009b\n\n|a|\n|-|\n", uint8(0), uint8(0))
 	f.Fuzz(func(t *testing.T, source string, size, width uint8) {
 		_, whole := streamed(source, len(source), int(width), false)

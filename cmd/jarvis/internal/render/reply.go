@@ -86,7 +86,12 @@ func (r *Reply) forget(blocks []wire.Markup) {
 		return
 	}
 	cut := strings.LastIndex(strings.TrimRight(r.source[:r.settled], "\n"), "\n\n")
-	if cut > 0 && reflect.DeepEqual(markup.Parse(r.source[cut:r.settled]).Children, blocks[r.blocks:]) {
+	if cut <= 0 || !reflect.DeepEqual(markup.Parse(r.source[cut:r.settled]).Children, blocks[r.blocks:]) {
+		return
+	}
+	// An open fence and a closed one look alike, until another line comes.
+	goingOn := func(from int) []wire.Markup { return markup.Parse(r.source[from:r.settled] + "more\n").Children }
+	if whole := goingOn(0); len(whole) >= r.blocks && reflect.DeepEqual(goingOn(cut), whole[r.blocks:]) {
 		r.source, r.settled, r.blocks = r.source[cut:], r.settled-cut, 0
 	}
 }

@@ -194,7 +194,7 @@ func (c *conversation) load() error {
 	return nil
 }
 
-// unload frees the log of a conversation with no running turn.
+// unload frees the log of a conversation with no running turn, and what only its review needs once that is over.
 func (c *conversation) unload() {
 	c.logging.Lock()
 	defer c.logging.Unlock()
@@ -203,5 +203,8 @@ func (c *conversation) unload() {
 	if c.turn == nil {
 		c.log, c.pieces = nil, nil
 		c.known.Clear()
+	}
+	if c.turn == nil && !isPending(c) {
+		c.anchor, c.settings = "", nil
 	}
 }

@@ -41,7 +41,7 @@ func (t *turn) reflect(end event.Data) {
 		return // the turn's end says so
 	}
 	t.agent.mu.Lock()
-	c.settings = &t.Settings
+	c.settings = new(t.Settings) // a copy, or the turn would stay in memory with its snapshots
 	t.agent.mu.Unlock()
 	if c.append(learn.Reflect(after(log.live, t.follows), outcome)) == nil {
 		c.learn(t.agent.life, t.follows, Caller{Settings: func(event.Choices) (Settings, error) { return t.Settings, nil }})

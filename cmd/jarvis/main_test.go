@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,10 +45,14 @@ func TestMain(m *testing.M) {
 	}})
 }
 
+// countGoroutines answers a signal. It also leaves a profile of the heap, for when a soak fails.
 func countGoroutines(pipe string) {
 	asked := make(chan os.Signal, 1)
 	signal.Notify(asked, syscall.SIGUSR1)
 	for range asked {
+		if profile, err := os.Create(os.Getenv("TEST_HEAP")); err == nil {
+			_, _ = pprof.WriteHeapProfile(profile), profile.Close()
+		}
 		_ = os.WriteFile(pipe, []byte(strconv.Itoa(runtime.NumGoroutine())), 0o600)
 	}
 }

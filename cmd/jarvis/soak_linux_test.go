@@ -102,7 +102,7 @@ type soak struct {
 // newSoak works on part of Go's own source, with a second branch in which a fifth of the files differ.
 func newSoak(t *testing.T) *soak {
 	s := &soak{shell: newShell(t, "-- go.mod --\nmodule std\n"), random: rand.New(rand.NewPCG(1, 0))}
-	s.Env = append(s.Env, "TEST_GOROUTINES="+filepath.Join(s.Home, "goroutines"))
+	s.Env = append(s.Env, "TEST_GOROUTINES="+filepath.Join(s.Home, "goroutines"), "TEST_HEAP="+os.Getenv("TEST_HEAP"))
 	Check(t, syscall.Mkfifo(filepath.Join(s.Home, "goroutines"), 0o600))
 	Write(t, s.Home, ".config/jarvis/config.toml", "[approval]\nallow = ['sed', 'seq']\n[verify]\ncommands = ['seq 100']\n")
 	s.Model.Summarise(func(Request) Step { return Say("Mark the top of the file.") })

@@ -61,7 +61,7 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 		return tool.Result{}, err
 	}
 	need := shadow.WithJobs
-	if e.Plan && e.agent.shadows.HasShadowJobs(c.id) { // beside a job, what it writes could not be thrown away
+	if e.WithoutChanges || e.Plan && e.agent.shadows.HasShadowJobs(c.id) { // beside a job, what it writes could not be thrown away
 		need = shadow.Clean
 	}
 	s, err := e.agent.shadows.Take(ctx, c.id, e.Settings.Settings, need)
@@ -70,6 +70,9 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 	}
 	defer s.Return()
 	view, err := c.shadowView(ctx)
+	if err == nil && e.WithoutChanges {
+		view, err = e.withoutChanges(ctx, view)
+	}
 	if err == nil {
 		err = s.Show(ctx, view, e.command())
 	}
@@ -90,8 +93,8 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 		if result.Text = tool.WithNotes(result.Text, "What it wrote may be half done, but cannot be told from what your jobs wrote, so it is kept."); err != nil {
 			return result, err
 		}
-	} else if halfDone {
-		result.Text = tool.WithNotes(result.Text, "What it wrote was thrown away.", e.SandboxNote(result, run.Blocked(), ""))
+	} else if halfDone || e.WithoutChanges {
+		result.Text = tool.WithNotes(result.Text, earlier, "What it wrote was thrown away.", e.SandboxNote(result, run.Blocked(), ""))
 		return result, errors.Join(err, s.Discard(ctx, view))
 	}
 	changes, err := e.collect(ctx, s)

@@ -76,6 +76,19 @@ func TestWhatFailedBeforeIsNotTheDraftsToRepair(t *testing.T) {
 	}
 }
 
+func TestTheModelCanRunACommandWithoutItsChanges(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"review", "auto"} {
+		w := Start(t, checked, replace("a.txt", "one", "new"), Use("shell.exec", Args{"command": "cat a.txt; cp a.txt b.txt", "without_changes": true}),
+			Use("shell.exec", Args{"command": "cat a.txt b.txt"}), Say("done"))
+		Write(t, w.Home, ".config/jarvis/config.toml", "[approval]\nallow = ['cat', 'cp']\n")
+		w.Connect().Run(mode(name))
+		results := w.Model.Last().Results()
+		Contains(t, results[1], "one\n", "thrown away")
+		Contains(t, results[2], "new\ntwo\n")
+	}
+}
+
 func TestOutputThatNamesNoFailureIsComparedWhole(t *testing.T) {
 	t.Parallel()
 	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))

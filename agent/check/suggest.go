@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jarvis/index"
+	"jarvis/index/graph"
 )
 
 // manifests gives, by file name, the checks that a manifest implies.
@@ -24,10 +25,13 @@ var manifests = map[string]func(t *tree, p project) []Check{
 
 const maxManifests = 20
 
-// Suggest returns the commands that test, build, lint and format each project. The list is never nil.
+// Suggest returns the commands that test, build, lint and format each project, but for the samples beside one. The list is never nil.
 func Suggest(snapshot *index.Snapshot) []Check {
 	checks, t := []Check{}, newTree(snapshot)
 	for _, manifest := range Manifests(snapshot) {
+		if len(checks) > 0 && graph.InFolder(manifest, "example", "examples", "samples", "fuzz", "benchmarks") {
+			continue
+		}
 		p := project{dir: path.Dir(manifest), manifest: manifest}
 		for _, c := range manifests[path.Base(manifest)](t, p) {
 			c.Manifest, c.Command, c.root = manifest, inFolder(p.dir, c.Command), snapshot.Root()

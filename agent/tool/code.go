@@ -43,7 +43,7 @@ type nameArguments struct {
 }
 
 const (
-	maxSourcesShown = 3
+	maxSourcesShown = 3 // unless all together are within maxSourceLines
 	maxSourceLines  = 200
 	maxDoc          = 1500
 )
@@ -53,9 +53,14 @@ var codeSymbol = define("code.symbol", guard.Reads,
 	func(ctx context.Context, env Env, a nameArguments) (Result, error) {
 		symbols, err := env.Snapshot.Definitions(ctx, a.Name)
 		var touched []string
+		lines := 0
+		for _, s := range symbols {
+			lines += s.LastLine - s.FirstLine + 3 // with its heading and its doc
+		}
+		tooMany := len(symbols) > maxSourcesShown && lines > maxSourceLines
 		result := list(symbols, "The index has no definition of that name. It may be a dependency's, or in a file that is not parsed; try code_grep.", "qualify the name", func(s index.Symbol) string {
 			heading := fmt.Sprintf("%s:%d %s %s", s.Path, s.Line, s.Kind, s.Qualified())
-			if len(symbols) > maxSourcesShown {
+			if tooMany {
 				return heading
 			}
 			touched = append(touched, s.Path)
@@ -64,7 +69,7 @@ var codeSymbol = define("code.symbol", guard.Reads,
 			}
 			return heading + "\n" + source(env, s)
 		})
-		if len(symbols) > maxSourcesShown {
+		if tooMany {
 			result.Text += "For the source, qualify the name with its type or package, or use fs_read at one of those lines.\n"
 		}
 		result.Text += unparsedNote(env, a.Name)

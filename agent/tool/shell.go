@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,6 +22,8 @@ type Command struct {
 	Network    bool   `json:"network,omitempty" jsonschema:"let it use the network; the user must approve"`
 	InPlace    bool   `json:"in_place,omitempty" jsonschema:"run it on the user's real files with no sandbox, as git commit and installs need; the user must approve"`
 	Background bool   `json:"background,omitempty" jsonschema:"keep it running as a job, as for a server; no & is needed"`
+
+	WithoutChanges bool `json:"without_changes,omitempty" jsonschema:"run it as the files were before your changes, to see if a failure is older; what it writes is thrown away"`
 }
 
 var shellExec = define("shell.exec", guard.Runs,
@@ -29,6 +32,9 @@ var shellExec = define("shell.exec", guard.Runs,
 	func(ctx context.Context, env Env, c Command) (Result, error) {
 		if limit := env.Limits.MaxCommandTimeout; c.TimeoutMS > limit.Milliseconds() {
 			return Result{}, fmt.Errorf("timeout_ms is over [limits].command_timeout_ms, which is %d; ask for less", limit.Milliseconds())
+		}
+		if c.WithoutChanges && (c.InPlace || c.Background) {
+			return Result{}, errors.New("without_changes goes with neither in_place nor background; leave one out")
 		}
 		return env.Run(ctx, c)
 	})

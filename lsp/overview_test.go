@@ -2,6 +2,7 @@ package lsp_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,7 +113,7 @@ func TestProvidersAreListedForAPicker(t *testing.T) {
 	Equal(t, []any{providers[0].Ready, providers[0].Models[0]}, []any{true, "scripted"})
 	Equal(t, []any{providers[2].Ready, providers[2].Models[0], providers[2].KeyVariable}, []any{false, "claude-sonnet-4-6", "ANTHROPIC_API_KEY"})
 	for _, p := range providers {
-		Equal(t, p.KeyVariable == "", strings.Contains("azure siliconflow ollama codex", p.Name))
+		Equal(t, p.KeyVariable == "", slices.Contains(strings.Fields("azure siliconflow ollama codex"), p.Name))
 	}
 }
 

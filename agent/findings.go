@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"jarvis/agent/check"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/check"
 	"jarvis/agent/internal/verify"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"jarvis/agent/check"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/check"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
 )

@@ -9,8 +9,8 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
 
-	"jarvis/agent/check"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/check"
 )
 
 var projectChecks = define("project.checks", guard.Reads,

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"jarvis/agent/check"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/check"
 	"jarvis/agent/prompt"
 )
 

@@ -19,7 +19,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"jarvis/daemon/client"
-	"jarvis/daemon/redial"
+	"jarvis/daemon/internal/redial"
 	"jarvis/lsp/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
-	"jarvis/daemon/redial"
+	"jarvis/daemon/internal/redial"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )

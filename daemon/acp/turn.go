@@ -9,7 +9,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"jarvis/agent/event"
-	"jarvis/daemon/redial"
+	"jarvis/daemon/internal/redial"
 	"jarvis/lsp/wire"
 )
 

@@ -13,7 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"jarvis/daemon/client"
-	"jarvis/daemon/redial"
+	"jarvis/daemon/internal/redial"
 	"jarvis/lsp/wire"
 )
 

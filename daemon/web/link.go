@@ -7,7 +7,7 @@ import (
 
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
-	"jarvis/daemon/redial"
+	"jarvis/daemon/internal/redial"
 	"jarvis/lsp/wire"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"jarvis/daemon/client"
 	"jarvis/daemon/config"
-	"jarvis/daemon/redial"
+	"jarvis/daemon/internal/redial"
 )
 
 // Options configure the door.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"jarvis/agent/check"
 	"jarvis/agent/event"
+	"jarvis/agent/internal/check"
 	"jarvis/agent/internal/lazy"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"jarvis/agent/check"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/internal/check"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/index"

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"jarvis/agent/check"
+	"jarvis/agent/internal/check"
 	. "jarvis/index/testkit"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"jarvis/agent/check"
+	"jarvis/agent/internal/check"
 	. "jarvis/index/testkit"
 )
 

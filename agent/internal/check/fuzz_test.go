@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/txtar"
 	"mvdan.cc/sh/v3/syntax"
 
-	"jarvis/agent/check"
+	"jarvis/agent/internal/check"
 	"jarvis/index"
 	. "jarvis/index/testkit"
 )

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"jarvis/agent/check"
+	"jarvis/agent/internal/check"
 	"jarvis/index"
 	. "jarvis/index/testkit"
 )

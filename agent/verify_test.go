@@ -89,6 +89,15 @@ func TestTheModelCanRunACommandWithoutItsChanges(t *testing.T) {
 	}
 }
 
+func TestTestsThatNeverLoadedGiveNoVerdict(t *testing.T) {
+	t.Parallel()
+	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"))
+	Write(t, w.Root, "check.sh", "echo '!!!!!! Interrupted: 2 errors during collection !!!!!!'; exit 2\n")
+	result := All[event.CheckResult](c.Run(wire.TurnParams{}))[0]
+	Equal(t, result.Status, event.NotChecked)
+	Contains(t, result.Checks[0].Note, "no test ran")
+}
+
 func TestOutputThatNamesNoFailureIsComparedWhole(t *testing.T) {
 	t.Parallel()
 	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))

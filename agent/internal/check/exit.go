@@ -55,6 +55,11 @@ func (c Check) CannotRun(exitCode int, output string) string {
 	return ""
 }
 
+var loadFailed = lazily(`(?m)^(!+ Interrupted: \d+ errors? during collection|ImportError while loading conftest)`)
+
+// NeverBegan reports whether a runner gave up while it loaded the tests, so that none of them ran.
+func NeverBegan(output string) bool { return loadFailed().MatchString(output) }
+
 // FoundNoTests reports whether an exit code says only that there was nothing to run.
 func (c Check) FoundNoTests(exitCode int) bool {
 	const nothingCollected = 5

@@ -40,8 +40,8 @@ func FuzzIgnoreFiles(f *testing.F) {
 	f.Add("a/**\n!a/*/\n?\\ ?\n", "b/**/[[:alpha:]].c")
 	w := openForFuzzing(f, "-- a.c --\n-- #c --\n-- a b --\n-- b/a --\n-- a/a.c --\n-- a/B --\n-- a/b/a.c --\n-- a/b/c/b --\n")
 	f.Fuzz(func(t *testing.T, top, nested string) {
-		// Git reads no UTF-16, and stops at a NUL.
-		if strings.ContainsAny(top+nested, "\x00\xfe\xff") || readOtherwiseByGit(top+"\n"+nested) {
+		// Git stops at a NUL, and reads no UTF-16, whose marks count here as U+FFFD.
+		if strings.ContainsAny(top+nested, "\x00\ufffd") || readOtherwiseByGit(top+"\n"+nested) {
 			return
 		}
 		Write(t, w.Root(), ".gitignore", top)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -70,7 +71,7 @@ func KeepLedger(file, build string) {
 	}
 	end := len(records) - len(records)%recordSize // a full disk may have cut the last short
 	records = records[max(end-maxRecords*recordSize, 0):end]
-	if kept := append(header, records...); !bytes.Equal(kept, stored) {
+	if kept := slices.Concat(header, records); !bytes.Equal(kept, stored) {
 		_ = os.MkdirAll(filepath.Dir(file), 0o700)
 		_ = os.WriteFile(file, kept, 0o600)
 	}

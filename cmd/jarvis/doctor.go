@@ -33,12 +33,12 @@ func (a *app) doctorCommand() *cobra.Command {
 			examination := doctor.Examination{
 				Source: source, Clues: clues,
 				Client: client.Options{Environ: source.Environ, ConfigFile: source.File, Program: program, Version: version, Notice: note},
-				Report: func(f doctor.Finding) {
-					if findings = append(findings, f); f.Status == doctor.Failed {
-						failed++
+				Report: func(alike []doctor.Finding) {
+					if findings = append(findings, alike...); alike[0].Status == doctor.Failed {
+						failed += len(alike)
 					}
 					if done(); !a.json && cmd.Context().Err() == nil {
-						a.drawFinding(f)
+						a.drawFindings(alike)
 					}
 					done = a.err.Busy("Checking")
 				},
@@ -53,7 +53,15 @@ func (a *app) doctorCommand() *cobra.Command {
 	}
 }
 
-func (a *app) drawFinding(f doctor.Finding) {
+// drawFindings gives one line to checks that have the same outcome.
+func (a *app) drawFindings(alike []doctor.Finding) {
+	f := alike[0]
+	if len(alike) > 1 {
+		for _, other := range alike[1:] {
+			f.Check += ", " + other.Check
+		}
+		f.Check += ":"
+	}
 	style := map[string]func(...any) string{doctor.OK: a.out.Good, doctor.Warning: a.out.Warn, doctor.Failed: a.out.Bad, doctor.Skipped: a.out.Faint}[f.Status]
 	a.out.Printf("%s %-9s %s\n", style(fmt.Sprintf("%-7s", f.Status)), f.Check, strings.ReplaceAll(render.Clean(f.Detail), "\n", "\n"+strings.Repeat(" ", 18)))
 }

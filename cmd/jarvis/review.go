@@ -76,11 +76,9 @@ func (a *app) showDiff(ctx context.Context, c *client.Client, selection wire.Sel
 	}
 	a.noteDraft(pending)
 	conflicts := slices.DeleteFunc(pending.Hunks, func(h wire.Hunk) bool { return !h.Conflict || a.json })
-	for _, h := range conflicts {
-		if !a.out.IsScreen {
-			a.err.Printf("%s hunk %s overlaps your own change to %s, and is not in the patch:\n", a.err.Warn("conflict:"), h.ID, render.Clean(h.Path))
-			a.err.Diff(h.Diff)
-		}
+	if len(conflicts) > 0 && !a.out.IsScreen {
+		a.err.Printf("The patch leaves out what overlaps your own changes:\n")
+		a.err.Hunks(conflicts)
 	}
 	if len(conflicts) > 0 && a.host != nil {
 		a.err.Printf("For a conflict, /review lets you keep yours, take Jarvis's, or have it redone.\n")

@@ -37,14 +37,14 @@ type Examination struct {
 	Source config.Source
 	Clues  config.Clues
 	Client client.Options
-	Report func(Finding) // hears each finding as it is made
+	Report func([]Finding) // hears findings as they are made; those that come together differ only in their check
 
 	said []string
 }
 
 func (e *Examination) report(f Finding) {
 	e.said = append(e.said, f.Detail)
-	e.Report(f)
+	e.Report([]Finding{f})
 }
 
 // Run makes every check, and one small request to the model.
@@ -70,9 +70,11 @@ func (e *Examination) Run(ctx context.Context) {
 }
 
 func (e *Examination) skip(why string, checks ...string) {
+	var skipped []Finding
 	for _, check := range checks {
-		e.report(Finding{check, Skipped, why})
+		skipped = append(skipped, Finding{check, Skipped, why})
 	}
+	e.Report(skipped)
 }
 
 func (e *Examination) checkDaemon(ctx context.Context) {

@@ -2,9 +2,9 @@
 
 import type { Conversation, Mark } from "../src/protocol";
 import { button, fold, h, reconcile } from "./dom";
-import { verdict } from "./notes";
+import { tally, verdict } from "./notes";
 import type { Part, Session } from "./session";
-import { conflictsLeft, count, dotted } from "./words";
+import { branchLeft, conflictsLeft, describeHunks } from "./words";
 
 type Pending = Pick<Conversation, "id" | "check" | "branch"> & {
   marks: Pick<Mark, "id" | "path" | "added" | "removed" | "conflict">[];
@@ -38,28 +38,19 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
   const clean = marks.filter(({ conflict }) => !conflict);
   const accept = () =>
     clean.length > 0 ? decide("jarvis/draft/accept", clean) : session.say(conflictsLeft(marks.length));
-  const file = (path: string) => {
-    const sum = (side: "added" | "removed") =>
-      marks.reduce((total, mark) => total + (mark.path === path ? mark[side] : 0), 0);
-    return h(
+  const file = (path: string) =>
+    h(
       "div",
       "row",
       button(path, () => review(path), "link path"),
-      h("span", "good", `+${sum("added")}`),
-      h("span", "bad", `−${sum("removed")}`),
+      ...tally(marks.filter((mark) => mark.path === path)),
     );
-  };
   const paths = [...new Set(marks.map(({ path }) => path))];
-  const conflicts = marks.length - clean.length;
-  const title = dotted(
-    `${count(marks.length, "hunk")} in ${count(paths.length, "file")}`,
-    conflicts > 0 && count(conflicts, "conflict"),
-  );
   return h(
     "section",
     { class: "draft", "aria-label": "Draft" },
-    fold("", [h("span", "grow", title), verdict(check)], () => paths.map(file)),
-    branch?.left && h("p", "warning", `Made on ${branch.name}, which is no longer checked out.`),
+    fold("", [h("span", "grow", describeHunks(marks)), verdict(check)], () => paths.map(file)),
+    branch?.left && h("p", "warning", branchLeft(branch.name)),
     h(
       "div",
       "actions",

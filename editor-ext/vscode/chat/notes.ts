@@ -1,6 +1,6 @@
 // The transcript's smaller entries, which do not change once they are drawn.
 
-import type { Check, CheckResult, Compaction, DraftUpdate, Failure } from "../src/protocol";
+import type { Check, CheckResult, Compaction, DraftUpdate, Failure, Mark } from "../src/protocol";
 import { output } from "./code";
 import { type Child, fold, h } from "./dom";
 import type { Host } from "./host";
@@ -66,4 +66,10 @@ export function compaction({ tokens_before, tokens_after, summary, note: warning
 export function draftUpdate({ cause, hunks, paths, reason }: DraftUpdate): HTMLElement {
   const where = paths.length > 3 ? count(paths.length, "file") : paths.join(", ");
   return note(dotted(`${count(hunks.length, "hunk")} ${cause}`, where, reason));
+}
+
+/** The lines that some hunks add and remove. */
+export function tally(hunks: Pick<Mark, "added" | "removed">[]): Child[] {
+  const sum = (side: "added" | "removed") => hunks.reduce((total, hunk) => total + hunk[side], 0);
+  return [h("span", "good", `+${sum("added")}`), " ", h("span", "bad", `−${sum("removed")}`)];
 }

@@ -1,6 +1,6 @@
 // Numbers, names and verdicts, as the chat and the views around it write them.
 
-import type { CheckResult, Usage } from "../src/protocol";
+import type { CheckResult, Mark, Usage } from "../src/protocol";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -32,6 +32,17 @@ export function when(time: string): string {
   const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(undefined, today ? { timeStyle: "short" } : { dateStyle: "medium" });
 }
+
+export function describeHunks(hunks: Pick<Mark, "path" | "conflict">[]): string {
+  const files = new Set(hunks.map(({ path }) => path)).size;
+  const conflicts = hunks.filter(({ conflict }) => conflict).length;
+  return dotted(
+    `${count(hunks.length, "hunk")} in ${count(files, "file")}`,
+    conflicts > 0 && count(conflicts, "conflict"),
+  );
+}
+
+export const branchLeft = (name: string): string => `Made on ${name}, which is no longer checked out.`;
 
 export function conflictsLeft(n: number): string {
   return `${count(n, "conflict")} ${n === 1 ? "remains" : "remain"}. In the file, choose Keep mine, Take Jarvis's or Redo.`;

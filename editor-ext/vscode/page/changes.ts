@@ -6,9 +6,9 @@ import { button, confirmIn, field, fill, h, ignoreDoubleClicks, keepingFocus, re
 import type { Notice } from "../chat/host";
 import { icon, iconButton } from "../chat/icons";
 import { Latest } from "../chat/latest";
-import { checks } from "../chat/notes";
+import { checks, tally } from "../chat/notes";
 import type { Part, Session } from "../chat/session";
-import { count, dotted } from "../chat/words";
+import { branchLeft, count, describeHunks } from "../chat/words";
 import type { Hunk, Mark } from "../src/protocol";
 import type { PageHost } from "./host";
 import { hunkCard } from "./hunk";
@@ -92,12 +92,7 @@ export class Changes implements Part {
     this.reversal.hidden = !state.conversation;
     const standing = current?.hunks ? [{ check: current.check, branch: current.branch }] : [];
     reconcile(this.standing, standing, ({ check, branch }) =>
-      h(
-        "div",
-        "",
-        checks(check, this.host),
-        branch?.left && h("p", "note warning", `Made on ${branch.name}, which is no longer checked out.`),
-      ),
+      h("div", "", checks(check, this.host), branch?.left && h("p", "note warning", branchLeft(branch.name))),
     );
     const others = overview.conversations.filter(({ id, hunks }) => hunks > 0 && id !== state.conversation);
     reconcile(
@@ -131,15 +126,11 @@ export class Changes implements Part {
     const hadFocus = this.element.contains(focused);
     const place = this.cards().findIndex((card) => card.contains(focused));
     const byPath = Map.groupBy(hunks, ({ path }) => path);
-    const conflicts = hunks.filter(({ conflict }) => conflict).length;
     this.hunks = hunks;
     this.counted(hunks.length);
     this.empty.hidden = hunks.length > 0;
     this.footer.hidden = hunks.length === 0;
-    this.title.textContent = dotted(
-      hunks.length > 0 ? `${count(hunks.length, "hunk")} in ${count(byPath.size, "file")}` : "No pending changes",
-      conflicts > 0 && count(conflicts, "conflict"),
-    );
+    this.title.textContent = hunks.length > 0 ? describeHunks(hunks) : "No pending changes";
     keepingFocus(this.files, () => {
       reconcile(this.files, [...byPath.keys()], (path) => this.file(path));
       for (const [i, [path, own]] of [...byPath].entries()) this.fillFile(this.files.children[i], path, own);
@@ -162,11 +153,10 @@ export class Changes implements Part {
   }
 
   private fillFile(file: Element | undefined, path: string, hunks: Hunk[]): void {
-    const [tally, list] = [file?.querySelector(".tally"), file?.querySelector(".hunks")];
-    if (!tally || !list) return;
+    const [sums, list] = [file?.querySelector(".tally"), file?.querySelector(".hunks")];
+    if (!sums || !list) return;
     const marks = this.marks().filter((mark) => mark.path === path);
-    const sum = (side: "added" | "removed") => marks.reduce((total, mark) => total + mark[side], 0);
-    fill(tally, h("span", "good", `+${sum("added")}`), " ", h("span", "bad", `−${sum("removed")}`));
+    fill(sums, ...tally(marks));
     reconcile(list, hunks, (hunk) => hunkCard(hunk, this.session, this.review));
   }
 

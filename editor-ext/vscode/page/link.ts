@@ -58,6 +58,6 @@ async function diagnose(): Promise<string> {
   if (response?.status === 401) return "You are signed out. Open the link that “jarvis serve” printed.";
   if (response?.status === 426)
     return "The server answers, but its WebSocket does not. A proxy must pass the Upgrade header on.";
-  const refusal = (await response?.json().catch(() => undefined)) as { error?: { message?: string } } | undefined;
-  return refusal?.error?.message ?? "The server is gone. Run “jarvis serve” again, and this page will reconnect.";
+  const refusal = (await response?.json().catch(() => undefined)) as { error?: string } | undefined;
+  return refusal?.error ?? "The server is gone. Run “jarvis serve” again, and this page will reconnect.";
 }

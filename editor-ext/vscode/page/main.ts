@@ -33,7 +33,7 @@ const transfer = exchange(chat, host, () => panes.show("changes"));
 
 function grant(wish: Wish): void {
   if (wish.kind === "connectModel") {
-    session.say("Run “jarvis login”, or export a key such as OPENAI_API_KEY. Then start “jarvis serve” again.");
+    session.say("Run “jarvis init”, or export a key such as OPENAI_API_KEY. Then start “jarvis serve” again.");
   } else if (wish.kind === "openFile" && changes.has(wish.path)) {
     panes.show("changes");
     changes.reveal(wish.path);

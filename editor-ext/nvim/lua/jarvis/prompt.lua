@@ -80,7 +80,7 @@ end
 
 ---Opens the chat, with the cursor in the prompt window.
 ---@param call jarvis.Call
-function M.compose(call)
+local function compose(call)
   local buf = window.buffer("prompt", prepare)
   selection, vim.b[buf].jarvis_root = call.ranged and focus_of(call) or nil, call.workspace.root
   vim.api.nvim_set_current_win(window.split(buf, { split = "below", win = chat.open(call.workspace), height = 5 }))
@@ -91,7 +91,7 @@ end
 ---@param call jarvis.Call
 function M.ask(call)
   if call.text == "" then
-    return M.compose(call)
+    return compose(call)
   end
   M.send(call.workspace, { prompt = call.text, focus = focus_of(call), steer = call.bang })
 end

@@ -93,6 +93,14 @@ test("a server that is gone is told from being signed out, and each is recovered
   assert.doesNotMatch(other.url(), /key|token/);
 });
 
+test("a daemon that will not start is told from a server that is gone", async (t) => {
+  const site = await open(t);
+  site.outages = true;
+  site.workspace.write("../home/.config/jarvis/config.toml", '[persistence]\nurl = "redis://nowhere"\n');
+  await site.workspace.run("stop");
+  await site.see("JARVIS_DB_URL", site.alert);
+});
+
 test("a prompt whose answer is lost leaves the box, and one that is lost itself stays", async (t) => {
   const site = await open(t);
   const line = await site.unreliable();

@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -114,7 +115,7 @@ func (a *Agent) Decide(d Decision) (event.ApprovalRequest, error) {
 		var choices strings.Builder
 		for _, c := range waiting {
 			request := awaited[event.ApprovalRequest](c)
-			fmt.Fprintf(&choices, "\n  %s --conversation %s  %s %s", request.ID, c.id, request.Name, text.Abridge(event.Call{Arguments: request.Arguments}.Subject(), maxTitle))
+			fmt.Fprintf(&choices, "\n  %s --conversation %s  %s %s", request.ID, c.id, request.Name, text.Abridge(phrase.Subject(event.Call{Arguments: request.Arguments}), maxTitle))
 		}
 		return event.ApprovalRequest{}, Conflict.Errorf("%d approvals are waiting; name one:%s", len(waiting), &choices)
 	}

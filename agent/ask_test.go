@@ -11,6 +11,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/phrase"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -29,7 +30,7 @@ func TestPassingFaultsAreRetriedAndTheWaitIsShown(t *testing.T) {
 	Equal(t, log.End(), completed)
 	retries := All[event.Retry](log)
 	Equal(t, []int64{retries[0].WaitMS, retries[1].WaitMS}, []int64{7, 9})
-	Contains(t, retries[1].Summary(), "retry 2 of 6", "slow down")
+	Contains(t, phrase.Retry(retries[1]), "retry 2 of 6", "slow down")
 	Equal(t, w.Model.Last().Body, w.Model.Requests()[0].Body)
 }
 

@@ -13,6 +13,7 @@ import (
 	"jarvis/agent/guard"
 	"jarvis/agent/internal/memory"
 	"jarvis/agent/internal/news"
+	"jarvis/agent/phrase"
 	"jarvis/agent/tool"
 	"jarvis/index"
 )
@@ -58,7 +59,7 @@ func (t *turn) runCall(ctx context.Context, call event.Call) ([]string, error) {
 		return nil, err
 	}
 	if t.worker != nil && call.Name != tool.PlanUpdate {
-		t.worker.show(call.Name + " " + call.Subject())
+		t.worker.show(call.Name + " " + phrase.Subject(call))
 	}
 	began, waited := time.Now(), t.waited
 	var result tool.Result

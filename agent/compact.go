@@ -17,7 +17,7 @@ func (a *Agent) Compact(ctx context.Context, r Request) (event.Compaction, error
 		return event.Compaction{}, err
 	}
 	// The history goes to no service that its turns did not choose.
-	if err := r.choose(r.Flags.Over(c.summary().Choices), r.Settings.Mode); err != nil {
+	if err := r.choose(over(r.Flags.Choices, c.summary().Choices), r.Settings.Mode); err != nil {
 		return event.Compaction{}, err
 	}
 	if r.Settings.Memory.Summariser == nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jarvis/agent/draft"
+	"jarvis/agent/phrase"
 	"jarvis/agent/tool"
 	"jarvis/index"
 )
@@ -68,7 +69,7 @@ func (a *Agent) diagnostics(snapshot *index.Snapshot) (all []tool.Diagnostic) {
 	}
 	for _, f := range a.currentFindings(snapshot) {
 		if f.Path != "" && !f.Stale {
-			all = append(all, tool.Diagnostic{Path: f.Path, Line: f.Line, Severity: 1, Source: f.Command, Message: f.Text()})
+			all = append(all, tool.Diagnostic{Path: f.Path, Line: f.Line, Severity: 1, Source: f.Command, Message: phrase.Failure(f.Failure)})
 		}
 	}
 	return all

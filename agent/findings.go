@@ -10,6 +10,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/internal/check"
 	"jarvis/agent/internal/verify"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/agent/shadow"
 	"jarvis/index"
@@ -152,7 +153,7 @@ func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn,
 		request.mends = append(request.mends, found.checks[i])
 		fmt.Fprintf(&task, "\n`%s` fails:\n", c.Command)
 		for _, f := range chosen {
-			fmt.Fprintf(&task, "- %s:%d: %s\n", f.Path, f.Line, text.Abridge(f.Text(), 300))
+			fmt.Fprintf(&task, "- %s:%d: %s\n", f.Path, f.Line, text.Abridge(phrase.Failure(f), 300))
 			request.targets = append(request.targets, verify.KeyOf(f))
 		}
 		fmt.Fprintf(&task, "\nIts output:\n%s", c.Output)
@@ -162,7 +163,7 @@ func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn,
 	case found.result.Status == event.Failed:
 		return Turn{}, Conflict.Errorf("nothing fails there; `jarvis check` lists the failures")
 	default:
-		return Turn{}, Conflict.Errorf("there is nothing to fix: %s", found.result.Summary())
+		return Turn{}, Conflict.Errorf("there is nothing to fix: %s", phrase.Checks(found.result))
 	}
 	request.Prompt = prompt.Mend + "\n" + task.String()
 	return a.Start(ctx, request)

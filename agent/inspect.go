@@ -8,6 +8,7 @@ import (
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
 	"jarvis/agent/internal/verify"
+	"jarvis/agent/phrase"
 	"jarvis/agent/shadow"
 	"jarvis/agent/team"
 	"jarvis/agent/tool"
@@ -65,7 +66,7 @@ func (a assignment) send(from, to, kind string, payload event.Payload) error {
 	if err != nil {
 		return err
 	}
-	a.show(m.Summary())
+	a.show(phrase.Message(m))
 	return a.lead.redraw(func(tree *team.Tree) { tree.Follow(m) })
 }
 
@@ -160,8 +161,8 @@ func (a assignment) test(ctx context.Context, before shadow.View, made draft.Dra
 	if failures := verify.Report(result, nil); failures != "" {
 		reasons = []string{failures}
 	}
-	if checked = text.Abridge(result.Summary(), 500); result.Status == event.NotChecked && len(result.Checks) == 0 {
-		checked = event.Words(event.NotChecked) // the worker's log says why
+	if checked = text.Abridge(phrase.Checks(result), 500); result.Status == event.NotChecked && len(result.Checks) == 0 {
+		checked = phrase.Status(event.NotChecked) // the worker's log says why
 	}
 	return checked, reasons, a.conversation.append(result)
 }

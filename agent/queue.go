@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -166,10 +167,20 @@ func (c *conversation) firstOf(queue []Waiting, other Request) (next Request, ok
 		}
 		queued := after(log.stored, seq-1)[0].Data.(event.Queued)
 		next = Request{Prompt: queued.Content, Images: queued.Images, Plan: queued.Plan || other.Plan, Team: queued.Team, Flags: other.Flags, Editor: other.Editor, Attended: other.Attended}
-		if err := next.choose(queued.Choices.Over(other.Flags.Choices), other.Settings.Mode.AtMost(guard.Mode(queued.Approval))); err != nil {
+		if err := next.choose(over(queued.Choices, other.Flags.Choices), other.Settings.Mode.AtMost(guard.Mode(queued.Approval))); err != nil {
 			return next, false, err
 		}
 	}
 	next.Conversation, next.queued, next.Queue, next.Steer = c.id, seq, false, false
 	return next, true, nil
+}
+
+// over fills what c leaves open from earlier choices.
+func over(c, earlier event.Choices) event.Choices {
+	if c.Provider == "" || c.Provider == earlier.Provider { // a model's name means nothing to another provider
+		c.Provider, c.Model = earlier.Provider, cmp.Or(c.Model, earlier.Model)
+	}
+	c.ReasoningEffort = cmp.Or(c.ReasoningEffort, earlier.ReasoningEffort)
+	c.NoProjectContext, c.NoGitRead = c.NoProjectContext || earlier.NoProjectContext, c.NoGitRead || earlier.NoGitRead
+	return c
 }

@@ -11,6 +11,7 @@ import (
 	"jarvis/agent/internal/memory"
 	"jarvis/agent/internal/news"
 	"jarvis/agent/model"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 )
@@ -127,7 +128,7 @@ func (t *turn) restate(ctx context.Context, fitted *memory.Memory, share int) er
 	if fitted.Instructions = instructions.Files; instructions.Cut && share < t.Settings.InstructionBytes {
 		fitted.Note = strings.TrimPrefix(fitted.Note+"; "+memory.InstructionsCut, "; ")
 	}
-	fitted.Content = t.redact(prompt.Wrap("Workspace: "+env.Snapshot.Root()+"\n", instructions.Text, prompt.Recap(text.Prefix(fitted.Summary, share+200), memory.Plan(log.live).Checklist())))
+	fitted.Content = t.redact(prompt.Wrap("Workspace: "+env.Snapshot.Root()+"\n", instructions.Text, prompt.Recap(text.Prefix(fitted.Summary, share+200), phrase.Checklist(memory.Plan(log.live)))))
 	return err
 }
 

@@ -49,7 +49,7 @@ func (a *Agent) resume(ctx context.Context, r Request) (Turn, error) {
 		}
 		return a.Start(ctx, next)
 	}
-	if err := r.choose(r.Flags.Over(record.Choices), mode); err != nil {
+	if err := r.choose(over(r.Flags.Choices, record.Choices), mode); err != nil {
 		return Turn{}, err
 	}
 	return a.Start(ctx, r)

@@ -8,6 +8,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/phrase"
 	"jarvis/agent/team"
 	"jarvis/daemon/config"
 	. "jarvis/daemon/daemontest"
@@ -103,7 +104,7 @@ func TestWorkersOverlapUpToTheLimitAndBuildOnFinishedWork(t *testing.T) {
 	Contains(t, w.Model.Last().Results()[0], "a finished, and changed a.py")
 	Contains(t, patchOf(c), "+A = 1", "+B = 2", "+c", "+D = 3")
 	Equal(t, len(Must(c, wire.ConversationList, wire.ListParams{})), 1)
-	Contains(t, lastOf(All[event.PlanUpdate](log)).Checklist(), "- [x] orchestrator: build it\n  - [x] backend: Part a\n    - [x] inspector: Joined", "Part d, after a and b")
+	Contains(t, phrase.Checklist(lastOf(All[event.PlanUpdate](log))), "- [x] orchestrator: build it\n  - [x] backend: Part a\n    - [x] inspector: Joined", "Part d, after a and b")
 	Equal(t, len(All[event.Usage](log)), 2+2+3+2+3)
 
 	assigned := All[event.AgentMessage](log)[0]
@@ -175,7 +176,7 @@ func TestWorkThatStaysBadIsGivenUpWithWhatDependsOnIt(t *testing.T) {
 	Equal(t, story(log, "b"), "")
 	Contains(t, w.Model.Last().Results()[0], "a did not finish", "since a did not finish", "I need a key.", "no such model", "e finished")
 	Equal(t, Must(c, wire.OverviewRead, wire.OverviewQuery{}).Conversations[0].Paths, []string{"e.py"})
-	Contains(t, lastOf(All[event.PlanUpdate](log)).Checklist(), "build it (blocked)", "Part b, after a (blocked)")
+	Contains(t, phrase.Checklist(lastOf(All[event.PlanUpdate](log))), "build it (blocked)", "Part b, after a (blocked)")
 }
 
 func TestAConflictBetweenWorkersGoesBack(t *testing.T) {
@@ -308,7 +309,7 @@ func TestNewWorkWaitsForItsStackOnlyIfSomebodyCanBeAsked(t *testing.T) {
 
 	log := c.Run(teamwork)
 	Equal(t, story(log, "a"), "assigned reported joined")
-	Contains(t, All[event.PlanUpdate](log)[0].Checklist(), "build it — Flask")
+	Contains(t, phrase.Checklist(All[event.PlanUpdate](log)[0]), "build it — Flask")
 	Contains(t, lastOf(w.Model.Cued(of("a"))).Text(), "The stack: Flask")
 }
 
@@ -337,7 +338,7 @@ func TestCancelStopsEveryWorker(t *testing.T) {
 	log := c.Finish(turn)
 	Equal(t, log.End(), event.Data(event.Done{Outcome: event.Cancelled}))
 	Contains(t, lastOf(All[event.ToolEnd](log)).Content, "cancelled:", "a finished", "b did not finish")
-	Contains(t, lastOf(All[event.PlanUpdate](log)).Checklist(), "Part b (cancelled)", "after b (cancelled)")
+	Contains(t, phrase.Checklist(lastOf(All[event.PlanUpdate](log))), "Part b (cancelled)", "after b (cancelled)")
 	for _, m := range All[event.AgentMessage](log) {
 		if m.Kind == event.Assigned && m.Subtask != "a" {
 			Equal(t, c.Finish(wire.Turn{Conversation: m.Payload.Conversation}).End(), log.End())
@@ -413,7 +414,7 @@ func TestWorkThatIsPlannedAgainLeavesTheTreeWhole(t *testing.T) {
 	w := Start(t, cart, split(subtask("a", "")), again, Say("ok"))
 	w.Model.When(of("a"), Say("BLOCKED: I need more paths."))
 	w.Model.When(of("b"), done)
-	Contains(t, lastOf(All[event.PlanUpdate](w.Connect().Run(teamwork))).Checklist(), "- [x] orchestrator", "Part a (blocked)", "[x] general: B")
+	Contains(t, phrase.Checklist(lastOf(All[event.PlanUpdate](w.Connect().Run(teamwork)))), "- [x] orchestrator", "Part a (blocked)", "[x] general: B")
 }
 
 func TestAPromptForATeamDoesNotSteerATurnThatHasNone(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/model"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/agent/team"
 	"jarvis/agent/tool"
@@ -178,7 +179,7 @@ func shortfall(end event.Data) string {
 		return end.Message
 	case event.Done:
 		if end.Outcome != event.Completed {
-			return "its turn ended as " + event.Words(end.Outcome)
+			return "its turn ended as " + phrase.Status(end.Outcome)
 		}
 	}
 	return ""

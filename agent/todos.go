@@ -33,7 +33,7 @@ func (a *Agent) Backlog(settings Settings) Backlog {
 
 // List returns the todos of one status, or of all, the open ones first, and how many the limit left out.
 func (b Backlog) List(ctx context.Context, status string) (todos []event.Todo, omitted int, err error) {
-	if err := event.CheckStatus(cmp.Or(status, event.Pending)); err != nil {
+	if err := tool.CheckStatus(cmp.Or(status, event.Pending)); err != nil {
 		return nil, 0, err
 	}
 	todos, err = b.agent.store.Todos(ctx)
@@ -126,5 +126,5 @@ func (b Backlog) change(fields tool.TodoFields) (func(*event.Todo), error) {
 			todo.Notes = b.redact(*fields.Notes)
 		}
 		todo.Status, todo.Updated = cmp.Or(fields.Status, todo.Status), time.Now().UTC()
-	}, event.CheckStatus(cmp.Or(fields.Status, event.Pending))
+	}, tool.CheckStatus(cmp.Or(fields.Status, event.Pending))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/phrase"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -20,7 +21,7 @@ func TestTheBacklogOutlivesConversationsAndReachesEveryClient(t *testing.T) {
 	go func() { seen <- Must(watcher, wire.TodoList, wire.TodoQuery{After: empty.Revision}) }()
 	c.Run(wire.TurnParams{})
 	docs := (<-seen).Todos[0]
-	Equal(t, docs.Line(), docs.ID+" [pending] write docs")
+	Equal(t, phrase.Todo(docs), docs.ID+" [pending] write docs")
 	Must(c, wire.ConversationDelete, wire.DeleteParams{Conversation: Must(c, wire.ConversationGet, wire.ConversationParams{}).ID})
 
 	w.StartDaemon()

@@ -5,6 +5,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/phrase"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -33,14 +34,14 @@ func replace(path, old, next string) Step {
 
 func summaries(log Log) (all []string) {
 	for _, result := range All[event.CheckResult](log) {
-		all = append(all, result.Summary())
+		all = append(all, phrase.Checks(result))
 	}
 	return all
 }
 
 const passed, failed = "passed (sh check.sh)", "failed (sh check.sh)"
 
-func standing(c Client) string { return Must(c, wire.DraftGet, wire.Selection{}).Check.Summary() }
+func standing(c Client) string { return phrase.Checks(*Must(c, wire.DraftGet, wire.Selection{}).Check) }
 
 func TestAFailureGoesBackToTheModel(t *testing.T) {
 	t.Parallel()
@@ -136,7 +137,7 @@ func TestWithNoSandboxChecksWaitToBeAskedFor(t *testing.T) {
 	w, _ := startChecked(t, replace("a.txt", "one", "fine"), Say("done"))
 	c := w.Connect("JARVIS_SANDBOX=none")
 	Contains(t, summaries(c.Run(wire.TurnParams{}))[0], "not checked (there is no sandbox")
-	Equal(t, Must(c, wire.DraftVerify, wire.Selection{}).Summary(), "passed (sh check.sh; with no sandbox)")
+	Equal(t, phrase.Checks(Must(c, wire.DraftVerify, wire.Selection{})), "passed (sh check.sh; with no sandbox)")
 }
 
 func TestADeathBySignalIsExplained(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -105,7 +106,7 @@ func reviewActions(address uri.URI, marks []mark) []protocol.CodeAction {
 				actions = append(actions, quickFix("Answer: "+text.Abridge(option, maxPreview), "jarvis.answer", wire.Answer{Conversation: id, ID: m.question.ID, Content: option}))
 			}
 		case m.finding != nil:
-			actions = append(actions, quickFix("Fix with Jarvis: "+text.Abridge(m.finding.Text(), maxPreview), "jarvis.fix", askArguments{URI: address, Range: &m.span}))
+			actions = append(actions, quickFix("Fix with Jarvis: "+text.Abridge(phrase.Failure(m.finding.Failure), maxPreview), "jarvis.fix", askArguments{URI: address, Range: &m.span}))
 		case m.note != nil:
 			if title := map[string]string{event.GoOn: "Go on", event.CarryOut: "Carry out the plan"}[m.conversation.Offer]; title != "" {
 				actions = append(actions, quickFix(title, "jarvis.continue", wire.ConversationParams{Conversation: id}))

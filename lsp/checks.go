@@ -8,6 +8,7 @@ import (
 
 	"jarvis/agent"
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -49,7 +50,7 @@ func reporting[P any](run func(*session, context.Context, P) (wire.CheckResult, 
 		result, err := run(s, ctx, params)
 		if err == nil {
 			s.logFailures(result)
-			s.say(protocol.MessageTypeInfo, text.Abridge(result.Summary(), maxMessage))
+			s.say(protocol.MessageTypeInfo, text.Abridge(phrase.Checks(result), maxMessage))
 		}
 		return result, err
 	}

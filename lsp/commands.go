@@ -15,6 +15,7 @@ import (
 
 	"jarvis/agent"
 	"jarvis/agent/guard"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
@@ -172,7 +173,7 @@ func (s *session) showPlan(ctx context.Context, params wire.ConversationParams) 
 	if err != nil {
 		return "", err
 	}
-	return s.show(ctx, view{"plan.md", "markdown", plan.Checklist(), "there is no plan"}, s.placeOfTurn(ctx, params.Conversation))
+	return s.show(ctx, view{"plan.md", "markdown", phrase.Checklist(plan), "there is no plan"}, s.placeOfTurn(ctx, params.Conversation))
 }
 
 func (s *session) showDiff(ctx context.Context, params wire.ConversationParams) (string, error) {
@@ -182,7 +183,7 @@ func (s *session) showDiff(ctx context.Context, params wire.ConversationParams) 
 	}
 	shown := review.Draft.Show()
 	if shown != "" {
-		shown = "# Verify: " + text.Abridge(review.Check.Summary(), 500) + "\n" + shown
+		shown = "# Verify: " + text.Abridge(phrase.Checks(*review.Check), 500) + "\n" + shown
 	}
 	return s.show(ctx, view{"draft.diff", "diff", shown, "nothing is pending"}, s.placeOfTurn(ctx, review.Conversation))
 }

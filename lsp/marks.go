@@ -11,6 +11,7 @@ import (
 	"jarvis/agent"
 	"jarvis/agent/draft"
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -59,7 +60,7 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 		for _, item := range conversation.Draft.Items() {
 			m := mark{message: describeHunk(item), conversation: conversation, hunk: &item}
 			if !item.Conflict {
-				m.message += " [" + event.Words(conversation.Check.Status) + "]"
+				m.message += " [" + phrase.Status(conversation.Check.Status) + "]"
 			}
 			if conversation.Branch.Left {
 				m.message += " (drafted on branch " + conversation.Branch.Name + ")"
@@ -81,7 +82,7 @@ func (s *session) marks(overview agent.Overview) map[string][]mark {
 	}
 	for _, f := range overview.Findings {
 		if f.Path != "" {
-			m := mark{span: s.lineSpan(f.Path, max(f.Line-1, 0)), message: f.Text(), finding: &f}
+			m := mark{span: s.lineSpan(f.Path, max(f.Line-1, 0)), message: phrase.Failure(f.Failure), finding: &f}
 			if f.Stale {
 				m.message += " (before your latest changes)"
 			}
@@ -186,5 +187,5 @@ func describeApproval(request event.ApprovalRequest) string {
 	if request.Form() == event.RequestForm {
 		return "Approve sending: " + request.Preview + " (" + request.Reason + ")"
 	}
-	return strings.TrimSpace(fmt.Sprintf("Approve %s %s", request.Name, event.Call{Arguments: request.Arguments}.Subject()))
+	return strings.TrimSpace(fmt.Sprintf("Approve %s %s", request.Name, phrase.Subject(event.Call{Arguments: request.Arguments})))
 }

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -63,7 +64,7 @@ func (p *presenter) take(data event.Data) {
 		}
 	case event.ToolStart:
 		if p.step == "" {
-			p.report(data.Name + " " + data.Call().Subject())
+			p.report(data.Name + " " + phrase.Subject(data.Call()))
 		}
 	case event.ApprovalRequest:
 		p.report("waiting for approval")
@@ -72,7 +73,7 @@ func (p *presenter) take(data event.Data) {
 	case event.Question:
 		p.report("waiting for your answer")
 	case event.Retry:
-		p.report(data.Summary())
+		p.report(phrase.Retry(data))
 	case event.CompactionStart:
 		p.report("summarising the conversation")
 	case event.Usage:
@@ -86,7 +87,7 @@ func (p *presenter) take(data event.Data) {
 	case event.CheckStart:
 		p.report("checking: " + data.Command)
 	case event.CheckResult:
-		p.checked = "; " + event.Words(data.Status)
+		p.checked = "; " + phrase.Status(data.Status)
 		p.logFailures(data)
 	case event.Error:
 		p.say(protocol.MessageTypeError, data.Message)
@@ -143,7 +144,7 @@ func currentStep(items []event.PlanItem) (string, uint32) {
 		if item.Status == event.Completed || item.Status == event.Cancelled {
 			over++
 		} else if current == "" || item.Status == event.InProgress {
-			current = fmt.Sprintf("%d/%d %s", i+1, len(items), item.Label())
+			current = fmt.Sprintf("%d/%d %s", i+1, len(items), phrase.Step(item))
 		}
 	}
 	return cmp.Or(current, "finishing"), uint32(100 * over / max(len(items), 1))
@@ -169,7 +170,7 @@ func (p *presenter) report(message string) {
 func (p *presenter) finish() {
 	end := &protocol.WorkDoneProgressEnd{Kind: "end"}
 	if p.usage != (event.Usage{}) {
-		end.Message = new(p.usage.Summary())
+		end.Message = new(phrase.Usage(p.usage))
 	}
 	p.send(end)
 }

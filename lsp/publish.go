@@ -12,6 +12,7 @@ import (
 
 	"jarvis/agent"
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 )
 
 // A burst of keystrokes or file events is drawn once.
@@ -93,9 +94,9 @@ func (s *session) hover(ctx context.Context, params protocol.HoverParams) (any, 
 	for _, m := range marks {
 		switch {
 		case m.hunk != nil:
-			shown = append(shown, fence("diff", strings.ToValidUTF8(m.hunk.Diff(), "\uFFFD")), fence("", "Verify: "+m.conversation.Check.Summary()))
+			shown = append(shown, fence("diff", strings.ToValidUTF8(m.hunk.Diff(), "\uFFFD")), fence("", "Verify: "+phrase.Checks(m.conversation.Check)))
 		case m.finding != nil:
-			shown = append(shown, fence("", m.finding.Command+"\n"+m.finding.Text()))
+			shown = append(shown, fence("", m.finding.Command+"\n"+phrase.Failure(m.finding.Failure)))
 		case m.question != nil:
 			shown = append(shown, fence("", strings.Join(append([]string{m.question.Question}, m.question.Options...), "\n- ")))
 		case m.approval != nil:

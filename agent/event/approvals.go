@@ -59,3 +59,21 @@ func (ApprovalRequest) Type() string { return "approval_request" }
 
 // Type implements Data.
 func (ApprovalDecision) Type() string { return "approval_decision" }
+
+// The forms of an approval's preview.
+const (
+	CommandForm = "command"
+	DiffForm    = "diff"
+	RequestForm = "request" // what a host or another program would be sent
+)
+
+// Form says what the preview is. It goes by the name, since the text of a request could pass for a diff.
+func (r ApprovalRequest) Form() string {
+	switch r.Name {
+	case "shell.exec":
+		return CommandForm
+	case "fs.edit", "fs.patch", "fs.write", ShellChanges, DraftAccept, TeamJoin:
+		return DiffForm
+	}
+	return RequestForm
+}

@@ -1,7 +1,5 @@
 package event
 
-import "strings"
-
 // CheckStart says that Jarvis runs a check.
 type CheckStart struct {
 	Command  string `json:"command"`
@@ -43,29 +41,6 @@ const (
 	NotChecked     = "not_checked"
 	OutOfDate      = "out_of_date"
 )
-
-// Words returns a status as people read it.
-func Words(status string) string { return strings.ReplaceAll(status, "_", " ") }
-
-// Summary gives the status in one line, with the commands that it rests on.
-func (r CheckResult) Summary() string {
-	var parts []string
-	for _, c := range r.Checks {
-		switch {
-		case c.Status == r.Status || r.Status == OutOfDate:
-			parts = append(parts, c.Command)
-		case c.Status != Passed:
-			parts = append(parts, Words(c.Status)+": "+c.Command)
-		}
-	}
-	if r.Note != "" {
-		parts = append(parts, r.Note)
-	}
-	return strings.TrimSuffix(Words(r.Status)+" ("+strings.Join(parts, "; ")+")", " ()")
-}
-
-// Text gives the test's name, if there is one, and the message.
-func (f Failure) Text() string { return strings.Trim(f.Test+": "+f.Message, ": ") }
 
 // Type implements Data.
 func (CheckStart) Type() string { return "check_start" }

@@ -1,10 +1,12 @@
-package event
+package event_test
 
 import (
 	"encoding/json"
 	"reflect"
 	"testing"
 
+	. "jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/testkit"
 )
 
@@ -20,7 +22,7 @@ func TestALaterReleasesEventsAreRead(t *testing.T) {
 
 // An event reads back as it was written, and its arguments mean the same as a model would write them.
 func FuzzEvent(f *testing.F) {
-	for _, kind := range kinds {
+	for _, kind := range Kinds {
 		written, _ := json.Marshal(Event{Seq: 1, Data: kind})
 		f.Add(written)
 	}
@@ -40,7 +42,7 @@ func FuzzEvent(f *testing.F) {
 		testkit.Equal(t, []any{again.Seq, reflect.TypeOf(again.Data).Name()}, []any{read.Seq, reflect.TypeOf(read.Data).Name()})
 		var stored, shown any
 		if start, is := again.Data.(ToolStart); is && json.Unmarshal(start.Arguments, &stored) == nil {
-			testkit.Check(t, json.Unmarshal([]byte(start.Call().Written()), &shown))
+			testkit.Check(t, json.Unmarshal([]byte(phrase.Arguments(start.Call())), &shown))
 			testkit.Equal(t, shown, stored)
 		}
 	})

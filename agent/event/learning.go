@@ -1,11 +1,5 @@
 package event
 
-import (
-	"fmt"
-	"strings"
-	"time"
-)
-
 // Recalled lists what the model is told of earlier work.
 type Recalled struct {
 	Items []Recollection `json:"items"`
@@ -29,15 +23,6 @@ const (
 	Skill      = "skill"
 )
 
-// Line gives it as a list shows it.
-func (r Recollection) Line() string {
-	line := r.Kind + " " + r.ID + ": " + r.Title
-	if r.Doubtful {
-		line += " (doubtful)"
-	}
-	return line
-}
-
 // Reflection notes how a turn went, just before its end. No model writes it.
 type Reflection struct {
 	Outcome    string   `json:"outcome"` // as of Done, or Failed
@@ -54,18 +39,6 @@ type Rework struct {
 	FailedChecks int `json:"failed_checks"`
 	SentBack     int `json:"sent_back"` // by the inspector
 	Steered      int `json:"steered"`
-}
-
-// Summary gives it in one line.
-func (r Reflection) Summary() string {
-	parts := []string{(time.Duration(r.DurationMS) * time.Millisecond).Round(100 * time.Millisecond).String(), fmt.Sprint("requests ", r.Requests)}
-	names := []string{"failed calls", "edits of its own edits", "failed checks", "sent back", "steered"}
-	for i, n := range []int{r.Rework.FailedCalls, r.Rework.Reedits, r.Rework.FailedChecks, r.Rework.SentBack, r.Rework.Steered} {
-		if n > 0 {
-			parts = append(parts, fmt.Sprint(names[i], " ", n))
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 // Feedback is the user's rating of a turn. A later one replaces it.

@@ -1,11 +1,5 @@
 package event
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
-
 // PlanUpdate replaces the plan.
 type PlanUpdate struct {
 	Items []PlanItem `json:"items"`
@@ -29,14 +23,6 @@ const (
 	Cancelled  = "cancelled"
 	Blocked    = "blocked"
 )
-
-// CheckStatus refuses what is none of those.
-func CheckStatus(status string) error {
-	if statuses := []string{Pending, InProgress, Completed, Cancelled, Blocked}; !slices.Contains(statuses, status) {
-		return fmt.Errorf("%q is not a status; use one of %s", status, strings.Join(statuses, ", "))
-	}
-	return nil
-}
 
 // Type implements Data.
 func (PlanUpdate) Type() string { return "plan_update" }

@@ -1,7 +1,5 @@
 package event
 
-import "strings"
-
 // The agents that are no worker. A worker goes by its role.
 const (
 	Jarvis       = "jarvis" // of an ordinary turn
@@ -41,16 +39,6 @@ const (
 	Joined   = "joined"    // the work is in the user's draft
 	GivenUp  = "given_up"  // none of it is
 )
-
-// Summary says it in one line.
-func (m AgentMessage) Summary() string {
-	said := m.Payload.Text
-	if len(m.Payload.Reasons) > 0 {
-		said = m.Payload.Reasons[0]
-	}
-	line, _, _ := strings.Cut(strings.TrimSpace(said), "\n")
-	return m.From + " → " + m.To + ", " + Words(m.Kind) + ": " + line
-}
 
 // Type implements Data.
 func (AgentMessage) Type() string { return "agent_message" }

@@ -11,6 +11,3 @@ type Todo struct {
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
 }
-
-// Line gives a todo as a list shows it.
-func (t Todo) Line() string { return t.ID + " [" + t.Status + "] " + t.Title }

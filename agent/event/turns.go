@@ -1,7 +1,5 @@
 package event
 
-import "cmp"
-
 // UserMessage begins a turn.
 type UserMessage struct {
 	Content  string   `json:"content"`
@@ -26,16 +24,6 @@ type Choices struct {
 	ReasoningEffort  string `json:"reasoning_effort,omitempty"`
 	NoProjectContext bool   `json:"no_project_context,omitempty"`
 	NoGitRead        bool   `json:"no_git_read,omitempty"`
-}
-
-// Over fills what c leaves open from earlier choices.
-func (c Choices) Over(earlier Choices) Choices {
-	if c.Provider == "" || c.Provider == earlier.Provider { // a model's name means nothing to another provider
-		c.Provider, c.Model = earlier.Provider, cmp.Or(c.Model, earlier.Model)
-	}
-	c.ReasoningEffort = cmp.Or(c.ReasoningEffort, earlier.ReasoningEffort)
-	c.NoProjectContext, c.NoGitRead = c.NoProjectContext || earlier.NoProjectContext, c.NoGitRead || earlier.NoGitRead
-	return c
 }
 
 // An Image goes with a prompt.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -21,7 +22,7 @@ func (s *sheet) add(label string, values ...string) {
 func (m *Memory) facts() string {
 	var s sheet
 	r := m.Record
-	s.add("Outcome", strings.TrimSuffix(event.Words(r.Outcome)+", rated "+r.Rating, ", rated "))
+	s.add("Outcome", strings.TrimSuffix(phrase.Status(r.Outcome)+", rated "+r.Rating, ", rated "))
 	s.add("The user said", r.Feedback)
 	s.add("Their reasons for refusing", r.Reasons...)
 	s.add("Lesson", m.Text)
@@ -74,7 +75,7 @@ func (l *Library) detail(e *entry) string {
 			s.add(part[0], part[1])
 		}
 		if e.Record.Effort.Outcome != "" {
-			s.add("Effort", e.Record.Effort.Summary())
+			s.add("Effort", phrase.Reflection(e.Record.Effort))
 		}
 		var places []string
 		for _, a := range e.Anchors {
@@ -83,7 +84,7 @@ func (l *Library) detail(e *entry) string {
 		s.add("Tied to", places...)
 	}
 	if e.Usage != (event.Usage{}) {
-		s.add("Wording it took", e.Usage.Summary())
+		s.add("Wording it took", phrase.Usage(e.Usage))
 	}
 	return s.String()
 }

@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 )
@@ -86,7 +87,7 @@ func (p *Episode) record(s Settings) Record {
 		switch data := e.Data.(type) {
 		case event.CheckResult:
 			if r.Checks = ""; data.Status != event.NotChecked { // which teaches nothing
-				r.Checks = s.safeLine(data.Summary(), maxLine)
+				r.Checks = s.safeLine(phrase.Checks(data), maxLine)
 			}
 		case event.Reflection:
 			r.Effort = data
@@ -128,7 +129,7 @@ func (p *Episode) steps(leftOut func(path string) bool) (steps, decisions []stri
 					decisions = append(decisions, "The stack: "+plan.Stack)
 				}
 			default:
-				step := call.Name + " " + call.Subject()
+				step := call.Name + " " + phrase.Subject(call)
 				if data.Error {
 					step += failedMark
 				}
@@ -180,7 +181,7 @@ func (p *Episode) transcript(s Settings) string {
 				fmt.Fprintf(&out, "Agent: %s\n", text.Prefix(data.Content, maxPart))
 			}
 			for _, call := range data.ToolCalls {
-				fmt.Fprintf(&out, "Call: %s %s\n", call.Name, text.Abridge(call.Written(), maxPart))
+				fmt.Fprintf(&out, "Call: %s %s\n", call.Name, text.Abridge(phrase.Arguments(call), maxPart))
 			}
 		case event.ToolEnd:
 			if data.Error {
@@ -188,7 +189,7 @@ func (p *Episode) transcript(s Settings) string {
 			}
 		case event.AgentMessage:
 			if data.Kind != event.Assigned { // its call has said that
-				fmt.Fprintf(&out, "%s\n", text.Abridge(data.Summary(), maxLine))
+				fmt.Fprintf(&out, "%s\n", text.Abridge(phrase.Message(data), maxLine))
 			}
 		}
 	}

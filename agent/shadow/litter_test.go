@@ -5,6 +5,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/phrase"
 	. "jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
 	"jarvis/lsp/wire"
@@ -37,7 +38,7 @@ func TestOutputNeverPassesForAnotherTexts(t *testing.T) {
 	eachShadow(t, built, func(t *testing.T, b *bench) {
 		b.checks()
 		b.turn(edit("src", "good", "bad"), Use("fs.write", Args{"path": "other", "content": "x"}), shell("sh check.sh && rm t.db"), shell("sh check.sh"), shell("rm t.db local.cfg; touch local.cfg; sh build.sh"))
-		Equal(t, All[event.CheckResult](b.log)[0].Summary(), "failed (sh check.sh)")
+		Equal(t, phrase.Checks(All[event.CheckResult](b.log)[0]), "failed (sh check.sh)")
 		b.prints("cat dist/deep/out", "bad\n")
 		for range 2 {
 			Equal(t, Must(b.client, wire.DraftVerify, wire.Selection{Paths: []string{"other"}}).Status, event.Passed)
@@ -148,6 +149,6 @@ func TestAJobKeepsItsInodesItsWritesAndTheOutput(t *testing.T) {
 		inode := b.sh("ls -i src")
 		got := b.turn(edit("src", "good 1", "bad"), shell("ls -i src"), shell("sh build.sh"))
 		Equal(t, got[1], inode)
-		Equal(t, All[event.CheckResult](b.log)[0].Summary(), "failed (sh check.sh)")
+		Equal(t, phrase.Checks(All[event.CheckResult](b.log)[0]), "failed (sh check.sh)")
 	})
 }

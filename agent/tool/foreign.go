@@ -8,6 +8,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
 	"jarvis/agent/model"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -47,7 +48,7 @@ func Adopt(all []Foreign) []*Tool {
 
 func (f Foreign) run(ctx context.Context, env Env, arguments json.RawMessage) (Result, error) {
 	err := env.Permit(ctx, Permit{
-		Grant: "the tool: " + f.Name, Preview: f.Name + " " + event.Call{Arguments: arguments}.Written(),
+		Grant: "the tool: " + f.Name, Preview: f.Name + " " + phrase.Arguments(event.Call{Arguments: arguments}),
 		Reason: "this MCP tool runs outside the sandbox", Setting: "[approval].tools", Allowed: env.Policy.AllowsTool(f.Name), Changes: !f.ReadOnly,
 	})
 	if err != nil {

@@ -2,6 +2,9 @@ package tool
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
@@ -23,10 +26,18 @@ var planUpdate = define(PlanUpdate, guard.Reads,
 	func(_ context.Context, _ Env, a planArguments) (Result, error) {
 		plan := event.PlanUpdate{Items: []event.PlanItem{}}
 		for _, item := range a.Items {
-			if err := event.CheckStatus(item.Status); err != nil {
+			if err := CheckStatus(item.Status); err != nil {
 				return Result{}, err
 			}
 			plan.Items = append(plan.Items, event.PlanItem{ID: item.ID, Title: item.Title, Status: item.Status})
 		}
 		return Result{Text: "The plan is updated.", Plan: &plan}, nil
 	})
+
+// CheckStatus refuses what no step or todo can have.
+func CheckStatus(status string) error {
+	if statuses := []string{event.Pending, event.InProgress, event.Completed, event.Cancelled, event.Blocked}; !slices.Contains(statuses, status) {
+		return fmt.Errorf("%q is not a status; use one of %s", status, strings.Join(statuses, ", "))
+	}
+	return nil
+}

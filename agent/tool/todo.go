@@ -7,6 +7,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/guard"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -38,7 +39,7 @@ var todoList = define("todo.list", guard.Reads,
 		}
 		var out strings.Builder
 		for _, todo := range todos {
-			out.WriteString(todo.Line() + "\n")
+			out.WriteString(phrase.Todo(todo) + "\n")
 			for line := range strings.Lines(todo.Notes) {
 				out.WriteString("    " + text.TrimEnding(line) + "\n")
 			}
@@ -59,7 +60,7 @@ var todoAdd = define("todo.add", guard.Notes,
 	"Add work that is left for later to the backlog.",
 	func(ctx context.Context, env Env, a todoAddArguments) (Result, error) {
 		todo, err := env.Todos.Add(ctx, TodoFields{&a.Title, a.Status, &a.Notes})
-		return Result{Text: "Added: " + todo.Line()}, err
+		return Result{Text: "Added: " + phrase.Todo(todo)}, err
 	})
 
 type todoUpdateArguments struct {
@@ -71,7 +72,7 @@ var todoUpdate = define("todo.update", guard.Notes,
 	"Change a todo's title, status or notes.",
 	func(ctx context.Context, env Env, a todoUpdateArguments) (Result, error) {
 		todo, err := env.Todos.Update(ctx, a.ID, a.TodoFields)
-		return Result{Text: "Updated: " + todo.Line()}, err
+		return Result{Text: "Updated: " + phrase.Todo(todo)}, err
 	})
 
 type todoDeleteArguments struct {

@@ -10,6 +10,7 @@ import (
 
 	"jarvis/agent/event"
 	. "jarvis/agent/model/modeltest"
+	"jarvis/agent/phrase"
 	"jarvis/agent/team"
 	"jarvis/daemon/daemontest"
 	"jarvis/daemon/store/storetest"
@@ -68,7 +69,7 @@ func TestE2EATeamBuildsAGradeBook(t *testing.T) {
 
 		checked := daemontest.All[event.CheckResult](log)[0]
 		Equal(t, checked.Status, event.Passed)
-		Contains(t, checked.Summary(), "pytest")
+		Contains(t, phrase.Checks(checked), "pytest")
 		Equal(t, len(Survey(t, s.Root)), 2)
 		Contains(t, s.jarvis("accept"), "7 hunks")
 		out, err := s.command("python3", "-m", "pytest", "-q").CombinedOutput()

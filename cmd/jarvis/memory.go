@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/lsp/wire"
 )
@@ -102,7 +103,7 @@ func drawMemory(t *render.Terminal, m wire.Memory) {
 	if len(m.Source.Memories) > 0 {
 		source = strings.Join(m.Source.Memories, ", ")
 	}
-	t.Indented(t.Faint, strings.TrimPrefix(event.Words(m.Outcome)+"; from "+source+", "+m.Source.Time.Local().Format(time.DateOnly), "; "))
+	t.Indented(t.Faint, strings.TrimPrefix(phrase.Status(m.Outcome)+"; from "+source+", "+m.Source.Time.Local().Format(time.DateOnly), "; "))
 	t.Indented(t.Warn, m.Note)
 }
 
@@ -124,7 +125,7 @@ func (a *app) drawRecalled(recalled wire.Recalled) {
 		a.err.Printf("Nothing is like that task.\n")
 	}
 	for _, item := range recalled.Items {
-		a.out.Printf("%s\n", a.out.Accent(render.Clean(item.Line())))
+		a.out.Printf("%s\n", a.out.Accent(render.Clean(phrase.Recollection(item))))
 		a.out.Indented(fmt.Sprint, item.Content)
 	}
 }

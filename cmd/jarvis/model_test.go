@@ -21,6 +21,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	. "jarvis/index/testkit"
 )
 
@@ -104,7 +105,7 @@ func doTasks(t *testing.T, archive, settings, logs string) {
 		if right {
 			done++
 		}
-		t.Logf("%2d right: %-5t %-10s %d calls, %s", i+1, right, end, calls, usage.Summary())
+		t.Logf("%2d right: %-5t %-10s %d calls, %s", i+1, right, end, calls, phrase.Usage(usage))
 	}
 	t.Logf("%d of %d tasks done; the logs are in %s", done, len(tasks), logs)
 }

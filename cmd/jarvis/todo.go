@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/lsp/wire"
@@ -95,6 +96,6 @@ func (a *app) drawTodos(todos []wire.Todo, again bool) {
 }
 
 func (a *app) drawTodo(todo wire.Todo) {
-	a.out.Printf("%s\n", render.Clean(todo.Line()))
+	a.out.Printf("%s\n", render.Clean(phrase.Todo(todo)))
 	a.out.Indented(a.out.Faint, todo.Notes)
 }

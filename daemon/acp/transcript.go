@@ -11,6 +11,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -50,7 +51,7 @@ func (t *transcript) draw(data event.Data) {
 		t.tell(sdk.UpdateUserMessageText(e.Content))
 	case event.Retry:
 		t.said, t.thought = "", ""
-		t.say("(%s)", e.Summary())
+		t.say("(%s)", phrase.Retry(e))
 	case event.ToolStart:
 		t.start(e.Call())
 	case event.ToolProgress:
@@ -61,12 +62,12 @@ func (t *transcript) draw(data event.Data) {
 		t.tell(planOf(e))
 	case event.Recalled:
 		for _, item := range e.Items {
-			t.tell(sdk.UpdateAgentThoughtText("Recalled " + item.Line() + "\n\n"))
+			t.tell(sdk.UpdateAgentThoughtText("Recalled " + phrase.Recollection(item) + "\n\n"))
 		}
 	case event.Question:
 		t.say("%s", questionOf(e))
 	case event.CheckResult:
-		t.say("Checks: %s", e.Summary())
+		t.say("Checks: %s", phrase.Checks(e))
 	}
 }
 
@@ -86,7 +87,7 @@ func kindOf(tool string) sdk.ToolKind {
 
 func titleOf(c event.Call) string {
 	const longest = 200
-	return strings.TrimSpace(c.Name + " " + text.Abridge(c.Subject(), longest))
+	return strings.TrimSpace(c.Name + " " + text.Abridge(phrase.Subject(c), longest))
 }
 
 func (t *transcript) start(c event.Call) {
@@ -149,7 +150,7 @@ func (t *transcript) finish(e event.ToolEnd) {
 func planOf(plan event.PlanUpdate) sdk.SessionUpdate {
 	entries := []sdk.PlanEntry{}
 	for _, item := range plan.Items {
-		entry := sdk.PlanEntry{Content: strings.Repeat("· ", item.Depth) + item.Label(), Priority: sdk.PlanEntryPriorityMedium, Status: sdk.PlanEntryStatus(item.Status)}
+		entry := sdk.PlanEntry{Content: strings.Repeat("· ", item.Depth) + phrase.Step(item), Priority: sdk.PlanEntryPriorityMedium, Status: sdk.PlanEntryStatus(item.Status)}
 		if item.Status == event.Blocked || item.Status == event.Cancelled { // which ACP lacks
 			entry.Content, entry.Status = entry.Content+" ("+item.Status+")", sdk.PlanEntryStatusPending
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -61,7 +62,7 @@ func (t *Tally) Add(conversation string, e event.Event) {
 	switch data := e.Data.(type) {
 	case event.Done:
 		if data.Outcome != event.Cancelled {
-			note(turns, 1, "stopped: "+event.Words(data.Outcome), haltActions[data.Outcome])
+			note(turns, 1, "stopped: "+phrase.Status(data.Outcome), haltActions[data.Outcome])
 		}
 	case event.Error:
 		note(turns, 1, data.Message, "Turns end in errors. Check the key, the model and the store with `jarvis doctor`.")
@@ -87,7 +88,7 @@ func (t *Tally) Add(conversation string, e event.Event) {
 			note(checks, 1, "", "")
 		} else {
 			command := data.Checks[failed].Command
-			note(checks, 1, data.Summary(), fmt.Sprintf("Drafts are left failing `%s`. Raise [verify].repairs, or say in AGENTS.md what that check demands.", text.Abridge(command, maxSummary)))
+			note(checks, 1, phrase.Checks(data), fmt.Sprintf("Drafts are left failing `%s`. Raise [verify].repairs, or say in AGENTS.md what that check demands.", text.Abridge(command, maxSummary)))
 		}
 	}
 }

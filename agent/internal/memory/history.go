@@ -6,6 +6,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/model"
+	"jarvis/agent/phrase"
 )
 
 // History returns the messages for a model. One that is blind is told of the images instead.
@@ -66,7 +67,7 @@ func withoutImages(prompt string, images []event.Image) string {
 }
 
 func modelCall(call event.Call) model.Call {
-	arguments := call.Written()
+	arguments := phrase.Arguments(call)
 	if !strings.HasPrefix(arguments, "{") {
 		arguments = "{}" // some services refuse a history with broken arguments; the result quotes them
 	}

@@ -7,6 +7,7 @@ import (
 
 	"jarvis/agent/event"
 	"jarvis/agent/model"
+	"jarvis/agent/phrase"
 	"jarvis/agent/prompt"
 	"jarvis/index/text"
 )
@@ -44,7 +45,7 @@ func (m Memory) Transcript(later Memory) string {
 		case event.ToolEnd:
 			fmt.Fprintf(&out, "RESULT %s: %s\n\n", data.ID, quote(data.Content))
 		case event.CheckResult:
-			fmt.Fprintf(&out, "CHECKS: %s\n\n", data.Summary())
+			fmt.Fprintf(&out, "CHECKS: %s\n\n", phrase.Checks(data))
 		}
 	}
 	return out.String()

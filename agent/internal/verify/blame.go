@@ -9,6 +9,7 @@ import (
 	"jarvis/agent/event"
 	"jarvis/agent/internal/check"
 	"jarvis/agent/internal/lazy"
+	"jarvis/agent/phrase"
 	"jarvis/agent/shadow"
 	"jarvis/agent/tool"
 	"jarvis/index/text"
@@ -66,7 +67,7 @@ func Report(result event.CheckResult, targets []string) string {
 			if slices.Contains(targets, KeyOf(f)) {
 				due = true
 			} else if f.Already {
-				old = append(old, text.Abridge(f.Text(), 200))
+				old = append(old, text.Abridge(phrase.Failure(f), 200))
 			}
 		}
 		if due {

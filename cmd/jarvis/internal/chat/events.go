@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/cmd/jarvis/internal/render"
 	"jarvis/daemon/client"
 	"jarvis/index/text"
@@ -114,7 +115,7 @@ func (c *chat) see(e wire.Event) {
 	case event.Steer:
 		c.out.Prompt(beginning(data.Content))
 	case event.PlanUpdate:
-		if f.team = (event.PlanUpdate{}); data.IsTeamAtWork() {
+		if f.team = (event.PlanUpdate{}); phrase.IsTeamAtWork(data) {
 			f.team = data
 		} else {
 			c.step(e)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -16,10 +17,10 @@ func (t *Terminal) Checks(result wire.CheckResult) {
 		t.Printf("%s\n", t.Standing(result))
 	}
 	for _, c := range result.Checks {
-		t.Printf("%s %s\n", t.verdict(c.Status)(event.Words(c.Status)+":"), Clean(c.Command))
+		t.Printf("%s %s\n", t.verdict(c.Status)(phrase.Status(c.Status)+":"), Clean(c.Command))
 		t.Indented(t.Warn, c.Note)
 		for _, f := range c.Failures[:min(len(c.Failures), maxFailures)] {
-			line := text.Abridge(f.Text(), 3*MaxPreview)
+			line := text.Abridge(phrase.Failure(f), 3*MaxPreview)
 			if f.Path != "" {
 				line = fmt.Sprintf("%s:%d: %s", f.Path, f.Line, line)
 			}
@@ -48,5 +49,5 @@ func (t *Terminal) verdict(status string) func(...any) string {
 
 // Standing says in one line how a draft has fared.
 func (t *Terminal) Standing(result wire.CheckResult) string {
-	return t.verdict(result.Status)(Clean(result.Summary()))
+	return t.verdict(result.Status)(Clean(phrase.Checks(result)))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 )
 
 func (t *Terminal) plan(plan event.PlanUpdate) {
@@ -25,7 +26,7 @@ func (t *Terminal) PlanLines(plan event.PlanUpdate) (lines []string) {
 			style = t.Faint
 		}
 		indent := strings.Repeat("  ", item.Depth+1)
-		rows := []string{strings.TrimSpace(Clean(event.PlanUpdate{Items: []event.PlanItem{item}}.Checklist()))}
+		rows := []string{strings.TrimSpace(Clean(phrase.Checklist(event.PlanUpdate{Items: []event.PlanItem{item}})))}
 		const box = len("- [ ] ")
 		if t.Columns != nil {
 			rows = Wrap(rows[0], max(t.Columns()-len(indent)-box, minColumns))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jarvis/agent/event"
+	"jarvis/agent/phrase"
 	"jarvis/index/text"
 )
 
@@ -46,7 +47,7 @@ func (t *Transcript) Draw(data event.Data) {
 	case event.Retry:
 		t.streamed = 0
 		t.EndLine()
-		t.err.Printf("%s\n", t.err.Warn("• "+Clean(data.Summary())))
+		t.err.Printf("%s\n", t.err.Warn("• "+Clean(phrase.Retry(data))))
 	case event.Steer:
 		t.step("steered", text.Abridge(data.Content, MaxPreview))
 	case event.Question:
@@ -62,7 +63,7 @@ func (t *Transcript) Draw(data event.Data) {
 		t.usage = t.usage.Plus(data)
 	case event.Done, event.Error:
 		if t.EndLine(); t.usage != (event.Usage{}) {
-			t.err.Printf("%s\n", t.err.Faint(t.usage.Summary()))
+			t.err.Printf("%s\n", t.err.Faint(phrase.Usage(t.usage)))
 		}
 		t.usage = event.Usage{}
 	case event.Delta:
@@ -74,7 +75,7 @@ func (t *Transcript) Draw(data event.Data) {
 		t.EndLine()
 	case event.ToolStart:
 		if t.calls[data.ID] = data.Call(); data.Name != "plan.update" {
-			t.step(data.Name, text.Abridge(data.Call().Subject(), MaxPreview))
+			t.step(data.Name, text.Abridge(phrase.Subject(data.Call()), MaxPreview))
 		}
 	case event.ToolProgress:
 		t.Progressed = data.ID
@@ -91,13 +92,13 @@ func (t *Transcript) Draw(data event.Data) {
 			t.err.Indented(t.err.Faint, data.Content)
 		}
 	case event.PlanUpdate:
-		if !data.IsTeamAtWork() || !t.teamAtWork { // between its start and its end, its progress says enough
+		if !phrase.IsTeamAtWork(data) || !t.teamAtWork { // between its start and its end, its progress says enough
 			t.err.plan(data)
 		}
-		t.teamAtWork = data.IsTeamAtWork()
+		t.teamAtWork = phrase.IsTeamAtWork(data)
 	case event.Recalled:
 		for _, item := range data.Items {
-			t.step("recalled", item.Line())
+			t.step("recalled", phrase.Recollection(item))
 		}
 		t.err.Indented(t.err.Warn, data.Note)
 	case event.CheckStart:
@@ -177,7 +178,7 @@ func (t *Transcript) Recall(data event.Data) {
 			t.out.Indented(t.out.Faint, "with "+text.Count(len(data.Images), "image"))
 		}
 	case event.AgentMessage:
-		if t.err.Indented(t.err.Faint, text.Abridge(data.Subtask+": "+data.Summary(), 2*MaxPreview)); data.Kind == event.Assigned {
+		if t.err.Indented(t.err.Faint, text.Abridge(data.Subtask+": "+phrase.Message(data), 2*MaxPreview)); data.Kind == event.Assigned {
 			t.err.Indented(t.err.Faint, "  its calls are in conversation "+data.Payload.Conversation)
 		}
 	case event.Feedback:
@@ -188,7 +189,7 @@ func (t *Transcript) Recall(data event.Data) {
 		t.out.Indented(t.out.Bad, data.Message)
 	case event.Done:
 		if data.Outcome != event.Completed {
-			t.out.Indented(t.out.Warn, event.Words(data.Outcome))
+			t.out.Indented(t.out.Warn, phrase.Status(data.Outcome))
 		}
 	}
 }

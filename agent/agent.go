@@ -32,6 +32,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/singleflight"
+
 	"jarvis/agent/internal/journal"
 	"jarvis/agent/learn"
 	"jarvis/agent/shadow"
@@ -71,8 +73,8 @@ type Agent struct {
 	learning     atomic.Int64 // the reviews and the background work that have not been learnt from yet
 	learnt       signal
 
-	restoring sync.Mutex // every operation on what is stored passes it first
-	restored  bool
+	restoring singleflight.Group // every operation on what is stored passes it first
+	restored  atomic.Bool
 
 	landing    sync.Mutex       // one landing at a time, since drafts may share a file
 	unfinished *journal.Landing // one that failed, and could not be taken back either; guarded by landing
@@ -82,13 +84,14 @@ type Agent struct {
 	editors       map[string]Editor
 	steps         steps
 	lastStep      int64
+	inherited     int64    // the last step of earlier daemons
 	problem       string   // why landings cannot go on
 	grants        []string // the approvals that hold for the workspace
 	findings      findings
 }
 
 // Open resumes the stored conversations with their pending drafts, and settles a landing that a crash cut short.
-// If the store is on a server that does not answer, that waits for the first operation that finds it back.
+// If the store is on a server that does not answer, it keeps trying in the background.
 func Open(ctx context.Context, o Options) (*Agent, error) {
 	a := &Agent{
 		workspace: o.Workspace, store: o.Store, logger: o.Logger, maxUndos: o.MaxUndos, maxExchange: o.MaxExchange,
@@ -99,7 +102,16 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 	a.shadows = shadow.NewPool(o.Shadows, a.changed.fire)
 	a.life, a.end = context.WithCancel(context.WithoutCancel(ctx))
 	restored := make(chan error, 1)
-	a.running.Go(func() { restored <- a.restore() })
+	a.running.Go(func() {
+		err := a.restore()
+		for restored <- err; err != nil && a.store.Shared(); err = a.restore() {
+			select {
+			case <-a.poll():
+			case <-a.life.Done():
+				return
+			}
+		}
+	})
 	select {
 	case err := <-restored:
 		if err != nil && !a.store.Shared() {
@@ -111,11 +123,17 @@ func Open(ctx context.Context, o Options) (*Agent, error) {
 	return a, nil
 }
 
-// restore takes up what the last daemon left, unless that is done.
+// restore takes up what the last daemon left, unless that is done. Callers that come together share one attempt.
 func (a *Agent) restore() error {
-	a.restoring.Lock()
-	defer a.restoring.Unlock()
-	if a.restored {
+	if a.restored.Load() {
+		return nil
+	}
+	_, err, _ := a.restoring.Do("", func() (any, error) { return nil, a.takeUp() })
+	return err
+}
+
+func (a *Agent) takeUp() error {
+	if a.restored.Load() { // by an attempt that ended just now
 		return nil
 	}
 	history, err := a.store.Steps(a.life)
@@ -128,6 +146,7 @@ func (a *Agent) restore() error {
 	}
 	a.mu.Lock()
 	a.steps, a.grants, a.lastStep = history, grants, slices.Max(append(steps(history).numbers(), 0))
+	a.inherited = a.lastStep
 	a.mu.Unlock()
 	if err := a.readStore(); err != nil {
 		return err
@@ -144,7 +163,8 @@ func (a *Agent) restore() error {
 		}
 	}
 	a.inBackground(func(ctx context.Context) { a.warn(a.library.Load(ctx)) })
-	a.restored = true
+	a.restored.Store(true)
+	a.changed.fire()
 	return nil
 }
 

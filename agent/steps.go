@@ -119,6 +119,9 @@ type Landings struct {
 
 // LandedAfter returns what landings and undos have changed since a step.
 func (a *Agent) LandedAfter(ctx context.Context, number int64) Landings {
+	a.mu.Lock()
+	number = max(number, a.inherited) // the store may have been out of reach when the caller began
+	a.mu.Unlock()
 	since := Landings{Renamed: map[string]string{}, Last: number}
 	for _, step := range a.history().where(func(s Step) bool { return isLanding(s) && s.Number > number }) {
 		since.Paths, since.Last = append(since.Paths, step.Paths...), step.Number

@@ -54,7 +54,7 @@ func (d *daemon) awaitLoss(ctx context.Context, socket string) {
 		return d.stopIfAdrift() || err != nil
 	}
 	// A folder that is held open gives no event of its own removal, so its parent is watched.
-	if err := watch.Until(ctx, lost, socket, d.place.Lock(), filepath.Dir(d.Root)); err != nil {
+	if err := watch.Until(ctx, lost, socket, d.place.Lock(), d.store.Path(), filepath.Dir(d.Root)); err != nil {
 		d.logger.Warn("cannot watch the socket and the workspace's folder", "error", err)
 		<-ctx.Done()
 	}

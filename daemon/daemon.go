@@ -50,7 +50,7 @@ type daemon struct {
 	servers *mcppool.Pool
 	store   store.Options
 	stop    context.CancelCauseFunc
-	anchors []anchor      // the lock, then the workspace
+	anchors []anchor      // the lock, the workspace, and a local store
 	visited chan struct{} // receives when a client comes or goes
 }
 
@@ -96,7 +96,12 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	defer stored.Close() //nolint:errcheck // every write was committed
+	defer stored.Close()                    //nolint:errcheck // every write was committed
+	if path := d.store.Path(); path != "" { // once it is deleted, writes to it would succeed and be lost
+		if err := d.anchor(path); err != nil {
+			return err
+		}
+	}
 	d.servers = mcppool.New(d.Root, d.Version, d.logger)
 	defer d.servers.Close()
 	d.agent, err = agent.Open(ctx, agent.Options{
@@ -111,7 +116,7 @@ func Run(ctx context.Context, options Options) error {
 	defer d.agent.Close()
 
 	return d.serve(ctx, &lsp.Server{
-		Workspace: workspace, Agent: d.agent, Host: d, Logger: d.logger, ViewDir: views,
+		Workspace: workspace, Agent: d.agent, Host: d, Logger: d.logger, ViewDir: views, Roll: lsp.OpenRoll(filepath.Join(d.place.State, "editors")),
 		Welcome: wire.Welcome{Version: d.Version, PID: os.Getpid(), FrameBytes: settings.Limits.FrameBytes},
 	})
 }

@@ -46,6 +46,16 @@ func TestItExitsWhenItsWorkspaceOrItsLockGoes(t *testing.T) {
 	}
 }
 
+func TestItExitsWhenItsStoreIsDeleted(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "")
+	Check(t, os.Remove(filepath.Join(place.Of(w.Root, w.Env).Data, "store.db")))
+	<-w.Exited
+	log, err := daemon.ReadLog(w.Root, w.Env)
+	Check(t, err)
+	Contains(t, string(log), "store.db was deleted")
+}
+
 func TestTheSocketComesBackWhenTheRuntimeFolderIsCleared(t *testing.T) {
 	t.Parallel()
 	w := Start(t, "")

@@ -36,6 +36,8 @@ var handlers = table(
 	request(protocol.MethodWorkspaceSymbol, (*session).workspaceSymbols),
 	request(protocol.MethodWorkspaceExecuteCommand, (*session).executeCommand),
 	notification(protocol.MethodWindowWorkDoneProgressCancel, (*session).cancelProgress),
+	notification(MethodClean, (*session).noteClean),
+	notification(MethodReplayed, (*session).noteReplayed),
 
 	method(wire.DaemonHello, (*session).greet),
 	method(wire.DaemonStatus, (*session).status),
@@ -138,6 +140,7 @@ func notification[P any](name string, handle func(*session, P)) route {
 func (s *session) dispatch(ctx context.Context, message *jsonrpc2.Request) (any, error) {
 	if message.IsCall() {
 		jsonrpc2.Async(ctx)
+		s.awaitEditors(message.Method())
 	}
 	handle := handlers[message.Method()]
 	if handle == nil {

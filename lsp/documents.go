@@ -38,6 +38,7 @@ func (s *session) setDocument(path string, d *document) {
 func (s *session) replaceDocument(path string, d *document) {
 	if d == nil {
 		delete(s.documents, path)
+		delete(s.typed, path)
 	} else {
 		s.documents[path], s.lastPath = d, path
 	}
@@ -73,10 +74,17 @@ func (s *session) didChange(params didChangeParams) {
 			expected.shown = content == expected.text || content == expected.text+text.Ending(content)
 		}
 	}
+	d := &document{old.uri, params.TextDocument.Version, content, old.written, old.opened}
 	if content != old.text {
-		s.Workspace.EditBuffer(s.id, path, content)
+		s.cover(path, d)
 	}
-	s.replaceDocument(path, &document{old.uri, params.TextDocument.Version, content, old.written, old.opened})
+	s.replaceDocument(path, d)
+}
+
+// cover gives the index a document's text as unsaved typing. The caller holds s.mu.
+func (s *session) cover(path string, d *document) {
+	s.Workspace.EditBuffer(s.id, path, d.text)
+	s.typed[path] = d
 }
 
 func (s *session) didSave(params protocol.DidSaveTextDocumentParams) {
@@ -107,7 +115,7 @@ func (s *session) revealUnsaved(ctx context.Context, path string) error {
 	s.mu.Lock() // so that a later change reaches the index after this one
 	defer s.mu.Unlock()
 	if d := s.documents[path]; d != nil && snapshot.Editor(path) == "" && d.written.Equal(written) && !text.LoadedFrom(d.text, known) {
-		s.Workspace.EditBuffer(s.id, path, d.text)
+		s.cover(path, d)
 	}
 	return nil
 }
@@ -115,7 +123,9 @@ func (s *session) revealUnsaved(ctx context.Context, path string) error {
 // noteDirty takes an editor's word that a document has unsaved typing, which LSP has no way to say.
 func (s *session) noteDirty(params wire.Buffer) {
 	if path, d := s.opened(uri.URI(params.URI)); d != nil {
-		s.Workspace.EditBuffer(s.id, path, d.text)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.cover(path, d)
 	}
 }
 

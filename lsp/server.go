@@ -14,6 +14,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -46,24 +47,27 @@ type Server struct {
 	Host      Host
 	Logger    *slog.Logger
 	Welcome   wire.Welcome
+	Roll      *Roll
 	ViewDir   string // for the plans, diffs and answers that editors are asked to open
 }
 
 // A session is one connection.
 type session struct {
 	*Server
-	id      string
-	conn    jsonrpc2.Conn
-	life    context.Context
-	end     context.CancelFunc
-	running sync.WaitGroup
-	redraw  chan struct{}
-	detach  func() // set once the client is an editor
+	id       string
+	conn     jsonrpc2.Conn
+	life     context.Context
+	end      context.CancelFunc
+	running  sync.WaitGroup
+	redraw   chan struct{}
+	detach   func()      // set once the client is an editor
+	replayed atomic.Bool // it is on the roll
 
 	mu        sync.Mutex // guards the fields below
 	hello     wire.Hello
 	client    client
 	documents map[string]*document // by path
+	typed     map[string]*document // by path, the version that was last given to the index as dirty
 	arrivals  map[string]*arrival  // by path
 	edited    chan struct{}        // closed at the next change to a document
 	lastPath  string               // the document that was touched last
@@ -76,7 +80,7 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	c := &session{
 		Server: s, id: rand.Text(), redraw: make(chan struct{}, 1),
 		documents: map[string]*document{}, arrivals: map[string]*arrival{}, edited: make(chan struct{}),
-		reported: map[string][]tool.Diagnostic{},
+		typed: map[string]*document{}, reported: map[string][]tool.Diagnostic{},
 	}
 	c.life, c.end = context.WithCancel(ctx)
 	c.conn = rpc.Accept(hangUp{stream, c.end}, s.Welcome.FrameBytes)
@@ -96,6 +100,9 @@ func (s *Server) Serve(ctx context.Context, stream net.Conn) {
 	}
 	for path := range c.documents {
 		s.Workspace.ReleaseBuffer(c.id, path)
+	}
+	if c.replayed.Load() && ctx.Err() == nil { // else it is the daemon that goes
+		s.Roll.add(-1)
 	}
 	if c.detach != nil {
 		c.detach()

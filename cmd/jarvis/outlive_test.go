@@ -16,6 +16,7 @@ import (
 	"jarvis/agent/model/modeltest"
 	"jarvis/daemon/daemontest"
 	. "jarvis/index/testkit"
+	"jarvis/lsp"
 	"jarvis/lsp/wire"
 )
 
@@ -23,6 +24,7 @@ import (
 type lspProcess struct {
 	io.Reader
 	io.WriteCloser
+	pid    int
 	stderr strings.Builder
 	exited chan int // receives its exit code
 }
@@ -34,6 +36,7 @@ func (s shell) startLSP() *lspProcess {
 	var err error
 	p.WriteCloser, err = cmd.StdinPipe()
 	Check(s.T, errors.Join(err, cmd.Start()))
+	p.pid = cmd.Process.Pid
 	done := make(chan struct{})
 	go func() {
 		p.exited <- exitCode(cmd.Wait())
@@ -100,6 +103,62 @@ func TestAnEditorOutlivesItsDaemon(t *testing.T) {
 	Contains(t, s.Model.Last().Results()[0], "said a linter")
 }
 
+func TestABufferThatIsOnlyBehindTheDiskStaysCleanAfterARestart(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- untouched.py --\na = 1\n-- caught up.py --\nb = 1\n", modeltest.Say("one"), modeltest.Say("two"))
+	e := s.editor()
+	e.Open("untouched.py")
+	e.Open("caught up.py")
+	e.Type("caught up.py", 1, 0, "c = 1\n")
+	e.Settle()
+	Write(t, s.Root, "caught up.py", e.Buffer("caught up.py"))
+	e.Await("the save to be seen", func(s daemontest.Screen) bool { return s.Notices[lsp.MethodClean] != "" })
+	for _, path := range []string{"untouched.py", "caught up.py"} {
+		Write(t, s.Root, path, "newer = 1\n")
+	}
+	s.jarvis("stop")
+	awaitNotices(e, "was restarted", 1)
+	for _, path := range []string{"untouched.py", "caught up.py"} {
+		var turn wire.Turn
+		Check(t, e.Call(string(wire.TurnStart), wire.TurnParams{Prompt: "look", Focus: &wire.Focus{Path: path}}, &turn))
+		s.Connect().Finish(turn)
+		Contains(t, s.Model.Last().Text(), "newer = 1")
+	}
+	Equal(t, editorStatus(t, e).Unsaved, nil)
+}
+
+func TestABufferPastTheLimitIsLeftOutOfTheReplay(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- grown.txt --\n\n-- small.txt --\n\n")
+	Write(t, s.Home, ".config/jarvis/config.toml", "[limits]\nframe_bytes = 100_000\n")
+	e := s.editor()
+	e.Open("grown.txt")
+	e.Open("small.txt")
+	for _, path := range []string{"grown.txt", "grown.txt", "small.txt"} {
+		e.Type(path, 0, 0, strings.Repeat("x", 60_000))
+	}
+	e.Settle()
+	s.killDaemon()
+	awaitNotices(e, "grown.txt is over [limits].frame_bytes", 1)
+	Equal(t, editorStatus(t, e).Unsaved, []string{"small.txt"})
+}
+
+func TestARolledBackProgramIsNotReplacedForEver(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "")
+	base := slices.Clip(s.Env)
+	s.Env = append(base, "TEST_VERSION=2.0.0") //nolint:gocritic // base is clipped
+	process := s.startLSP()
+	e := s.OpenEditorOn(process, daemontest.Object{})
+	Check(t, syscall.Kill(process.pid, syscall.SIGSTOP))
+	s.jarvis("stop")
+	s.Env = append(base, "TEST_VERSION=1.0.0") //nolint:gocritic // base is clipped
+	older := s.status().Daemon
+	Check(t, syscall.Kill(process.pid, syscall.SIGCONT))
+	awaitNotices(e, "restarted as version", 1)
+	Equal(t, editorStatus(t, e).Daemon.PID, older.PID)
+}
+
 func TestWhatADeadDaemonLeftHalfDoneIsSettled(t *testing.T) {
 	t.Parallel()
 	s := newShell(t, "-- a.py --\nold = 1\n", modeltest.Use("fs.edit", modeltest.Args{"path": "a.py", "old_string": "old", "new_string": "new"}), modeltest.Say("done"),
@@ -150,9 +209,9 @@ func TestAnUpgradeKeepsEditorsConnected(t *testing.T) {
 	e.Type("a.py", 0, 0, "def unsaved(): ...\n")
 	e.Settle()
 	s.Env = append(base, "TEST_VERSION=1.1.0") //nolint:gocritic // base is clipped
-	Equal(t, s.status().Daemon.Version, "1.1.0")
+	first := s.status()                        // which waits for the editor
+	Equal(t, []any{first.Daemon.Version, first.Unsaved}, []any{"1.1.0", []string{"a.py"}})
 	awaitNotices(e, "restarted as version 1.1.0", 1)
-	Equal(t, editorStatus(t, e).Unsaved, []string{"a.py"})
 }
 
 func TestAnEditorWaitsOutADaemonThatCannotStart(t *testing.T) {

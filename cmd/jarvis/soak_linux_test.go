@@ -52,6 +52,11 @@ func TestSoak(t *testing.T) {
 	stored := store()
 	gauges := []*gauge{
 		{name: "memory, KiB", share: 0.1, read: func() int64 { return s.status().Daemon.RSSBytes >> 10 }},
+		{name: "jarvis lsp, KiB", share: 0.1, read: func() (resident int64) {
+			_, err := fmt.Sscan(Read(t, "/proc", fmt.Sprint(s.lsp.pid, "/statm")), new(int), &resident)
+			Check(t, err)
+			return resident * int64(os.Getpagesize()) >> 10
+		}},
 		{name: "goroutines", slack: 2, read: func() int64 { return s.goroutines(pid) }},
 		{name: "descriptors", slack: 2, read: func() int64 {
 			open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
@@ -93,6 +98,7 @@ func TestSoak(t *testing.T) {
 
 type soak struct {
 	shell
+	lsp    *lspProcess
 	editor *daemontest.Editor
 	random *rand.Rand
 	files  []string
@@ -118,16 +124,16 @@ func newSoak(t *testing.T) *soak {
 		Write(t, s.Root, some[0], Read(t, s.Root, some[0])+"\nfunc onTheOtherBranch() {}\n")
 	}
 	Commit(t, s.Root)
-	s.editor = s.shell.editor()
+	s.lsp = s.startLSP()
+	s.editor = s.OpenEditorOn(s.lsp, daemontest.Object{"window": daemontest.Object{"workDoneProgress": true}})
 	s.jarvis("status", "--wait")
 	return s
 }
 
 func (s *soak) round() {
 	s.rounds++
-	if s.rounds%50 == 0 {
-		s.editor.Close()
-		s.editor = s.shell.editor()
+	if s.rounds%10 == 0 {
+		defer s.shell.editor().Close() // one that comes and goes
 	}
 	e, picked := s.editor, s.random.Perm(len(s.files))
 	typed, other, prompt := s.files[picked[0]], s.files[picked[1]], fmt.Sprintf("mark %s in round %d.", s.files[picked[0]], s.rounds)

@@ -17,6 +17,7 @@ import (
 
 	"jarvis/daemon/internal/dial"
 	"jarvis/index/testkit"
+	"jarvis/lsp"
 	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
@@ -206,7 +207,7 @@ func (e *Editor) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 		err := protocol.Unmarshal(request.Params(), &published)
 		e.Update(func(s *Screen) { s.Diagnostics[pathOf(params.URI)] = published.Diagnostics })
 		return nil, err
-	case string(wire.OverviewChanged), string(wire.TurnBegan), string(wire.FilesLanded):
+	case string(wire.OverviewChanged), string(wire.TurnBegan), string(wire.FilesLanded), lsp.MethodClean:
 		e.Update(func(s *Screen) { s.Notices[strings.Clone(request.Method())] = string(request.Params()) }) // the library reuses its bytes
 	case "window/showMessage":
 		e.Update(func(s *Screen) { s.Messages = append(s.Messages, params.Message) })

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -12,15 +13,18 @@ import (
 	"go.lsp.dev/uri"
 
 	"jarvis/lsp"
+	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
 
 // documents follows what an editor has open, so that a new daemon can be told.
 type documents struct {
 	encoding lsp.Encoding
-	open     map[string]*document        // by path
-	reports  map[string]jsonrpc2.Message // by URI, the latest diagnostics of the editor's other tools
-	edits    int
+
+	mu      sync.Mutex
+	open    map[string]*document        // by path
+	reports map[string]jsonrpc2.Message // by URI, the latest diagnostics of the editor's other tools
+	edits   int
 }
 
 type document struct {
@@ -39,6 +43,7 @@ func (ds *documents) note(n *jsonrpc2.Notification) {
 		TextDocument   protocol.TextDocumentItem `json:"textDocument"`
 		ContentChanges []lsp.Change              `json:"contentChanges"`
 		URI            uri.URI                   `json:"uri"`
+		Version        int32                     `json:"version"`
 		Diagnostics    []struct{}                `json:"diagnostics"`
 	}
 	if protocol.Unmarshal(n.Params(), &params) != nil { // the daemon drops it too
@@ -49,6 +54,8 @@ func (ds *documents) note(n *jsonrpc2.Notification) {
 		return
 	}
 	path := address.FsPath()
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
 	switch d, method := ds.open[path], n.Method(); {
 	case method == string(wire.DiagnosticsReport):
 		if delete(ds.reports, path); len(params.Diagnostics) > 0 {
@@ -67,6 +74,8 @@ func (ds *documents) note(n *jsonrpc2.Notification) {
 		d.Version, d.edited, d.dirty = params.TextDocument.Version, ds.edits, (d.dirty || d.Text != before) && !holds(path, d.Text)
 	case method == string(wire.BufferDirty):
 		d.dirty = true
+	case method == lsp.MethodClean && params.Version == d.Version:
+		d.dirty = false
 	case method == protocol.MethodTextDocumentDidSave:
 		if now := written(path); !now.Equal(d.written) { // Neovim also says this after writing a copy somewhere else
 			d.dirty, d.written = false, now
@@ -76,16 +85,26 @@ func (ds *documents) note(n *jsonrpc2.Notification) {
 	}
 }
 
-// replay returns the messages that bring an initialized daemon up to date. The document edited last comes last.
-func (ds *documents) replay() []jsonrpc2.Message {
-	messages := []jsonrpc2.Message{notification(protocol.MethodInitialized, wire.None{})}
+// replay returns the messages that bring an initialized daemon up to date, and the files that would not fit in a frame.
+// The document edited last comes last.
+func (ds *documents) replay(frameBytes int) (messages []jsonrpc2.Message, tooLarge []string) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	messages = append(messages, notification(protocol.MethodInitialized, wire.None{}))
 	for _, d := range slices.SortedFunc(maps.Values(ds.open), func(a, b *document) int { return a.edited - b.edited }) {
-		messages = append(messages, notification(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{TextDocument: d.TextDocumentItem}))
-		if d.dirty {
-			messages = append(messages, notification(string(wire.BufferDirty), wire.Buffer{URI: string(d.URI)}))
+		opening := notification(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{TextDocument: d.TextDocumentItem})
+		switch path := d.URI.FsPath(); {
+		case len(opening.Params())+rpc.EnvelopeBytes > frameBytes:
+			tooLarge = append(tooLarge, path)
+		case d.dirty:
+			messages = append(messages, opening, notification(string(wire.BufferDirty), wire.Buffer{URI: string(d.URI)}))
+		case !written(path).Equal(d.written): // the editor may not have reloaded it
+			messages = append(messages, opening, notification(lsp.MethodClean, map[string]any{"uri": d.URI, "version": d.Version}))
+		default:
+			messages = append(messages, opening)
 		}
 	}
-	return slices.AppendSeq(messages, maps.Values(ds.reports))
+	return slices.AppendSeq(messages, maps.Values(ds.reports)), tooLarge
 }
 
 func written(path string) time.Time {

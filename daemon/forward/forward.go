@@ -95,6 +95,8 @@ func (r *relay) begin(ctx context.Context, f Forwarder) (_ *link, err error) {
 	daemon, answer, err := r.connect(ctx)
 	if err == nil {
 		r.editor.Limit = cmp.Or(daemon.FrameBytes, rpc.DefaultFrameBytes)
+		r.dialer.Hello.Version = "" // the installed program may be rolled back, and replacing its daemon would never end
+		daemon.send(ctx, notification(lsp.MethodReplayed, wire.None{}))
 		r.tell(ctx, answer)
 	}
 	return daemon, err
@@ -156,7 +158,11 @@ func (r *relay) revive(ctx context.Context, pause time.Duration) (*link, time.Du
 		}
 		daemon, _, err := r.connect(ctx)
 		if err == nil {
-			daemon.send(ctx, r.documents.replay()...)
+			messages, tooLarge := r.documents.replay(cmp.Or(daemon.FrameBytes, rpc.DefaultFrameBytes))
+			for _, path := range tooLarge {
+				r.say(ctx, protocol.MessageTypeWarning, path+" is over [limits].frame_bytes, so it is read from the disk; raise that, and run `jarvis stop`")
+			}
+			daemon.send(ctx, append(messages, notification(lsp.MethodReplayed, wire.None{}))...)
 			daemon.send(ctx, r.unsettled.repeat()...)
 			return daemon, pause
 		}
@@ -209,7 +215,7 @@ func (r *relay) say(ctx context.Context, kind protocol.MessageType, message stri
 	r.tell(ctx, notification(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: "Jarvis: " + message}))
 }
 
-func notification(method string, params any) jsonrpc2.Message {
+func notification(method string, params any) *jsonrpc2.Notification {
 	encoded, _ := protocol.Marshal(params) // plain values always encode
 	return jsonrpc2.NewNotification(method, encoded)
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 
+	"jarvis/lsp"
 	"jarvis/lsp/rpc"
 	"jarvis/lsp/wire"
 )
@@ -53,7 +54,11 @@ func (r *relay) carry(ctx context.Context, daemon *link) {
 			message, _, err := daemon.Read(ctx)
 			if err != nil {
 				return
-			} else if message = r.unsettled.fromDaemon(message); message != nil {
+			}
+			if clean, ok := message.(*jsonrpc2.Notification); ok && clean.Method() == lsp.MethodClean {
+				r.documents.note(clean)
+			}
+			if message = r.unsettled.fromDaemon(message); message != nil {
 				r.tell(ctx, message)
 			}
 		}

@@ -51,7 +51,7 @@ func (o Options) open(ctx context.Context) (Store, error) {
 	isLocal := scheme == "sqlite" || scheme == "json"
 	switch {
 	case o.URL == "":
-		return openSQLite(ctx, o, filepath.Join(o.DataDir, "store.db"))
+		return openSQLite(ctx, o, o.Path())
 	case o.URL == "sqlite::memory:":
 		return openMemory(ctx, o)
 	case isLocal && strings.HasPrefix(path, "~"):
@@ -59,9 +59,9 @@ func (o Options) open(ctx context.Context) (Store, error) {
 	case isLocal && regexp.MustCompile(`\?\w`).MatchString(path):
 		return nil, errors.New("a " + scheme + " address takes no options; remove the ? and what follows from " + setting)
 	case scheme == "sqlite" && path != "":
-		return openSQLite(ctx, o, o.resolve(path))
+		return openSQLite(ctx, o, o.Path())
 	case scheme == "json" && path != "":
-		return openFolder(o, o.resolve(path))
+		return openFolder(o, o.Path())
 	case scheme == "postgres", scheme == "postgresql":
 		return openPostgres(ctx, o)
 	case scheme == "mysql":
@@ -72,11 +72,18 @@ func (o Options) open(ctx context.Context) (Store, error) {
 
 const setting = "JARVIS_DB_URL or [persistence].url"
 
-func (o Options) resolve(path string) string {
-	if filepath.IsAbs(path) {
+// Path returns the file or folder of a store on this machine's disk, or "".
+func (o Options) Path() string {
+	switch scheme, path, _ := strings.Cut(o.URL, "://"); {
+	case o.URL == "":
+		return filepath.Join(o.DataDir, "store.db")
+	case scheme != "sqlite" && scheme != "json":
+		return ""
+	case filepath.IsAbs(path):
 		return path
+	default:
+		return filepath.Join(o.Root, path)
 	}
-	return filepath.Join(o.Root, path)
 }
 
 // digest stands for a text of any length and content in a key or a file's name.

@@ -14,7 +14,9 @@ func Until(ctx context.Context, done func() bool, paths ...string) error {
 	}
 	defer watcher.Close() //nolint:errcheck // nothing was written
 	for _, path := range paths {
-		_ = watcher.Add(path) // it may have gone already, which done sees
+		if path != "" {
+			_ = watcher.Add(path) // it may have gone already, which done sees
+		}
 	}
 	for ctx.Err() == nil && !done() {
 		select {

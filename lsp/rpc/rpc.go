@@ -16,6 +16,9 @@ import (
 // NoLimit is for reading from the daemon, which bounds its own answers.
 const NoLimit = math.MaxInt32
 
+// EnvelopeBytes is room in a frame for the version, the id and the method.
+const EnvelopeBytes = 128
+
 // Accept returns the daemon's end of a connection. The protocol package's own
 // connection would handle notifications out of order.
 func Accept(conn io.ReadWriteCloser, limit int) jsonrpc2.Conn {
@@ -38,9 +41,8 @@ func Call[P, R any](ctx context.Context, conn jsonrpc2.Conn, method wire.Method[
 type codec struct{ limit int }
 
 func (c codec) Marshal(v any) ([]byte, error) {
-	const envelope = 128 // for the version, the id and the method
 	encoded, err := protocol.Marshal(v)
-	if length := len(encoded) + envelope; length > c.limit {
+	if length := len(encoded) + EnvelopeBytes; length > c.limit {
 		data, _ := protocol.Marshal(wire.Refusal{Kind: wire.TooLarge})
 		return nil, &jsonrpc2.Error{Code: wire.CodeRefused, Message: tooLarge(uint64(length), c.limit), Data: data}
 	}

@@ -29,7 +29,9 @@ func (l *Line) Client(ctx context.Context) (_ *client.Client, err error) {
 			return l.current, nil
 		}
 	}
-	l.current, err = client.Connect(ctx, l.Options)
+	if l.current, err = client.Connect(ctx, l.Options); err == nil {
+		l.Options.Version = "" // the installed program may be rolled back, and replacing its daemon would never end
+	}
 	return l.current, err
 }
 

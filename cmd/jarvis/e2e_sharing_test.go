@@ -91,6 +91,7 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	loseTheStore(t, there, server.Stop, server.Start, remedy)
 
 	// A daemon that starts without its server searches all the same, and finds its history when that is back.
+	daemontest.Must(there.Connect(), wire.DocumentImport, wire.Document{Content: []byte("--- /dev/null\n+++ b/new.py\n@@\n+x = 1\n")})
 	there.jarvis("stop")
 	server.Stop()
 	Contains(t, there.jarvis("grep", "total"), "cart.py")
@@ -100,7 +101,12 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	daemontest.Refused(second, wire.LandingUndo, wire.UndoParams{}, remedy)
 	daemontest.Refused(second, wire.GrantsList, wire.None{}, remedy)
 	daemontest.Refused(second, wire.EventsRead, turn, remedy)
+	there.EditorOptions = daemontest.Object{"draws": true}
+	e := there.OpenEditor(daemontest.Object{})
 	server.Start()
+	e.Await("the pending hunk, and no news of old landings", func(s daemontest.Screen) bool {
+		return strings.Contains(s.Notices[string(wire.OverviewChanged)], "new.py") && s.Notices[string(wire.FilesLanded)] == ""
+	})
 	daemontest.Must(second, wire.LandingUndo, wire.UndoParams{})
 	Equal(t, Read(t, there.Root, "cart.py"), "total = 0\n")
 }

@@ -106,12 +106,13 @@ func (r *relay) begin(ctx context.Context, f Forwarder) (_ *link, err error) {
 func (r *relay) listen(ctx context.Context) error {
 	for {
 		message, _, err := r.editor.Read(ctx)
-		if errors.Is(err, rpc.ErrBroken) {
+		switch {
+		case errors.Is(err, rpc.ErrBroken):
 			r.say(ctx, protocol.MessageTypeError, "the editor sent "+err.Error())
 			return fmt.Errorf("the editor sent %w", err)
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if methodOf(message) == protocol.MethodExit {
+		case methodOf(message) == protocol.MethodExit:
 			return errExit
 		}
 		select {

@@ -39,11 +39,12 @@ func (k *Checker) compare(ctx context.Context, c check.Check, failed *event.Chec
 		failed.Failures[i].Already = slices.ContainsFunc(earlier.Failures, func(old event.Failure) bool { return KeyOf(old) == KeyOf(f) })
 		all = all && failed.Failures[i].Already
 	}
-	if all && check.NeverBegan(failed.Output) {
+	switch {
+	case all && check.NeverBegan(failed.Output):
 		failed.Status, failed.Note = event.NotChecked, "no test ran, since some do not load, with or without the changes; install the project and its dependencies, or set [verify].commands"
-	} else if all {
+	case all:
 		failed.Status = event.AlreadyFailing
-	} else if len(failed.Failures) == 0 {
+	case len(failed.Failures) == 0:
 		failed.Note = strings.TrimSpace(failed.Note + " It also fails without the changes, with other output.")
 	}
 	return nil

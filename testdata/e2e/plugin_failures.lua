@@ -32,7 +32,9 @@ assert(vim.uv.kill(vim.json.decode(Editor.jarvis("status", "--json")).daemon.pid
 says_only(nvim, "the daemon stopped, and was restarted")
 nvim:press(" typing<Esc>")
 nvim:sees("# still typing")
-assert(Editor.jarvis("grep", "still typing"):find("cart.py:1"))
+nvim:await("the typing to be searchable", function() -- Neovim holds changes back briefly
+  return Editor.jarvis("grep", "still typing"):find("cart.py:1") ~= nil
+end)
 nvim:press(":lua vim.lsp.get_clients()[1].rpc.terminate()<CR>")
 nvim:sees("Jarvis: offline")
 nvim:press(":Jarvis status<CR>")

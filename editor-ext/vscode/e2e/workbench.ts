@@ -19,6 +19,7 @@ configure("Machine", {});
 configure("User", {
   "files.autoSave": "off",
   "workbench.startupEditor": "none",
+  "workbench.quickOpen.closeOnFocusLost": false, // a webview takes the focus on a timer, by when the next command is being typed
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "window.autoDetectColorScheme": true,

@@ -29,6 +29,9 @@ func Consequences(ctx context.Context, before *index.Snapshot, edit draft.Draft)
 	after := edit.Over(before)
 	var faults, callers []string
 	for _, f := range edit {
+		if isHarmless(before, f) {
+			continue
+		}
 		added := addedFaults(before, after, f)
 		if faults = append(faults, added...); len(added) > 0 || len(callers) >= maxSignatures {
 			continue // the outline of a broken file misleads

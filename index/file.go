@@ -17,7 +17,8 @@ import (
 type file struct {
 	digest   atomic.Pointer[digest]
 	parsed   atomic.Pointer[parsed]
-	language *syntax.Language // nil if it has none
+	gist     atomic.Pointer[string] // of a manifest that most queries need
+	language *syntax.Language       // nil if it has none
 	path     string
 
 	// A file on disk has a stamp, and its text is read when needed.

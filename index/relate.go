@@ -49,7 +49,7 @@ func (s *Snapshot) Locate(ctx context.Context, task string, limit int) ([]rank.H
 		return nil
 	})
 	defer s.workspace.backlog.hold()()
-	var documents []rank.Document
+	documents := make([]rank.Document, 0, s.disk.count+len(s.covers))
 	for f := range s.files() {
 		if d := f.digest.Load(); d != nil && len(d.terms) > 0 {
 			documents = append(documents, rank.Document{Path: f.path, Terms: d.terms})

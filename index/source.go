@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"jarvis/index/graph"
 	"jarvis/index/internal/search"
@@ -30,6 +29,18 @@ func (s source) File(path string) graph.File {
 	return graph.File{}
 }
 
+func (s source) Gist(path string, derive func() string) string {
+	f := s.listed(path)
+	if f != nil && f.gist.Load() != nil {
+		return *f.gist.Load()
+	}
+	gist := derive()
+	if f != nil && gist != "" {
+		f.gist.Store(&gist)
+	}
+	return gist
+}
+
 func (s source) Has(path string) bool { return s.listed(path) != nil }
 
 func (s source) Folder(dir string) ([]string, bool) {
@@ -42,15 +53,7 @@ func (s source) Folder(dir string) ([]string, bool) {
 }
 
 func (s source) Named(base string) []string {
-	paths := slices.Collect(maps.Keys(s.covers))
-	s.disk.walk(func(dir *folder) bool {
-		// The names in one folder all start alike, so they can be searched by their ends.
-		start := len(dir.path) + min(len(dir.path), 1)
-		if i, ok := slices.BinarySearchFunc(dir.files, base, func(f *file, base string) int { return strings.Compare(f.path[start:], base) }); ok {
-			paths = append(paths, dir.files[i].path)
-		}
-		return true
-	})
+	paths := append(slices.Collect(maps.Keys(s.covers)), s.disk.named(base)...)
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(name string) bool { return path.Base(name) != base || !s.Has(name) })
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"jarvis/index/internal/ignore"
@@ -19,6 +20,7 @@ type folder struct {
 	count      int // files here and below
 	unreadable bool
 	sum        atomic.Uint64 // see fingerprint; 0 until it is asked for
+	byName     sync.Map      // see named
 }
 
 // An unlisted entry is a link, or is ignored. No query sees it, but a copy of the workspace needs it.
@@ -110,4 +112,21 @@ func put[T any](items []*T, at int, found bool, item *T) []*T {
 		return slices.Insert(items, at, item)
 	}
 	return items
+}
+
+// named returns the files at or below f that have a name. Most queries ask for the same few, such as go.mod.
+func (f *folder) named(base string) (paths []string) {
+	if known, ok := f.byName.Load(base); ok {
+		return known.([]string)
+	}
+	f.walk(func(dir *folder) bool {
+		// The names in one folder all start alike, so they can be searched by their ends.
+		start := len(dir.path) + min(len(dir.path), 1)
+		if i, ok := slices.BinarySearchFunc(dir.files, base, func(f *file, base string) int { return strings.Compare(f.path[start:], base) }); ok {
+			paths = append(paths, dir.files[i].path)
+		}
+		return true
+	})
+	f.byName.Store(base, paths)
+	return paths
 }

@@ -204,10 +204,30 @@ func (o *overlay) touched(_ context.Context, snapshot *index.Snapshot) ([]index.
 		if found = append(found, e); e.Ignored && entry.IsDir() {
 			return fs.SkipDir
 		}
-		forEachIn(o.pool.Root, name, lost)
+		var present map[string]bool // one listing costs far less than a look at each name
+		if entry.IsDir() {
+			present = listing(merged, name)
+		}
+		forEachIn(o.pool.Root, name, func(below string) {
+			if !present[filepath.Base(below)] {
+				lost(below)
+			}
+		})
 		return nil
 	})
 	return found, err
+}
+
+func listing(root *os.Root, dir string) map[string]bool {
+	present := map[string]bool{}
+	if folder, err := root.Open(dir); err == nil {
+		names, _ := folder.Readdirnames(0)
+		for _, name := range names {
+			present[name] = true
+		}
+		_ = folder.Close()
+	}
+	return present
 }
 
 // forEachIn visits the entries of a path of the workspace, if that is a folder.

@@ -15,7 +15,7 @@ type goModule struct{ dir, path string }
 
 func (g *Graph) goModuleAt(manifest string) goModule {
 	return memo(g, memoKey{"go.mod", manifest, ""}, func() goModule {
-		return goModule{folderOf(manifest), readManifest(g, manifest, fromGoMod)}
+		return goModule{folderOf(manifest), g.source.Gist(manifest, func() string { return readManifest(g, manifest, fromGoMod) })}
 	})
 }
 
@@ -42,7 +42,10 @@ func (golang) open(g *Graph, from File, imported syntax.Import) meaning {
 		}
 		// A go.work file or a replace line can only point at a module that is here, so all of them count.
 		for _, other := range memo(g, memoKey{"go.mod files", "", ""}, func() []string { return g.source.Named("go.mod") }) {
-			if dir, ok := g.goModuleAt(other).folder(imported.Module); ok && !strings.Contains(other, "testdata/") {
+			if strings.Contains(other, "testdata/") {
+				continue
+			}
+			if dir, ok := g.goModuleAt(other).folder(imported.Module); ok {
 				places = append(places, dir)
 			}
 		}

@@ -63,6 +63,8 @@ type Source interface {
 	File(path string) File
 	Has(path string) bool
 	Read(path string) (string, error)
+	// Gist returns what derive says of a file. Unless that is "", it is asked once for each version of the file.
+	Gist(path string, derive func() string) string
 	// Folder returns the files directly in a folder, and whether the folder exists.
 	Folder(dir string) ([]string, bool)
 	// Named returns the files with a base name.

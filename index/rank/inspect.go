@@ -2,9 +2,11 @@ package rank
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 
 	"jarvis/index/graph"
+	"jarvis/index/internal/spread"
 	"jarvis/index/syntax"
 )
 
@@ -16,10 +18,13 @@ const (
 // inspect parses and reads the candidates, for the signals that terms cannot give.
 func (q *query) inspect(source graph.Source, candidates []candidate) {
 	defined, definers := make([][]int, len(candidates)), make([]int, len(q.terms))
-	for i := range candidates {
+	readings := make([]*reading, len(candidates))
+	spread.Each(len(candidates), runtime.GOMAXPROCS(0), func(i int) {
+		text, _ := source.Read(candidates[i].Path) // one that has just gone matches nothing
+		readings[i] = q.read(text[:min(len(text), maxRead)])
+	})
+	for i, r := range readings {
 		c := &candidates[i]
-		text, _ := source.Read(c.Path) // one that has just gone matches nothing
-		r := q.read(text[:min(len(text), maxRead)])
 		c.signals[byPhrases] = r.phrases
 		if f := source.File(c.Path); f.Facts != nil && f.SymbolCount() > 0 {
 			defined[i] = q.inspectSymbols(c, f, r)

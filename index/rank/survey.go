@@ -3,6 +3,9 @@ package rank
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
+
+	"jarvis/index/internal/spread"
 )
 
 // A match is an entry of a document's terms, with its word's place in the query.
@@ -14,13 +17,19 @@ type match struct {
 // survey weighs the query's terms, and returns the documents that match it or are named, with the signals that terms can give.
 func (q *query) survey(documents []Document, named map[int]float64) []candidate {
 	matches, total := make([][]match, len(documents)), 0
-	var found []match
-	for i, d := range documents {
-		if cap(found)-len(found) < len(q.terms) { // growing one list would copy it again and again
-			found = make([]match, 0, 4096+4*len(q.terms))
+	const batch = 1024
+	spread.Each((len(documents)+batch-1)/batch, runtime.GOMAXPROCS(0), func(n int) {
+		var found []match
+		for i := n * batch; i < min((n+1)*batch, len(documents)); i++ {
+			if cap(found)-len(found) < len(q.terms) { // growing one list would copy it again and again
+				found = make([]match, 0, 4096+4*len(q.terms))
+			}
+			found = q.match(found[len(found):], documents[i].Terms)
+			matches[i] = found
 		}
-		found = q.match(found[len(found):], d.Terms)
-		matches[i], total = found, total+d.Terms.length()
+	})
+	for _, d := range documents {
+		total += d.Terms.length()
 	}
 	q.weigh(matches)
 	priors := q.priors()

@@ -4,9 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
-var useToken = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|[\pL\pN_#$]+|[{},*\n]`)
+var useToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|[\pL\pN_#$]+|[{},*\n]`) })
 
 // expandUseTree flattens the argument of Rust's use, such as a::{b, c::*, d as e}.
 // It nests to any depth, which a query cannot follow.
@@ -29,7 +30,7 @@ func (o *outline) expandUseTree(tree string, line int) []Import {
 		}
 		path, current, renaming = slices.Clip(path[:open[len(open)-1]]), Import{}, false
 	}
-	for _, token := range useToken.FindAllString(tree, -1) {
+	for _, token := range useToken().FindAllString(tree, -1) {
 		switch {
 		case token[0] == '/' || token == "\n":
 			line += strings.Count(token, "\n")

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"jarvis/agent/event"
+	"jarvis/agent/internal/lazy"
 	"jarvis/agent/model"
 )
 
@@ -89,11 +90,11 @@ func mendSample(results []string) model.Reply {
 	return model.Reply{Content: "Total now adds up price times quantity."}
 }
 
-var word = regexp.MustCompile(`[\pL_][\pL\pN_]{2,}(\.[\pL_][\pL\pN_]*)*`)
+var word = lazy.Pattern(`[\pL_][\pL\pN_]{2,}(\.[\pL_][\pL\pN_]*)*`)
 
 func lookUp(prompt string, results []string) model.Reply {
 	var names []string
-	for _, name := range word.FindAllString(prompt, -1) {
+	for _, name := range word().FindAllString(prompt, -1) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -230,14 +230,13 @@ func turnScene(v *victim, round int) (func() error, func()) {
 		v.Model.Forget(prompt)
 		v.editions()
 		c := v.start()
-		var stored []wire.Event
-		hunks := 0
-		for e, err := range c.Follow(v.T.Context(), turn) { // which also shows that the turn has an end
-			Check(v.T, err)
-			if stored = append(stored, e); e.Data.Type() == (event.DraftUpdate{}).Type() {
-				hunks = e.Data.(event.DraftUpdate).Pending
+		stored, hunks := wholeLog(c, turn), 0
+		for _, e := range stored {
+			if update, ok := e.Data.(event.DraftUpdate); ok {
+				hunks = update.Pending
 			}
 		}
+		Equal(v.T, slices.ContainsFunc(stored, wire.Event.EndsTurn), true)
 		Equal(v.T, stored[:min(len(stored), len(announced))], announced)
 		Equal(v.T, pending(c, turn.Conversation), hunks)
 		if hunks > 0 {
@@ -256,6 +255,14 @@ func turnScene(v *victim, round int) (func() error, func()) {
 		Equal(v.T, c.Run(wire.TurnParams{Conversation: turn.Conversation, Prompt: "go on"}).End().Type(), event.Done{}.Type())
 		v.Model.Forget(prompt)
 	}
+}
+
+// wholeLog reads past the turn's end, since a landing that a restart completes is recorded after that.
+func wholeLog(c daemontest.Client, from wire.Turn) (log []wire.Event) {
+	for last := daemontest.Must(c, wire.ConversationGet, wire.ConversationParams{Conversation: from.Conversation}).Seq; from.After < last; from.After = log[len(log)-1].Seq {
+		log = append(log, daemontest.Must(c, wire.EventsRead, from)...)
+	}
+	return log
 }
 
 func proposals(log []wire.Event) (n int) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	. "jarvis/index/testkit"
 )
@@ -36,6 +37,7 @@ func FuzzOutput(f *testing.F) {
 	const shown, saved = 20, 50
 	f.Add(strings.Repeat("line\n", 20), uint8(6))
 	f.Add("short", uint8(0))
+	f.Add(strings.Repeat("长", 20), uint8(1))
 	f.Fuzz(func(t *testing.T, printed string, size uint8) {
 		dir := t.TempDir()
 		output := NewOutput(dir, shown, saved)
@@ -50,7 +52,12 @@ func FuzzOutput(f *testing.F) {
 			Equal(t, []any{read, len(files)}, []any{printed, 0})
 			return
 		}
-		Contains(t, read, printed[:shown/2]+"\n[cut", "]\n"+printed[len(printed)-shown/2:], filepath.Join(dir, files[0].Name()))
+		head, tail := shown/2, shown/2
+		if len(printed) != utf8.RuneCountInString(printed) || !utf8.ValidString(printed) { // a character that the gap splits goes with it
+			head, tail = head-utf8.UTFMax+1, tail-utf8.UTFMax+1
+		}
+		Equal(t, strings.HasPrefix(read, printed[:head]) && strings.HasSuffix(read, printed[len(printed)-tail:]), true)
+		Contains(t, read, "\n[cut", filepath.Join(dir, files[0].Name()))
 		Equal(t, Read(t, dir, files[0].Name()), printed[:min(len(printed), saved)])
 	})
 }

@@ -107,12 +107,17 @@ func newMCPServer(manner string) *sdk.Server {
 		}
 		return fmt.Sprint(os.Getpid(), " ", child.Process.Pid)
 	})
-	if manner == "restless" { // being listed makes it announce a change, which is real only the fourth time
+	if manner == "restless" { // it keeps announcing a change, which is real only at the fourth listing
 		var listings atomic.Int32
+		go func() { // one announcement can come before the client listens
+			for range time.Tick(50 * time.Millisecond) {
+				add("read", "Echo.", echo)
+			}
+		}()
 		server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 				if list, is := request.(*sdk.ListToolsRequest); is && (list.Params == nil || list.Params.Cursor == "") {
-					if add("read", "Echo.", echo); listings.Add(1) == 4 {
+					if listings.Add(1) == 4 {
 						add("grown", "Echo.", echo)
 					}
 				}

@@ -55,7 +55,9 @@ func (s source) Folder(dir string) ([]string, bool) {
 func (s source) Named(base string) []string {
 	paths := append(slices.Collect(maps.Keys(s.covers)), s.disk.named(base)...)
 	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(name string) bool { return path.Base(name) != base || !s.Has(name) })
+	return slices.DeleteFunc(slices.Compact(paths), func(name string) bool {
+		return s.covers[name] != nil && (path.Base(name) != base || !s.Has(name))
+	})
 }
 
 // A sieve picks the source files that pass a test on their facts. For a file that is not

@@ -105,14 +105,16 @@ func (f File) withoutTyped(lines []string) (File, []string, []change) {
 
 // foundIn keeps the hunks whose new lines are all somewhere in lines, which mostly spares a second diff.
 func (f File) foundIn(lines []string) File {
-	missing := map[string]bool{}
+	missing, lengths := map[string]bool{}, [256]bool{}
 	for _, h := range f.Hunks {
 		for line := range strings.Lines(h.New) {
-			missing[line] = true
+			missing[line], lengths[byte(len(line))] = true, true
 		}
 	}
 	for _, line := range lines {
-		delete(missing, line)
+		if lengths[byte(len(line))] { // which spares hashing most
+			delete(missing, line)
+		}
 	}
 	return f.Only(func(h Hunk) bool {
 		return !slices.ContainsFunc(text.Lines(h.New), func(line string) bool { return missing[line] })

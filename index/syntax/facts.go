@@ -73,7 +73,7 @@ func NewName(text string) Name {
 		numbers[i] = uint32(hash >> 32)
 		hash = (hash ^ hash>>29) * 0x9E3779B97F4A7C15
 	}
-	return Name{text, numbers[:4], numbers[4:]}
+	return Name{text, numbers[:4], numbers[:]} // to define is to mention too
 }
 
 // find returns a name's place, or -1.

@@ -65,7 +65,7 @@ func New(markers string) *Watcher {
 	}
 	w.notify = notify
 	go w.read()
-	if err := errors.Join(os.MkdirAll(markers, 0o700), notify.Add(markers)); err != nil {
+	if err := errors.Join(os.RemoveAll(markers), os.MkdirAll(markers, 0o700), notify.Add(markers)); err != nil {
 		w.fault = explain(err)
 	}
 	return w
@@ -139,12 +139,12 @@ func (w *Watcher) Barrier() {
 }
 
 func (w *Watcher) passMarker() bool {
+	last := w.marker()
 	w.serial++
-	marker := filepath.Join(w.markers, strconv.Itoa(w.serial))
-	if os.Symlink(".", marker) != nil {
+	marker := w.marker()
+	if syscall.Rename(last, marker) != nil && os.Symlink(".", marker) != nil { // renaming is quicker than making one
 		return false
 	}
-	defer os.Remove(marker) //nolint:errcheck // a leftover only costs a sweep after a restart
 	timeout := time.NewTimer(markerTimeout)
 	defer timeout.Stop()
 	for {
@@ -158,6 +158,8 @@ func (w *Watcher) passMarker() bool {
 		}
 	}
 }
+
+func (w *Watcher) marker() string { return filepath.Join(w.markers, strconv.Itoa(w.serial)) }
 
 func (w *Watcher) read() {
 	defer close(w.stopped)

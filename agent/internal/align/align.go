@@ -2,6 +2,8 @@
 package align
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -39,15 +41,14 @@ func sharedEnds[T comparable](a, b []T) (head, tail int) {
 func common(old, next []string, keep func(i, j int)) {
 	// The library compares runes, so each line becomes one. Lines that only one
 	// side has are left out first, which makes a rewrite as quick as a small edit.
-	first := make(map[string]int32, len(old)) // where each line first is in old
+	first := newFirsts(old)
 	oldFirst, nextFirst := make([]int32, len(old)), make([]int32, len(next))
 	for i, line := range old {
-		at, seen := first[line]
-		if !seen {
-			at = int32(i)
-			first[line] = at
+		slot := first.slot(line)
+		if *slot == 0 {
+			*slot = int32(i) + 1
 		}
-		oldFirst[i] = at
+		oldFirst[i] = *slot - 1
 	}
 	const surrogates, surrogateCount = 0xD800, 0x800
 	codes, code := make([]rune, len(old)+1), rune(0) // by that place; the last is for lines that old lacks
@@ -56,8 +57,8 @@ func common(old, next []string, keep func(i, j int)) {
 		at, shared := int32(0), likely < len(old) && old[likely] == line
 		if shared {
 			at, likely = oldFirst[likely], likely+1
-		} else if at, shared = first[line]; shared {
-			likely = int(at) + 1
+		} else if at = *first.slot(line) - 1; at >= 0 {
+			shared, likely = true, int(at)+1
 		}
 		if !shared {
 			at = int32(len(old))
@@ -69,11 +70,11 @@ func common(old, next []string, keep func(i, j int)) {
 		}
 		nextFirst[j] = at
 	}
-	encode := func(firsts []int32) (runes []rune, positions []int) {
-		runes, positions = make([]rune, 0, len(firsts)), make([]int, 0, len(firsts))
-		for i, at := range firsts {
+	encode := func(places []int32) (runes []rune, positions []int32) {
+		runes, positions = make([]rune, 0, len(places)), make([]int32, 0, len(places))
+		for i, at := range places {
 			if codes[at] != 0 {
-				runes, positions = append(runes, codes[at]), append(positions, i)
+				runes, positions = append(runes, codes[at]), append(positions, int32(i))
 			}
 		}
 		return runes, positions
@@ -91,7 +92,7 @@ func common(old, next []string, keep func(i, j int)) {
 		n := utf8.RuneCountInString(step.Text)
 		if step.Type == diffmatchpatch.DiffEqual {
 			for k := range n {
-				keep(aAt[k], bAt[k])
+				keep(int(aAt[k]), int(bAt[k]))
 			}
 		}
 		if step.Type != diffmatchpatch.DiffInsert {
@@ -103,10 +104,33 @@ func common(old, next []string, keep func(i, j int)) {
 	}
 }
 
+// firsts is a hash table of where each line first is, counted from 1. A map would hash each line twice, at every keystroke.
+type firsts struct {
+	lines []string
+	slots []int32
+	seed  maphash.Seed
+}
+
+func newFirsts(lines []string) firsts {
+	return firsts{lines, make([]int32, 2<<bits.Len(uint(len(lines)))), maphash.MakeSeed()}
+}
+
+// slot returns a line's entry, which is 0 until it is set.
+func (f firsts) slot(line string) *int32 {
+	for i := maphash.String(f.seed, line); ; i++ {
+		if slot := &f.slots[i&uint64(len(f.slots)-1)]; *slot == 0 || f.lines[*slot-1] == line {
+			return slot
+		}
+	}
+}
+
+// So few lines need no timeout, which the library takes only for strings.
+const quickLines = 10_000
+
 func compare(a, b []rune) []diffmatchpatch.Diff {
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // a timeout here would turn on a shortcut that is quadratic on repeated lines
-	if len(a) < 2 || len(b) < 2 {
+	if len(a) < 2 || len(b) < 2 || len(a)+len(b) <= quickLines {
 		return differ.DiffMainRunes(a, b, false)
 	}
 	return differ.DiffBisect(string(a), string(b), time.Now().Add(diffTimeout))

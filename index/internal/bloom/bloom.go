@@ -30,15 +30,19 @@ func (f Filter) Set(numbers []uint32) {
 
 // A Matrix is a list of filters turned on its side: a word holds the same bit
 // of 64 filters of one size. Asking each filter in turn costs a cache miss apiece.
-type Matrix struct{ blocks []block }
-
-type block struct {
-	members []int32  // places in the list
-	rows    []uint64 // by bit
+type Matrix struct {
+	blocks []block
+	rest   []int32 // places of the filters that are in no block
 }
 
-// A block with fewer members than this would be mostly zeros.
-const minMembers = 16
+// A block holds the filters of one size.
+type block struct {
+	members []int32  // places in the list
+	rows    []uint64 // by bit; a row is as many words as the members need, side by side
+}
+
+// Fewer filters than this would leave a word mostly zeros, which matters only if they are large.
+const minMembers, smallBytes = 16, 2048
 
 // NewMatrix returns the matrix of the filters. One that is empty never passes.
 func NewMatrix(filters []Filter) *Matrix {
@@ -50,23 +54,30 @@ func NewMatrix(filters []Filter) *Matrix {
 	}
 	m := &Matrix{}
 	for size, places := range bySize {
-		for members := range slices.Chunk(places, 64) {
-			b := block{members: members}
-			if len(members) >= minMembers {
-				b.rows = make([]uint64, 8*size)
-				for word := range size / 8 {
-					square := (*[64]uint64)(b.rows[64*word:])
-					for i, place := range members {
-						square[i] = binary.LittleEndian.Uint64(filters[place][8*word:])
-					}
-					transpose(square)
+		if over := len(places) % 64; over < minMembers && size > smallBytes {
+			places, m.rest = places[:len(places)-over], append(m.rest, places[len(places)-over:]...)
+		}
+		width := (len(places) + 63) / 64
+		b := block{places, make([]uint64, 8*size*width)}
+		for word := range size / 8 {
+			for column := range width {
+				var square [64]uint64
+				for i, place := range b.column(column) {
+					square[i] = binary.LittleEndian.Uint64(filters[place][8*word:])
+				}
+				transpose(&square)
+				for bit, having := range &square {
+					b.rows[(64*word+bit)*width+column] = having
 				}
 			}
-			m.blocks = append(m.blocks, b)
 		}
+		m.blocks = append(m.blocks, b)
 	}
 	return m
 }
+
+// column returns the members that one word of each row stands for.
+func (b block) column(i int) []int32 { return b.members[64*i : min(64*i+64, len(b.members))] }
 
 // transpose swaps the off-diagonal halves of a square of bits, then their quarters, and so on.
 func transpose(square *[64]uint64) {
@@ -82,22 +93,22 @@ func transpose(square *[64]uint64) {
 // Select returns the places of the filters that have all the bits of at least
 // one of the choices. It may return a few others too.
 func (m *Matrix) Select(choices ...[]uint32) []int32 {
-	var places []int32
+	places := slices.Clone(m.rest)
 	for _, b := range m.blocks {
-		if b.rows == nil {
-			places = append(places, b.members...)
-			continue
-		}
-		var passed uint64
-		for _, numbers := range choices {
-			having := ^uint64(0) >> (64 - len(b.members))
-			for i := 0; i < len(numbers) && having != 0; i++ {
-				having &= b.rows[numbers[i]&uint32(len(b.rows)-1)]
+		width := (len(b.members) + 63) / 64
+		for column := range width {
+			members, mask := b.column(column), uint32(len(b.rows)/width-1)
+			var passed uint64
+			for _, numbers := range choices {
+				having := ^uint64(0) >> (64 - len(members))
+				for i := 0; i < len(numbers) && having != 0; i++ {
+					having &= b.rows[int(numbers[i]&mask)*width+column]
+				}
+				passed |= having
 			}
-			passed |= having
-		}
-		for ; passed != 0; passed &= passed - 1 {
-			places = append(places, b.members[bits.TrailingZeros64(passed)])
+			for ; passed != 0; passed &= passed - 1 {
+				places = append(places, members[bits.TrailingZeros64(passed)])
+			}
 		}
 	}
 	return places

@@ -94,6 +94,9 @@ func (e *execution) inShadow(ctx context.Context, lasting string) (tool.Result, 
 			return result, err
 		}
 	} else if halfDone || e.WithoutChanges {
+		if e.WithoutChanges {
+			result.Text = tool.WithNotes(result.Text, "It ran without the draft, what landed in this turn, and earlier commands' ignored output. What landed in earlier turns, or was edited since, was still there.")
+		}
 		result.Text = tool.WithNotes(result.Text, earlier, "What it wrote was thrown away.", e.SandboxNote(result, run.Blocked(), ""))
 		return result, errors.Join(err, s.Discard(ctx, view))
 	}

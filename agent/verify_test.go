@@ -85,7 +85,7 @@ func TestTheModelCanRunACommandWithoutItsChanges(t *testing.T) {
 		Write(t, w.Home, ".config/jarvis/config.toml", "[approval]\nallow = ['cat', 'cp']\n")
 		w.Connect().Run(mode(name))
 		results := w.Model.Last().Results()
-		Contains(t, results[1], "one\n", "thrown away")
+		Contains(t, results[1], "one\n", "thrown away", "earlier turns")
 		Contains(t, results[2], "new\ntwo\n")
 	}
 }

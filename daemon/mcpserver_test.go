@@ -107,17 +107,34 @@ func newMCPServer(manner string) *sdk.Server {
 		}
 		return fmt.Sprint(os.Getpid(), " ", child.Process.Pid)
 	})
-	if manner == "restless" { // it keeps announcing a change, which is real only at the fourth listing
-		var listings atomic.Int32
-		go func() { // one announcement can come before the client listens
-			for range time.Tick(50 * time.Millisecond) {
-				add("read", "Echo.", echo)
+	if manner == "unheard" { // it gains a tool before each time that it is listened to, and cuts the first time short
+		var listens atomic.Int32
+		server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+				if method == "subscriptions/listen" {
+					n := listens.Add(1)
+					add(fmt.Sprint("grown", n), "Echo.", echo)
+					time.Sleep(100 * time.Millisecond) // the library holds an announcement back for a moment
+					if n == 1 {
+						var cancel context.CancelFunc
+						ctx, cancel = context.WithTimeout(ctx, 500*time.Millisecond)
+						defer cancel()
+					}
+				}
+				result, err := next(ctx, method, request)
+				if page, ok := result.(*sdk.ListToolsResult); ok {
+					page.TTLMs = 3_600_000
+				}
+				return result, err
 			}
-		}()
+		})
+	}
+	if manner == "restless" { // being listed makes it announce a change, which is real only the fourth time
+		var listings atomic.Int32
 		server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 			return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 				if list, is := request.(*sdk.ListToolsRequest); is && (list.Params == nil || list.Params.Cursor == "") {
-					if listings.Add(1) == 4 {
+					if add("read", "Echo.", echo); listings.Add(1) == 4 {
 						add("grown", "Echo.", echo)
 					}
 				}

@@ -225,6 +225,12 @@ func TestAServerThatAlwaysAnnouncesChangesIsListedAtAWalk(t *testing.T) {
 	}
 }
 
+func TestToolsThatChangeWhileNobodyListensAreFound(t *testing.T) {
+	t.Parallel()
+	c := Start(t, "").Connect("JARVIS_MCP_SERVERS=a=" + serverCommand("unheard"))
+	Equal(t, awaitServer(c, "a", func(s wire.MCPStatus) bool { return s.Tools == 9 }).Restarts, 0)
+}
+
 func TestAResultOfAnUnknownTypeRestartsNothing(t *testing.T) {
 	t.Parallel()
 	w := Start(t, "")

@@ -15,8 +15,14 @@ func (s *Snapshot) Callers(ctx context.Context, function Symbol) ([]Reference, e
 		found = slices.DeleteFunc(found, func(r Reference) bool { return !r.Certain || r.Name == owner })
 		var uses []Reference
 		uses, err = s.usesOfOwner(ctx, function)
-		makes := regexp.MustCompile(regexp.QuoteMeta(owner) + `(<.*>|\[.*\])?(\(|\.new\b)|\bnew\s+\S*` + regexp.QuoteMeta(owner))
-		found = append(found, slices.DeleteFunc(uses, func(r Reference) bool { return !makes.MatchString(r.Text) })...)
+		makes := regexp.MustCompile(regexp.QuoteMeta(owner) + `(<.*>|\[.*\])?(\(|(\.|::)new\b)|\bnew(\(|\s+\S*` + regexp.QuoteMeta(owner) + `)`)
+		for _, use := range uses {
+			made := makes.MatchString(use.Text)
+			// In C++ a declaration makes one too, and so may a template.
+			if use.Certain = use.Certain && made; made || s.lookup(function.Path).language.Family == "c" {
+				found = append(found, use)
+			}
+		}
 	}
 	var certain, doubtful []Reference
 	for _, r := range found {

@@ -17,7 +17,9 @@ func TestCallersOfAConstructor(t *testing.T) {
 		"a.ts":   "class Cart<T> {\n  constructor() {} // asked\n}\nlet c: Cart<number>\nc = new Cart<number>() // calls\nunknown.constructor\nnew Cart // calls\n",
 		"a.rb":   "class Cart\n  def initialize # asked\n  end\nend\nCart.new # calls\nCart.name\n",
 		"a.php":  "<?php\nclass Cart {\n  function __construct() {} // asked\n}\nfunction f(Cart $c) {}\nnew Cart(); // calls\n",
-		"A.java": "class Cart {\n  Cart() {} // asked\n  Cart copy() { return null; }\n  void f() { new Cart(); } // calls\n}\n",
+		"A.java": "class Cart {\n  Cart() {} // asked\n  Cart copy() { return null; }\n  void f() { new Cart(); } // calls\n  Maker m = Cart::new; // calls\n}\n",
+		"a.cs":   "class Cart {\n  Cart(int n) {} // asked\n  Cart none;\n  Cart one = new(1); // calls\n}\n",
+		"a.cpp":  "class Cart {\n  Cart(int n) {} // asked\n};\nvoid f() {\n  Cart c(1); // calls\n  auto d = Cart{1}; // calls\n  make_unique<Cart>(1); // calls\n}\n",
 		"a.kt":   "class Cart {\n  constructor(n: Int) {} // asked\n}\nval c: Cart? = null\nval d = Cart(1) // calls\n",
 	} {
 		t.Run(path, func(t *testing.T) {

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"jarvis/index"
 	"jarvis/index/text"
 	"jarvis/lsp/wire"
 )
@@ -20,6 +22,10 @@ type document struct {
 	text    string
 	written time.Time // when the file on disk was, as of opening or saving
 	opened  string    // its first text
+}
+
+func (d *document) identifier() *protocol.VersionedTextDocumentIdentifier {
+	return &protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: protocol.TextDocumentIdentifier{URI: d.uri}, Version: d.version}
 }
 
 func (s *session) document(path string) *document {
@@ -89,11 +95,21 @@ func (s *session) cover(path string, d *document) {
 
 func (s *session) didSave(params protocol.DidSaveTextDocumentParams) {
 	path, d := s.opened(params.TextDocument.URI)
-	// Neovim also says this after writing a copy somewhere else.
-	if written := s.written(path); d != nil && !written.Equal(d.written) {
+	// Neovim also says this after writing a copy somewhere else. But a replay may open a document after its save.
+	if written := s.written(path); d != nil && (!written.Equal(d.written) || s.isOnDisk(path, d)) {
 		s.Workspace.ReleaseBuffer(s.id, path)
 		s.setDocument(path, &document{d.uri, d.version, d.text, written, d.opened})
 	}
+}
+
+func (s *session) isOnDisk(path string, d *document) bool {
+	file, err := index.OpenText(s.Workspace.Root(), path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // only read
+	content, err := io.ReadAll(file)
+	return err == nil && text.LoadedFrom(d.text, string(content))
 }
 
 func (s *session) written(path string) time.Time {
@@ -113,9 +129,14 @@ func (s *session) revealUnsaved(ctx context.Context, path string) error {
 	known, _ := snapshot.Read(path)
 	written := s.written(path)
 	s.mu.Lock() // so that a later change reaches the index after this one
-	defer s.mu.Unlock()
-	if d := s.documents[path]; d != nil && snapshot.Editor(path) == "" && d.written.Equal(written) && !text.LoadedFrom(d.text, known) {
+	d := s.documents[path]
+	typed := d != nil && snapshot.Editor(path) == "" && d.written.Equal(written) && !text.LoadedFrom(d.text, known)
+	if typed {
 		s.cover(path, d)
+	}
+	s.mu.Unlock()
+	if typed && s.replayed.Load() {
+		s.notify(MethodDirty, d.identifier())
 	}
 	return nil
 }

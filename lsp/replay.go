@@ -17,6 +17,8 @@ import (
 const (
 	// MethodClean says that a version of a document has no unsaved typing, whatever the disk has by now. It goes both ways.
 	MethodClean = "$/jarvis/clean"
+	// MethodDirty says that the daemon has found typing in a document, from before it was opened.
+	MethodDirty = "$/jarvis/dirty"
 	// MethodReplayed says that the daemon has been told all, and that the next one will be too.
 	MethodReplayed = "$/jarvis/replayed"
 )
@@ -33,7 +35,7 @@ func (s *session) reportClean() {
 		}
 		for path, d := range typed {
 			if snapshot.Editor(path) == "" && s.forgetTyped(path, d) {
-				s.notify(MethodClean, &protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: protocol.TextDocumentIdentifier{URI: d.uri}, Version: d.version})
+				s.notify(MethodClean, d.identifier())
 			}
 		}
 		select {
@@ -58,7 +60,8 @@ func (s *session) forgetTyped(path string, d *document) bool {
 // noteClean keeps a buffer that is only behind the disk from being taken for typing.
 func (s *session) noteClean(params protocol.VersionedTextDocumentIdentifier) {
 	if path, d := s.opened(params.URI); d != nil {
-		s.setDocument(path, &document{d.uri, d.version, d.text, time.Time{}, d.opened})
+		never := time.Unix(0, 1) // no file's time; the zero time is a missing one's
+		s.setDocument(path, &document{d.uri, d.version, d.text, never, d.opened})
 	}
 }
 
@@ -79,6 +82,7 @@ type Roll struct {
 	expected int
 	complete context.Context
 	arrived  context.CancelFunc
+	called   sync.Once
 
 	mu      sync.Mutex
 	present int
@@ -97,10 +101,11 @@ func OpenRoll(file string) *Roll {
 func (r *Roll) add(n int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.present += n
-	_ = os.WriteFile(r.file, []byte(strconv.Itoa(r.present)), 0o600)
-	if r.present >= r.expected {
+	if r.present += n; r.present >= r.expected {
 		r.arrived()
+	}
+	if r.complete.Err() != nil { // until then the old count stands, in case this daemon dies too
+		_ = os.WriteFile(r.file, []byte(strconv.Itoa(r.present)), 0o600)
 	}
 }
 
@@ -108,5 +113,6 @@ func (r *Roll) add(n int) {
 func (s *session) awaitEditors(method string) {
 	if !s.replayed.Load() && method != string(wire.DaemonHello) && method != protocol.MethodInitialize {
 		<-s.Roll.complete.Done()
+		s.Roll.called.Do(func() { s.Roll.add(0) }) // strikes off those that never came
 	}
 }

@@ -23,7 +23,7 @@ type Command struct {
 	InPlace    bool   `json:"in_place,omitempty" jsonschema:"run it on the user's real files with no sandbox, as git commit and installs need; the user must approve"`
 	Background bool   `json:"background,omitempty" jsonschema:"keep it running as a job, as for a server; no & is needed"`
 
-	WithoutChanges bool `json:"without_changes,omitempty" jsonschema:"run it as the files were before your changes, to see if a failure is older; what it writes is thrown away"`
+	WithoutChanges bool `json:"without_changes,omitempty" jsonschema:"run it without the draft and what this turn landed, to see if a failure is older; what it writes is thrown away"`
 }
 
 var shellExec = define("shell.exec", guard.Runs,

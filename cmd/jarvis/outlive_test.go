@@ -105,8 +105,9 @@ func TestAnEditorOutlivesItsDaemon(t *testing.T) {
 
 func TestABufferThatIsOnlyBehindTheDiskStaysCleanAfterARestart(t *testing.T) {
 	t.Parallel()
-	s := newShell(t, "-- untouched.py --\na = 1\n-- caught up.py --\nb = 1\n", modeltest.Say("one"), modeltest.Say("two"))
+	s := newShell(t, "-- untouched.py --\na = 1\n-- caught up.py --\nb = 1\n-- gone.py --\nc = 1\n", modeltest.Say("one"), modeltest.Say("two"), modeltest.Say("three"))
 	e := s.editor()
+	e.Open("gone.py")
 	e.Open("untouched.py")
 	e.Open("caught up.py")
 	e.Type("caught up.py", 1, 0, "c = 1\n")
@@ -116,6 +117,7 @@ func TestABufferThatIsOnlyBehindTheDiskStaysCleanAfterARestart(t *testing.T) {
 	for _, path := range []string{"untouched.py", "caught up.py"} {
 		Write(t, s.Root, path, "newer = 1\n")
 	}
+	Check(t, os.Remove(filepath.Join(s.Root, "gone.py")))
 	s.jarvis("stop")
 	awaitNotices(e, "was restarted", 1)
 	for _, path := range []string{"untouched.py", "caught up.py"} {
@@ -124,6 +126,33 @@ func TestABufferThatIsOnlyBehindTheDiskStaysCleanAfterARestart(t *testing.T) {
 		s.Connect().Finish(turn)
 		Contains(t, s.Model.Last().Text(), "newer = 1")
 	}
+	_ = e.Call(string(wire.TurnStart), wire.TurnParams{Prompt: "look", Focus: &wire.Focus{Path: "gone.py"}}, nil) // it may be refused
+	Equal(t, editorStatus(t, e).Unsaved, nil)
+}
+
+func TestTypingFromBeforeABufferWasOpenedOutlivesTheDaemon(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- a.py --\na = 1\n", modeltest.Say("seen"))
+	e := s.editor()
+	e.Notify("textDocument/didOpen", daemontest.Object{"textDocument": daemontest.Object{"uri": e.URI("a.py"), "languageId": "python", "version": 1, "text": "a = 2\n"}})
+	var turn wire.Turn
+	Check(t, e.Call(string(wire.TurnStart), wire.TurnParams{Prompt: "look", Focus: &wire.Focus{Path: "a.py"}}, &turn))
+	s.Connect().Finish(turn)
+	s.killDaemon()
+	awaitNotices(e, "was restarted", 1)
+	Equal(t, editorStatus(t, e).Unsaved, []string{"a.py"})
+}
+
+func TestASaveWhileTheDaemonIsAwayCounts(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- a.py --\n\ufeffa = 1\n")
+	e := s.editor()
+	// What a replay sends, and then the save that was waiting.
+	item := daemontest.Object{"textDocument": daemontest.Object{"uri": e.URI("a.py"), "languageId": "python", "version": 2, "text": "a = 1"}}
+	e.Notify("textDocument/didOpen", item)
+	e.Notify(string(wire.BufferDirty), wire.Buffer{URI: string(e.URI("a.py"))})
+	Equal(t, editorStatus(t, e).Unsaved, []string{"a.py"})
+	e.Notify("textDocument/didSave", item)
 	Equal(t, editorStatus(t, e).Unsaved, nil)
 }
 

@@ -74,6 +74,8 @@ func (ds *documents) note(n *jsonrpc2.Notification) {
 		d.Version, d.edited, d.dirty = params.TextDocument.Version, ds.edits, (d.dirty || d.Text != before) && !holds(path, d.Text)
 	case method == string(wire.BufferDirty):
 		d.dirty = true
+	case method == lsp.MethodDirty && params.Version == d.Version:
+		d.dirty = written(path).Equal(d.written) && !holds(path, d.Text)
 	case method == lsp.MethodClean && params.Version == d.Version:
 		d.dirty = false
 	case method == protocol.MethodTextDocumentDidSave:

@@ -180,13 +180,18 @@ func (r *relay) wait(ctx context.Context, pause time.Duration, problem string) {
 	if pause >= longPause && pause < 2*longPause {
 		r.say(ctx, protocol.MessageTypeError, problem)
 	}
-	for over := time.After(pause); ; {
+	// A daemon that another client starts waits for its editors only briefly.
+	for over, look := time.After(pause), time.Tick(longPause/2); ; {
 		if incoming != nil {
 			r.tell(ctx, r.unsettled.refuse(problem)...)
 		}
 		select {
 		case message := <-incoming:
 			r.note(message)
+		case <-look:
+			if !r.leaving && r.dialer.Answers(ctx) {
+				return
+			}
 		case <-over:
 			if !r.leaving {
 				return

@@ -55,8 +55,8 @@ func (r *relay) carry(ctx context.Context, daemon *link) {
 			if err != nil {
 				return
 			}
-			if clean, ok := message.(*jsonrpc2.Notification); ok && clean.Method() == lsp.MethodClean {
-				r.documents.note(clean)
+			if n, ok := message.(*jsonrpc2.Notification); ok && (n.Method() == lsp.MethodClean || n.Method() == lsp.MethodDirty) {
+				r.documents.note(n)
 			}
 			if message = r.unsettled.fromDaemon(message); message != nil {
 				r.tell(ctx, message)

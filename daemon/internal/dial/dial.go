@@ -109,6 +109,12 @@ func (d Dialer) Stop(ctx context.Context) (bool, error) {
 	return true, d.awaitExit(ctx)
 }
 
+// Answers reports whether a daemon is listening. It starts none.
+func (d Dialer) Answers(ctx context.Context) bool {
+	conn, err := Existing(ctx, d.place())
+	return err == nil && conn.Close() == nil
+}
+
 func (d Dialer) place() place.Place { return place.Of(d.Root, d.Hello.Environ) }
 
 func (d Dialer) outdates(daemon wire.Welcome) bool {

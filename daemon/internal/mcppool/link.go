@@ -37,16 +37,6 @@ func (s *server) connect(client *sdk.Client, spec Spec) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	client.AddSendingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
-		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-			if method == "server/discover" {
-				var cancel context.CancelFunc
-				ctx, cancel = context.WithTimeout(ctx, min(discoveryTime, spec.Timeout/2))
-				defer cancel()
-			}
-			return next(ctx, method, request)
-		}
-	})
 	l, exited, err := s.dial(client, spec, expanded, "")
 	if exited {
 		l, _, err = s.dial(client, spec, expanded, olderProtocol)
@@ -90,7 +80,7 @@ func (l *link) close() {
 func (l *link) endIfStalled(timeout time.Duration) {
 	ctx, cancel := context.WithTimeout(l.life, min(discoveryTime, timeout))
 	defer cancel()
-	// The newer protocol has no ping, and the library would answer for a real page from its cache.
+	// The newer protocol has no ping, and no server has this page.
 	if _, err := l.session.ListTools(ctx, &sdk.ListToolsParams{Cursor: rand.Text()}); err != nil && ctx.Err() != nil {
 		l.end(fmt.Errorf("it stopped answering, after a call that took over %s, which is [limits].mcp_timeout_ms", timeout))
 	}

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"jarvis/daemon/internal/place"
 	"jarvis/index/text"
 	"jarvis/index/watch"
@@ -154,11 +152,7 @@ func (s *server) supervise() {
 // run connects, and follows the list of tools until the connection ends. It returns why that did.
 func (s *server) run() error {
 	spec, relist := s.wanted(), make(chan struct{}, 1)
-	client := sdk.NewClient(&sdk.Implementation{Name: "jarvis", Title: "Jarvis", Version: s.pool.version}, &sdk.ClientOptions{
-		Capabilities:           &sdk.ClientCapabilities{}, // no roots: a server would take them in place of the folders that the user gave it
-		ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { nudge(relist) },
-	})
-	l, err := s.connect(client, spec)
+	l, err := s.connect(newClient(s.pool.version, spec, func() { nudge(relist) }), spec)
 	if err != nil {
 		return err
 	}

@@ -90,7 +90,7 @@ func (t *turn) finish(end event.Data) bool {
 	defer t.release()
 	defer c.letGo()
 	if done, ok := end.(event.Done); ok && done.Outcome == event.Completed {
-		done.Queued = len(c.summary().due())
+		done.Waiting = len(c.summary().due())
 		end = done
 	} else {
 		c.agent.mu.Lock()

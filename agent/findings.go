@@ -76,7 +76,7 @@ func (f findings) on(snapshot *index.Snapshot) (list []Finding) {
 	if len(f.texts) == 0 {
 		return nil
 	}
-	stale, followers := verify.ContentOf(shadow.View{Snapshot: snapshot}) != f.result.Content, map[string]func(int) int{}
+	stale, followers := verify.Fingerprint(shadow.View{Snapshot: snapshot}) != f.result.Fingerprint, map[string]func(int) int{}
 	for path, was := range f.texts {
 		current, _ := snapshot.Read(path)
 		followers[path] = draft.Follow(was, current)
@@ -104,7 +104,7 @@ func (a *Agent) noteMended(result event.CheckResult, rerun []check.Check) {
 // currentFindings goes by the checks of a turn that worked on them, once the user's files are as it left them.
 func (a *Agent) currentFindings(snapshot *index.Snapshot) []Finding {
 	found := a.lastFindings()
-	if found.mended != nil && found.mended.Content == verify.ContentOf(shadow.View{Snapshot: snapshot}) {
+	if found.mended != nil && found.mended.Fingerprint == verify.Fingerprint(shadow.View{Snapshot: snapshot}) {
 		others := slices.DeleteFunc(slices.Clone(found.result.Checks), func(c event.Check) bool { return slices.Contains(found.rerun, c.Command) })
 		found = findings{result: *found.mended}
 		found.result.Checks = append(others, found.result.Checks...)
@@ -136,7 +136,7 @@ func (a *Agent) Fix(ctx context.Context, at event.Place, request Request) (Turn,
 		at.Path, err = snapshot.Resolve(at.Path)
 	}
 	found := a.lastFindings()
-	if err == nil && (found.checks == nil || found.result.Content != verify.ContentOf(shadow.View{Snapshot: snapshot})) {
+	if err == nil && (found.checks == nil || found.result.Fingerprint != verify.Fingerprint(shadow.View{Snapshot: snapshot})) {
 		found, err = a.check(ctx, request.Settings)
 	}
 	if err != nil {

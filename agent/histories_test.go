@@ -205,7 +205,7 @@ func try[P any](h *history, method wire.Method[P, wire.Draft], params P) (err er
 
 func (h *history) accept() {
 	if hunks, selection := h.someHunks(); len(hunks) > 0 {
-		err := try(h, wire.DraftAccept, selection)
+		err := try(h, wire.DraftAccept, wire.AcceptParams{Selection: selection})
 		Equal(h.T, err != nil, slices.ContainsFunc(hunks, func(hunk wire.Hunk) bool { return hunk.Conflict }))
 	}
 }
@@ -216,7 +216,7 @@ func (h *history) reject() {
 		return
 	}
 	before := h.everything()
-	Check(h.T, try(h, wire.DraftReject, selection))
+	Check(h.T, try(h, wire.DraftReject, wire.RejectParams{Selection: selection}))
 	Equal(h.T, h.everything(), before)
 	for _, hunk := range hunks {
 		for _, word := range agentWord.FindAllString(hunk.Diff, -1) {

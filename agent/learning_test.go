@@ -56,10 +56,10 @@ func recalledIn(log Log) string {
 }
 
 func (p pupil) accept(paths ...string) {
-	Must(p.Client, wire.DraftAccept, wire.Selection{Paths: paths})
+	Must(p.Client, wire.DraftAccept, wire.AcceptParams{Selection: wire.Selection{Paths: paths}})
 }
 func (p pupil) reject(reason string) {
-	Must(p.Client, wire.DraftReject, wire.Selection{Reason: reason})
+	Must(p.Client, wire.DraftReject, wire.RejectParams{Reason: reason})
 }
 
 func (p pupil) memories(kind string) []wire.Memory {
@@ -186,7 +186,7 @@ func TestWhatLandsByItselfIsKeptUntilItIsUndoneOrRewound(t *testing.T) {
 	Must(p.Client, wire.LandingUndo, wire.UndoParams{})
 	Equal(t, p.states(), []string{"lesson current undone"})
 	p.export("orders")
-	Must(p.Client, wire.ConversationRewind, wire.RewindParams{Prompt: 1})
+	Must(p.Client, wire.ConversationRewind, wire.RewindParams{Number: 1})
 	Equal(t, p.states(), []string{"lesson current undone", "lesson current undone"})
 }
 
@@ -209,7 +209,7 @@ func TestABadTurnIsAnalysedAndItsRuleWaitsApartForReview(t *testing.T) {
 	p.do("Mend the cart total", mendTotal)
 	rejected := Must(p.Client, wire.ConversationGet, wire.ConversationParams{}).ID
 	p.do("Something else", write("b.py", "B = 1\n"))
-	Must(p.Client, wire.DraftReject, wire.Selection{Conversation: rejected, Reason: "no floats for money"})
+	Must(p.Client, wire.DraftReject, wire.RejectParams{Selection: wire.Selection{Conversation: rejected}, Reason: "no floats for money"})
 	Contains(t, p.memories("")[0].Detail, "Goal: g\n", "Decisions: d\n", "Execution: e more\n", "Collaboration: c\n", "Tools: t\n")
 	Contains(t, p.told("The cart total is wrong"), "do not repeat it", "Keep cents.", "no floats for money")
 
@@ -409,7 +409,7 @@ func TestEveryTurnIsReflectedOnWithNoModel(t *testing.T) {
 	again := Use("fs.edit", Args{"path": "cart.py", "old_string": "sum(items)", "new_string": "sum(items, 0)"})
 	noted := All[event.Reflection](p.do("Mend it", readCart, mendTotal, mendTotal, again))[0]
 	noted.DurationMS = 0
-	Equal(t, noted, event.Reflection{Outcome: event.Completed, Path: []string{"fs.read", "fs.edit"}, Requests: 5, Rework: event.Rework{FailedCalls: 1, Reedits: 1}})
+	Equal(t, noted, event.Reflection{Outcome: event.Completed, Tools: []string{"fs.read", "fs.edit"}, Requests: 5, Rework: event.Rework{FailedCalls: 1, Reedits: 1}})
 	Equal(t, All[event.Reflection](p.Run(wire.TurnParams{}))[0].Outcome, event.Failed)
 	Equal(t, p.states(), nil)
 }

@@ -40,7 +40,7 @@ func TestAcceptingFinishedWorkKeepsWhatAWorkerHasMadeOfIt(t *testing.T) {
 				at := turn
 				worker := awaitMessage(client, &at, "b", event.Assigned)
 				Await[event.ToolEnd](client, &worker)
-				Must(client, wire.DraftAccept, wire.Selection{})
+				Must(client, wire.DraftAccept, wire.AcceptParams{})
 				close(accepted)
 				Equal(t, story(client.Finish(turn), "b"), "assigned reported joined")
 				Contains(t, patchOf(client), c.want)
@@ -96,7 +96,7 @@ func TestNobodyBuildsOnRejectedWorkAndItCanBeDoneAgain(t *testing.T) {
 	t.Parallel()
 	w, c, turn, release := startThree(t, split(subtask("a", "a.py"), subtask("c", "c.py", "a", "b")), Say("ok"))
 	w.Model.When(of("a"), write("a.py", "A = 2\n"), done)
-	Must(c, wire.DraftReject, wire.Selection{Reason: "it should be two"})
+	Must(c, wire.DraftReject, wire.RejectParams{Reason: "it should be two"})
 	close(release)
 	Equal(t, story(c.Finish(turn), "c"), "assigned reported joined")
 	Contains(t, w.Model.Last().Results()[0], "c did not finish", "turned down work of a")
@@ -108,7 +108,7 @@ func TestAStoppedTeamIsNotTakenUpAgainstTheUsersWill(t *testing.T) {
 	t.Parallel()
 	for name, goOn := range map[string]func(Client) Log{
 		"rejected": func(c Client) Log {
-			Must(c, wire.DraftReject, wire.Selection{})
+			Must(c, wire.DraftReject, wire.RejectParams{})
 			return resume(c)
 		},
 		"deny": func(c Client) Log {

@@ -182,7 +182,7 @@ func TestARewindTakesACompactionBack(t *testing.T) {
 	c.Run(wire.TurnParams{})
 	c.Run(wire.TurnParams{Continue: true})
 	Lacks(t, w.Model.Last().Text(), "the early answer")
-	Must(c, wire.ConversationRewind, wire.RewindParams{Prompt: 2})
+	Must(c, wire.ConversationRewind, wire.RewindParams{Number: 2})
 	c.Run(wire.TurnParams{Continue: true})
 	Contains(t, w.Model.Last().Text(), "the early answer")
 }

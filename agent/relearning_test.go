@@ -19,7 +19,7 @@ func TestARewindTakesBackTheReviewOfAnEarlierTurn(t *testing.T) {
 	p.Model.Add(Say("It sums them."))
 	p.Run(wire.TurnParams{Prompt: "What does it do?", Continue: true})
 	rewind := func() {
-		Must(p.Client, wire.ConversationRewind, wire.RewindParams{Prompt: 2})
+		Must(p.Client, wire.ConversationRewind, wire.RewindParams{Number: 2})
 		Equal(t, p.states(), nil)
 		p.Model.Add(Say("It sums them."))
 		p.Run(wire.TurnParams{Prompt: "What does it do?", Continue: true})
@@ -83,7 +83,7 @@ func TestTheOrderOfAReviewWithdrawsNoSkill(t *testing.T) {
 	Contains(t, p.export("taxes"), "skill")
 	p.reject("")
 	p.do("Add a CSV export for refunds", write("refunds.py", exporter("refunds")), write("b.py", "B = 1\n"))
-	Must(p.Client, wire.DraftReject, wire.Selection{Paths: []string{"b.py"}})
+	Must(p.Client, wire.DraftReject, wire.RejectParams{Selection: wire.Selection{Paths: []string{"b.py"}}})
 	p.accept()
 	Equal(t, p.memories(event.Skill)[0].State, "current")
 }

@@ -29,14 +29,14 @@ func TestHunksFollowTheUserAndLandOneByOne(t *testing.T) {
 
 	typed := "import os\n" + Read(t, w.Root, "cart.py")
 	Write(t, w.Root, "cart.py", typed)
-	Must(c, wire.DraftAccept, only(shown[0]))
+	Must(c, wire.DraftAccept, wire.AcceptParams{Selection: only(shown[0])})
 	Equal(t, Read(t, w.Root, "cart.py"), strings.Replace(typed, "return 0", "return sum(items)", 1))
 	left := pending(c)
 	Equal(t, []any{len(left), left[0].ID, left[0].Line}, []any{1, shown[1].ID, 7})
 
-	Must(c, wire.DraftReject, wire.Selection{})
+	Must(c, wire.DraftReject, wire.RejectParams{})
 	Contains(t, Read(t, w.Root, "cart.py"), "return -1")
-	Refused(c, wire.DraftAccept, wire.Selection{}, "nothing is pending")
+	Refused(c, wire.DraftAccept, wire.AcceptParams{}, "nothing is pending")
 }
 
 func TestReviewWorksWhileTheTurnRuns(t *testing.T) {
@@ -48,8 +48,8 @@ func TestReviewWorksWhileTheTurnRuns(t *testing.T) {
 	turn := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "mend both"})
 	Equal(t, Await[event.Delta](c, &turn).Content, "thinking")
 	shown := pending(c)
-	Must(c, wire.DraftAccept, only(shown[0]))
-	Must(c, wire.DraftReject, wire.Selection{Reason: "count is meant to fail"})
+	Must(c, wire.DraftAccept, wire.AcceptParams{Selection: only(shown[0])})
+	Must(c, wire.DraftReject, wire.RejectParams{Reason: "count is meant to fail"})
 	Contains(t, Read(t, w.Root, "cart.py"), "return sum(items)", "return -1")
 
 	close(release)
@@ -65,7 +65,7 @@ func TestAnOutOfDateIDIsRefused(t *testing.T) {
 	c.Run(wire.TurnParams{})
 	shown := pending(c)[0]
 	c.Run(wire.TurnParams{Continue: true})
-	Refused(c, wire.DraftAccept, only(shown), "is not pending", "+    return fsum(items)")
+	Refused(c, wire.DraftAccept, wire.AcceptParams{Selection: only(shown)}, "is not pending", "+    return fsum(items)")
 	Contains(t, Read(t, w.Root, "cart.py"), "return 0")
 }
 
@@ -79,11 +79,11 @@ func TestAConflictIsNeverOverwritten(t *testing.T) {
 	Write(t, w.Root, "cart.py", mine)
 	conflict := pending(c)[0]
 	Contains(t, conflict.Diff, "-    return 42\n+    return sum(items)\n")
-	Refused(c, wire.DraftAccept, wire.Selection{}, "nothing landed", conflict.ID)
+	Refused(c, wire.DraftAccept, wire.AcceptParams{}, "nothing landed", conflict.ID)
 	Equal(t, Read(t, w.Root, "cart.py"), mine)
 
 	Write(t, w.Root, "cart.py", original)
-	Equal(t, len(Must(c, wire.DraftAccept, wire.Selection{}).Hunks), 2)
+	Equal(t, len(Must(c, wire.DraftAccept, wire.AcceptParams{}).Hunks), 2)
 }
 
 func TestASecondAcceptLeavesAnOlderDraftAlone(t *testing.T) {
@@ -93,11 +93,11 @@ func TestASecondAcceptLeavesAnOlderDraftAlone(t *testing.T) {
 	older := Must(c, wire.TurnStart, wire.TurnParams{Prompt: "the older task"})
 	c.Finish(older)
 	c.Run(wire.TurnParams{})
-	Must(c, wire.DraftAccept, wire.Selection{})
-	Refused(c, wire.DraftAccept, wire.Selection{}, older.Conversation, "the older task")
+	Must(c, wire.DraftAccept, wire.AcceptParams{})
+	Refused(c, wire.DraftAccept, wire.AcceptParams{}, older.Conversation, "the older task")
 	Contains(t, Read(t, w.Root, "cart.py"), "return 0")
 
-	Must(c, wire.DraftAccept, wire.Selection{Conversation: older.Conversation})
+	Must(c, wire.DraftAccept, wire.AcceptParams{Selection: wire.Selection{Conversation: older.Conversation}})
 	Contains(t, Read(t, w.Root, "cart.py"), "sum(items)", "len(items)")
 }
 
@@ -170,9 +170,9 @@ func TestUndoingAChangeClearsItsConflictEvenAfterALanding(t *testing.T) {
 	c.Run(wire.TurnParams{})
 	const theirs, mine = "def total(items):\n    return 0\n", "def mine():\n    pass\n"
 	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), theirs, mine, 1))
-	Must(c, wire.DraftAccept, only(pending(c)[1]))
+	Must(c, wire.DraftAccept, wire.AcceptParams{Selection: only(pending(c)[1])})
 	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), mine, theirs, 1))
-	Must(c, wire.DraftAccept, wire.Selection{})
+	Must(c, wire.DraftAccept, wire.AcceptParams{})
 	Contains(t, Read(t, w.Root, "cart.py"), "def total(items):\n    return sum(items)\n")
 }
 
@@ -181,7 +181,7 @@ func TestTheModelHearsOfReviewsAndConflictsOnce(t *testing.T) {
 	w := Start(t, cart, mendTotal, mendCount, Say("done"), readCart, Say("I see"))
 	c := w.Connect()
 	c.Run(wire.TurnParams{})
-	Must(c, wire.DraftReject, only(pending(c)[1]))
+	Must(c, wire.DraftReject, wire.RejectParams{Selection: only(pending(c)[1])})
 	Write(t, w.Root, "cart.py", strings.Replace(Read(t, w.Root, "cart.py"), "return 0", "return 42", 1))
 	c.Run(wire.TurnParams{Continue: true})
 	for _, news := range []string{"The user rejected 1 hunk of yours in cart.py", "-    return 42\n+    return sum(items)"} {

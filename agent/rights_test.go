@@ -44,7 +44,7 @@ func TestARestrictedClientOnlyTightens(t *testing.T) {
 	Equal(t, c.Run(wire.TurnParams{Overrides: wire.Overrides{Approval: "review", MaxIterations: 2}}).End(), completed)
 
 	reader := w.ConnectRestricted("JARVIS_APPROVAL_MODE=deny")
-	Equal(t, Refused(reader, wire.DraftAccept, wire.Selection{}, "deny"), wire.Forbidden)
+	Equal(t, Refused(reader, wire.DraftAccept, wire.AcceptParams{}, "deny"), wire.Forbidden)
 	Refused(reader, wire.DraftVerify, wire.Selection{}, "deny")
 	Refused(reader, wire.ApprovalDecide, wire.Decision{Approve: true}, "deny")
 

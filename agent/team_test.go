@@ -199,7 +199,7 @@ func TestAConflictBetweenWorkersGoesBack(t *testing.T) {
 	last := lastOf(w.Model.Cued(of("b")))
 	Contains(t, last.Text(), "conflict with another worker's", "+    return round(0)")
 	Contains(t, last.Results()[2], "return sum(items)", "return len(items)")
-	Must(c, wire.DraftAccept, wire.Selection{})
+	Must(c, wire.DraftAccept, wire.AcceptParams{})
 	Contains(t, Read(t, w.Root, "cart.py"), "return round(sum(items))", "return len(items)")
 }
 
@@ -435,7 +435,7 @@ func TestAWorkersConversationCanOnlyBeRead(t *testing.T) {
 	c := w.Connect()
 	id := All[event.AgentMessage](c.Run(wire.TurnParams{}))[0].Payload.Conversation
 	const why = "is a worker's, and can only be read"
-	Refused(c, wire.ConversationRewind, wire.RewindParams{UndoParams: wire.UndoParams{Conversation: id}, Prompt: 1}, why)
+	Refused(c, wire.ConversationRewind, wire.RewindParams{UndoParams: wire.UndoParams{Conversation: id}, Number: 1}, why)
 	Refused(c, wire.LandingUndo, wire.UndoParams{Conversation: id}, why)
 	Refused(c, wire.TurnStart, wire.TurnParams{Conversation: id}, why)
 }

@@ -26,7 +26,7 @@ func TestTheBacklogOutlivesConversationsAndReachesEveryClient(t *testing.T) {
 
 	w.StartDaemon()
 	c = w.Connect("OPENAI_API_KEY=", "OPENAI_BASE_URL=", "JARVIS_PROVIDER=openai")
-	tests := Must(c, wire.TodoAdd, wire.TodoParams{Title: new("tests")})
+	tests := Must(c, wire.TodoAdd, wire.TodoFields{Title: new("tests")})
 	w.Model.Add(Use("todo.update", Args{"id": docs.ID, "status": "completed"}), Use("todo.list", Args{}),
 		Use("todo.delete", Args{"ids": []string{tests.ID, "none"}}), Use("todo.delete", Args{"id": tests.ID}), Use("todo.add", Args{"title": "x", "status": "done"}), Say("done"))
 	w.Connect().Run(wire.TurnParams{})
@@ -44,12 +44,12 @@ func TestTheBacklogsLimits(t *testing.T) {
 	Write(t, w.Home, ".config/jarvis/config.toml", "[limits]\ntodos_listed = 1\n")
 	c := w.Connect("JARVIS_DISABLE_TODOS=1")
 	for range 3 {
-		Must(c, wire.TodoAdd, wire.TodoParams{Title: new("x")})
+		Must(c, wire.TodoAdd, wire.TodoFields{Title: new("x")})
 	}
 	Equal(t, Must(c, wire.TodoList, wire.TodoQuery{}).Omitted, 2)
 	Refused(c, wire.TodoDelete, wire.TodoIDs{IDs: slices.Repeat([]string{"x"}, 51)}, "[limits].todos_deleted")
-	Refused(c, wire.TodoAdd, wire.TodoParams{}, "title is empty")
-	Refused(c, wire.TodoAdd, wire.TodoParams{Title: new(strings.Repeat("x", 501))}, "put the rest in the notes")
+	Refused(c, wire.TodoAdd, wire.TodoFields{}, "title is empty")
+	Refused(c, wire.TodoAdd, wire.TodoFields{Title: new(strings.Repeat("x", 501))}, "put the rest in the notes")
 	c.Run(wire.TurnParams{})
 	Contains(t, w.Model.Last().Results()[0], "[tools].enable_todos")
 }

@@ -36,7 +36,7 @@ func (t *turn) verify(ctx context.Context) (repair bool, err error) {
 		return false, err
 	}
 	before, err := t.withoutChanges(ctx, after)
-	if content := verify.ContentOf(after); err != nil || content == t.checked || content == verify.ContentOf(before) {
+	if fingerprint := verify.Fingerprint(after); err != nil || fingerprint == t.checked || fingerprint == verify.Fingerprint(before) {
 		return false, err
 	}
 	result, err := t.check(ctx, before, after, slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.edited, after.Draft.Clean().Paths())))))
@@ -47,7 +47,7 @@ func (t *turn) verify(ctx context.Context) (repair bool, err error) {
 	if report != "" { // even if it failed before, since the turn was begun to mend that
 		result.Status = event.Failed
 	}
-	if t.checked = result.Content; len(t.mends) > 0 && result.Status != event.NotChecked {
+	if t.checked = result.Fingerprint; len(t.mends) > 0 && result.Status != event.NotChecked {
 		t.agent.noteMended(result, t.mends)
 	}
 	if err := c.append(result); err != nil {
@@ -70,7 +70,7 @@ func (t *turn) check(ctx context.Context, before, after shadow.View, changed []s
 		}
 		note = t.redact(err.Error())
 	}
-	return event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Content: verify.ContentOf(after), Note: note}, nil
+	return event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Fingerprint: verify.Fingerprint(after), Note: note}, nil
 }
 
 // obstacle says why Jarvis may not run checks by itself, or "".
@@ -127,12 +127,12 @@ func (a *Agent) Verify(ctx context.Context, selection Selection, settings Settin
 
 // standing returns how a draft has fared in its checks, as it is now.
 func (r Record) standing(now shadow.View) event.CheckResult {
-	standing, content := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}}, ""
+	standing, fingerprint := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}}, ""
 	if len(r.Checks) > 0 {
-		content = verify.ContentOf(now)
+		fingerprint = verify.Fingerprint(now)
 	}
 	for _, result := range slices.Backward(r.Checks) {
-		if result.Content == content {
+		if result.Fingerprint == fingerprint {
 			result.Hunks = nil
 			return result
 		}

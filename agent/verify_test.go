@@ -124,7 +124,7 @@ func TestADraftsStandingFollowsItsContent(t *testing.T) {
 	Equal(t, summaries(w.Connect("JARVIS_VERIFY=off").Run(wire.TurnParams{})), nil)
 	Equal(t, standing(c), "not checked")
 	Must(c, wire.DraftVerify, wire.Selection{})
-	Must(c, wire.DraftAccept, only(pending(c)[0]))
+	Must(c, wire.DraftAccept, wire.AcceptParams{Selection: only(pending(c)[0])})
 	w.StartDaemon()
 	c = w.Connect()
 	Equal(t, standing(c), passed)

@@ -40,7 +40,7 @@ func TestItExitsWhenItsWorkspaceOrItsLockGoes(t *testing.T) {
 				Check(t, c.restore(w))
 			}
 			w.StartDaemon()
-			Must(w.Connect(), wire.DraftAccept, wire.Selection{})
+			Must(w.Connect(), wire.DraftAccept, wire.AcceptParams{})
 			Equal(t, Read(t, w.Root, "new.txt"), "kept\n")
 		})
 	}
@@ -102,7 +102,7 @@ func TestAPanicCostsOneRequest(t *testing.T) {
 	c := w.Connect()
 	c.Run(wire.TurnParams{})
 	broken <- "out of range"
-	Refused(c, wire.DraftAccept, wire.Selection{}, "a bug in Jarvis", "out of range", "jarvis logs")
-	Must(c, wire.DraftAccept, wire.Selection{})
+	Refused(c, wire.DraftAccept, wire.AcceptParams{}, "a bug in Jarvis", "out of range", "jarvis logs")
+	Must(c, wire.DraftAccept, wire.AcceptParams{})
 	Equal(t, Read(t, w.Root, "new.txt"), "kept\n")
 }

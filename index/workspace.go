@@ -94,7 +94,7 @@ func Open(root string, options Options) (*Workspace, error) {
 		watcher: watch.New(options.StateDir + "/markers"),
 	}
 	w.running.Go(func() { w.write(ctx) })
-	for range workers {
+	for range workers + 1 { // so that no core idles while one waits for the disk
 		w.running.Go(func() { w.backlog.work(ctx, w.learn, w.rest) })
 	}
 	return w, nil

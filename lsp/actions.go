@@ -142,7 +142,8 @@ func hunkActions(conversation string, pending draft.Draft, here []string) []prot
 	var actions []protocol.CodeAction
 	offer := func(title, command string, hunks draft.Draft, force bool) {
 		if len(hunks) > 0 {
-			actions = append(actions, quickFix(title, command, wire.Selection{Conversation: conversation, Hunks: hunks.IDs(), Force: force}))
+			selection := wire.Selection{Conversation: conversation, Hunks: hunks.IDs()}
+			actions = append(actions, quickFix(title, command, wire.AcceptParams{Selection: selection, Force: force})) // unforced, it is only the selection
 		}
 	}
 	atCursor := pending.Only(draft.Among(here))

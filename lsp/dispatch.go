@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime/debug"
 
+	"github.com/go-json-experiment/json"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
@@ -120,12 +121,21 @@ func request[P, R any](name string, handle func(*session, context.Context, P) (R
 	return route{name, func(s *session, ctx context.Context, raw []byte) (any, error) {
 		var params P
 		if len(raw) > 0 && string(raw) != "null" {
-			if err := protocol.Unmarshal(raw, &params); err != nil {
+			if err := decode(raw, &params); err != nil {
 				return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "wrong parameters for %s: %v", name, err)
 			}
 		}
 		return handle(s, ctx, params)
 	}}
+}
+
+// decode passes over unknown fields, except where a misspelt one would widen what is changed.
+func decode(raw []byte, params any) error {
+	switch params.(type) {
+	case *wire.AcceptParams, *wire.RejectParams, *wire.UndoParams, *wire.RewindParams, *wire.QueueParams:
+		return json.Unmarshal(raw, params, json.RejectUnknownMembers(true))
+	}
+	return protocol.Unmarshal(raw, params)
 }
 
 func notification[P any](name string, handle func(*session, P)) route {

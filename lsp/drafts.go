@@ -46,20 +46,31 @@ func shownText(content string) string {
 	return strings.ToValidUTF8(content, "\uFFFD")
 }
 
-func (s *session) accept(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
-	if err := s.mayChange(); err != nil {
+func (s *session) accept(ctx context.Context, params wire.AcceptParams) (wire.Draft, error) {
+	if err := cmp.Or(s.mayChange(), checkMeant(params.Selection)); err != nil {
 		return wire.Draft{}, err
 	}
-	forced := draft.Among(selection.Forced)
-	if selection.Force {
+	forced := draft.Among(params.Forced)
+	if params.Force {
 		forced = draft.All
 	}
-	return wireLanding(s.Agent.Accept(ctx, selectionOf(selection), forced, s.caller()))
+	return wireLanding(s.Agent.Accept(ctx, selectionOf(params.Selection), forced, s.caller()))
 }
 
-func (s *session) reject(ctx context.Context, selection wire.Selection) (wire.Draft, error) {
-	review, err := s.Agent.Reject(ctx, selectionOf(selection), selection.Reason, s.caller())
+func (s *session) reject(ctx context.Context, params wire.RejectParams) (wire.Draft, error) {
+	if err := checkMeant(params.Selection); err != nil {
+		return wire.Draft{}, err
+	}
+	review, err := s.Agent.Reject(ctx, selectionOf(params.Selection), params.Reason, s.caller())
 	return wireDraft(review), err
+}
+
+// checkMeant keeps a program whose filter has left nothing from deciding on every hunk.
+func checkMeant(s wire.Selection) error {
+	if len(s.Hunks)+len(s.Paths) == 0 && (s.Hunks != nil || s.Paths != nil) {
+		return errors.New("the list of hunks or paths is empty; name some, or leave it out to mean all")
+	}
+	return nil
 }
 
 func (s *session) reversal(params wire.UndoParams) agent.Reversal {
@@ -93,7 +104,7 @@ func (s *session) rewind(ctx context.Context, params wire.RewindParams) (wire.Re
 	if err := s.mayChange(); err != nil {
 		return wire.Rewound{}, err
 	}
-	landing, prompt, err := s.Agent.Rewind(ctx, params.Prompt, s.reversal(params.UndoParams))
+	landing, prompt, err := s.Agent.Rewind(ctx, params.Number, s.reversal(params.UndoParams))
 	taken, err := wireLanding(landing, err)
 	return wire.Rewound{Draft: taken, Prompt: prompt.Content}, err
 }
@@ -107,7 +118,7 @@ func (s *session) exportDocument(ctx context.Context, params wire.ExportParams) 
 	return document, err
 }
 
-func (s *session) importDocument(ctx context.Context, document wire.Document) (wire.Draft, error) {
+func (s *session) importDocument(ctx context.Context, document wire.ImportParams) (wire.Draft, error) {
 	review, notes, err := s.Agent.Import(ctx, document.Name, document.Content, s.caller())
 	imported := wireDraft(review)
 	imported.Notes = notes

@@ -44,7 +44,7 @@ func TestAnEditorThatDrawsGetsMarksInItsOwnText(t *testing.T) {
 	Equal(t, Must(c, wire.DraftFile, wire.FileParams{Path: "cart.py"}),
 		wire.FileTexts{Current: "import math\ndef total(items):\n    return 0\n", Proposed: "import math\ndef total(items):\n    return sum(items)\n"})
 
-	Must(c, wire.DraftAccept, wire.Selection{Paths: []string{"other.py"}})
+	Must(c, wire.DraftAccept, wire.AcceptParams{Selection: wire.Selection{Paths: []string{"other.py"}}})
 	Equal(t, awaitNotice(e, wire.FilesLanded, func(wire.Landed) bool { return true }).URIs, []string{string(e.URI("other.py"))})
 }
 
@@ -57,7 +57,7 @@ func TestAnEditorThatDrawsHearsOfARenameAndOfItsUndo(t *testing.T) {
 	c.Finish(awaitNotice(e, wire.TurnBegan, func(wire.Turn) bool { return true }))
 	before, after := string(e.URI("cart.py")), string(e.URI("basket.py"))
 
-	Must(c, wire.DraftAccept, wire.Selection{})
+	Must(c, wire.DraftAccept, wire.AcceptParams{})
 	Equal(t, awaitNotice(e, wire.FilesLanded, func(wire.Landed) bool { return true }).Renamed, map[string]string{before: after})
 	Must(c, wire.LandingUndo, wire.UndoParams{})
 	Equal(t, awaitNotice(e, wire.FilesLanded, func(l wire.Landed) bool { return l.Renamed[before] == "" }).Renamed, map[string]string{after: before})

@@ -138,7 +138,7 @@ func drafted(t *testing.T) (*World, *Editor, Client) {
 func TestTheTerminalLandsInADirtyBuffer(t *testing.T) {
 	t.Parallel()
 	w, e, c := drafted(t)
-	Equal(t, Must(c, wire.DraftAccept, wire.Selection{}).Unsaved, []string{"cart.py"})
+	Equal(t, Must(c, wire.DraftAccept, wire.AcceptParams{}).Unsaved, []string{"cart.py"})
 	Equal(t, e.Buffer("cart.py"), "# unsaved\ndef total(items):\n    return sum(items)\n")
 	Contains(t, Read(t, w.Root, "cart.py"), "return 0")
 	Contains(t, Read(t, w.Root, "other.py"), "22")
@@ -148,7 +148,7 @@ func TestNothingLandsIfTheEditorRefuses(t *testing.T) {
 	t.Parallel()
 	w, e, c := drafted(t)
 	e.Update(func(s *Screen) { s.OnEdit = func(context.Context) bool { return false } })
-	Refused(c, wire.DraftAccept, wire.Selection{}, "Testitor", "it refused", "stay pending")
+	Refused(c, wire.DraftAccept, wire.AcceptParams{}, "Testitor", "it refused", "stay pending")
 	Lacks(t, Read(t, w.Root, "other.py"), "22")
 	Equal(t, len(Must(c, wire.DraftGet, wire.Selection{}).Hunks), 2)
 }
@@ -195,4 +195,18 @@ func TestARunningTurnCanBeCancelledWhereItBegan(t *testing.T) {
 	Lacks(t, titles(actions(t, e, 0)), "Cancel")
 	Check(t, choose(t, e, 1, "Cancel the turn"))
 	awaitMessage(e, "cancelled")
+}
+
+func TestASelectionThatCannotBeMeantDecidesNothing(t *testing.T) {
+	t.Parallel()
+	w := Start(t, "-- a.py --\nold = 1\n")
+	c, e := w.Connect(), w.OpenEditor(Object{})
+	hunks := Must(c, wire.DocumentImport, wire.ImportParams{Content: []byte("--- a/a.py\n+++ b/a.py\n@@\n-old = 1\n+new = 1\n")}).Hunks
+	for cause, selection := range map[string]Object{`"id"`: {"id": hunks[0].ID}, "is empty": {"hunks": []string{}}} {
+		for _, verb := range []string{"accept", "reject"} {
+			Fails(t, e.Call("jarvis/draft/"+verb, selection, nil), cause)
+			Fails(t, e.Call("workspace/executeCommand", Object{"command": "jarvis." + verb, "arguments": []any{selection}}, nil), cause)
+		}
+	}
+	Equal(t, Must(c, wire.DraftGet, wire.Selection{}).Hunks, hunks)
 }

@@ -16,7 +16,7 @@ func withBacklog[R any](s *session, use func(agent.Backlog) (R, error)) (none R,
 	return use(s.Agent.Backlog(settings))
 }
 
-func fieldsOf(params wire.TodoParams) tool.TodoFields {
+func fieldsOf(params wire.TodoFields) tool.TodoFields {
 	return tool.TodoFields{Title: params.Title, Status: params.Status, Notes: params.Notes}
 }
 
@@ -27,12 +27,12 @@ func (s *session) listTodos(ctx context.Context, query wire.TodoQuery) (wire.Tod
 	})
 }
 
-func (s *session) addTodo(ctx context.Context, params wire.TodoParams) (wire.Todo, error) {
+func (s *session) addTodo(ctx context.Context, params wire.TodoFields) (wire.Todo, error) {
 	return withBacklog(s, func(b agent.Backlog) (wire.Todo, error) { return b.Add(ctx, fieldsOf(params)) })
 }
 
 func (s *session) updateTodo(ctx context.Context, params wire.TodoParams) (wire.Todo, error) {
-	return withBacklog(s, func(b agent.Backlog) (wire.Todo, error) { return b.Update(ctx, params.ID, fieldsOf(params)) })
+	return withBacklog(s, func(b agent.Backlog) (wire.Todo, error) { return b.Update(ctx, params.ID, fieldsOf(params.TodoFields)) })
 }
 
 func (s *session) deleteTodos(ctx context.Context, named wire.TodoIDs) (wire.TodoIDs, error) {

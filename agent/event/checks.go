@@ -8,11 +8,11 @@ type CheckStart struct {
 
 // CheckResult says how some content fared in its checks.
 type CheckResult struct {
-	Status  string   `json:"status"` // as of a Check; of a draft, also OutOfDate
-	Checks  []Check  `json:"checks"`
-	Note    string   `json:"note,omitempty"`    // why nothing was checked
-	Hunks   []string `json:"hunks,omitempty"`   // if only these of the draft were
-	Content string   `json:"content,omitempty"` // the same for the same text of the whole workspace
+	Status      string   `json:"status"` // as of a Check; of a draft, also OutOfDate
+	Checks      []Check  `json:"checks"`
+	Note        string   `json:"note,omitempty"`        // why nothing was checked
+	Hunks       []string `json:"hunks,omitempty"`       // if only these of the draft were
+	Fingerprint string   `json:"fingerprint,omitempty"` // the same for the same text of the whole workspace
 }
 
 // A Check is one command's outcome.

@@ -26,7 +26,7 @@ const (
 // Reflection notes how a turn went, just before its end. No model writes it.
 type Reflection struct {
 	Outcome    string   `json:"outcome"` // as of Done, or Failed
-	Path       []string `json:"path"`    // the tools that it called, in order, with repeats run together
+	Tools      []string `json:"tools"`   // those that it called, in order, with repeats run together
 	DurationMS int64    `json:"duration_ms"`
 	Requests   int      `json:"requests"`
 	Rework     Rework   `json:"rework"`

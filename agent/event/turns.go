@@ -84,9 +84,9 @@ type Retry struct {
 
 // Done ends a turn that did not fail.
 type Done struct {
-	Outcome string `json:"outcome"`          // Completed, Cancelled, StepLimit or Repeating
-	Offer   string `json:"offer,omitempty"`  // GoOn or CarryOut
-	Queued  int    `json:"queued,omitempty"` // the prompts that now run by themselves
+	Outcome string `json:"outcome"`           // Completed, Cancelled, StepLimit or Repeating
+	Offer   string `json:"offer,omitempty"`   // GoOn or CarryOut
+	Waiting int    `json:"waiting,omitempty"` // the queued prompts that now run by themselves
 }
 
 // The outcomes of a turn that Jarvis stopped.

@@ -22,14 +22,14 @@ const failedMark = " (failed)"
 
 // Reflect notes how a turn went, from its events so far.
 func Reflect(turn []event.Event, outcome string) event.Reflection {
-	r := event.Reflection{Outcome: outcome, Path: []string{}, DurationMS: time.Since(turn[0].Time).Milliseconds()}
+	r := event.Reflection{Outcome: outcome, Tools: []string{}, DurationMS: time.Since(turn[0].Time).Milliseconds()}
 	own := map[string]bool{}
 	for _, e := range turn {
 		switch data := e.Data.(type) {
 		case event.AssistantMessage:
 			r.Requests++
 		case event.ToolStart:
-			r.Path = append(r.Path, data.Name)
+			r.Tools = append(r.Tools, data.Name)
 		case event.ToolEnd:
 			r.Rework.FailedCalls += one(data.Error)
 		case event.CheckResult:
@@ -45,7 +45,7 @@ func Reflect(turn []event.Event, outcome string) event.Reflection {
 			}
 		}
 	}
-	r.Path = ends(slices.Compact(r.Path))
+	r.Tools = ends(slices.Compact(r.Tools))
 	return r
 }
 

@@ -153,7 +153,7 @@ func TestAJobServesLaterEdits(t *testing.T) {
 		Equal(t, browse(), "drafted\n")
 		b.prints(fetch, "drafted\n")
 
-		Must(b.client, wire.DraftReject, wire.Selection{})
+		Must(b.client, wire.DraftReject, wire.RejectParams{})
 		Write(t, b.Root, "saving", "saved\n")
 		Check(t, os.Rename(b.Root+"/saving", b.Root+"/a"))
 		for browse() != "saved\n" { // with no turn running, and each try a round trip

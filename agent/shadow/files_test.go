@@ -40,7 +40,7 @@ func TestCommandsSeeDiskBuffersAndDraft(t *testing.T) {
 		b.prints("pwd; cd "+b.Root+"/dir && cat ../a", b.Root+"\ndrafted\n")
 		Equal(t, Survey(t, b.Root), before)
 
-		Must(b.client, wire.DraftReject, wire.Selection{})
+		Must(b.client, wire.DraftReject, wire.RejectParams{})
 		editor.Shut("b")
 		editor.Settle()
 		Write(t, b.Root, "dir/c", "saved\n")
@@ -59,7 +59,7 @@ func TestWhatACommandWritesIsReviewedAndUndone(t *testing.T) {
 		b.sh("pwd > new")
 		Equal(t, Survey(t, b.Root), before)
 
-		Must(b.client, wire.DraftAccept, wire.Selection{})
+		Must(b.client, wire.DraftAccept, wire.AcceptParams{})
 		Equal(t, Read(t, b.Root, "a")+Read(t, b.Root, "new")+Read(t, b.Root, "moved/c"), "1\n"+b.Root+"\nthree\n")
 		Must(b.client, wire.LandingUndo, wire.UndoParams{})
 		b.prints("ls; cat a dir/deep/d", "a\nb\ndir\none\nfour\n")
@@ -94,7 +94,7 @@ func TestAFileThatChangesGetsALaterSecond(t *testing.T) {
 		b.turn(edit("a", "one", "eno"))
 		look()
 		b.prints("date -r a +%s", strings.TrimPrefix(times[1], "exit code 0\n")) // it is left alone while it is right
-		Must(b.client, wire.DraftReject, wire.Selection{})
+		Must(b.client, wire.DraftReject, wire.RejectParams{})
 		look()
 		if times[0] >= times[1] || times[1] >= times[2] {
 			t.Errorf("the times do not rise: %q", times)
@@ -150,7 +150,7 @@ func TestTypingDuringACommandIsKept(t *testing.T) {
 		release()
 		Contains(t, Await[event.ToolEnd](b.client, &turn).Content, "b: the user changed it while the command ran")
 		b.client.Finish(turn)
-		Must(b.client, wire.DraftAccept, wire.Selection{})
+		Must(b.client, wire.DraftAccept, wire.AcceptParams{})
 		Equal(t, editor.Buffer("a")+Read(t, b.Root, "b"), "late\nearly\n1\n2\nthree\nsaved meanwhile\n")
 	})
 }
@@ -192,9 +192,9 @@ func TestTheShadowNeverDrifts(t *testing.T) {
 			case move == 6:
 				Check(t, os.RemoveAll(filepath.Join(b.Root, strings.Split(path, "/")[0])))
 			case len(b.hunks()) > 0 && move == 7:
-				Must(b.client, wire.DraftAccept, wire.Selection{Force: true})
+				Must(b.client, wire.DraftAccept, wire.AcceptParams{Force: true})
 			case len(b.hunks()) > 0:
-				Must(b.client, wire.DraftReject, wire.Selection{})
+				Must(b.client, wire.DraftReject, wire.RejectParams{})
 			}
 			got := b.turn(shell("grep -rn . | sort"), Use("code.grep", Args{"pattern": "."}))
 			read := strings.Fields(strings.NewReplacer(": ", ":", "No line matches.", "").Replace(got[1]))

@@ -63,7 +63,7 @@ func TestWhatOnlyLooksLikeOutputIsReviewed(t *testing.T) {
 		Commit(t, b.Root)
 		b.sh("mv x.go build/; echo new > build/new.go; mv data fixtures; echo noise > run.log")
 		Equal(t, b.hunks(), []string{"build/new.go", "build/x.go", "fixtures/a.log"})
-		Must(b.client, wire.DraftReject, wire.Selection{})
+		Must(b.client, wire.DraftReject, wire.RejectParams{})
 
 		Write(t, b.Root, ".gitignore", "build/\n*.log\n")
 		b.sh("sed -i s/^/changed/ build/b.go data/a.log; touch build/out")

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
@@ -69,7 +70,7 @@ func (a *app) logsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.out.Batch(func() { a.out.Printf("%s", a.out.Data(string(log))) })
+			return a.result(map[string]string{"log": strings.ToValidUTF8(string(log), "\uFFFD")}, func() { a.out.Printf("%s", a.out.Data(string(log))) })
 		},
 	}
 }

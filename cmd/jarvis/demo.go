@@ -78,7 +78,7 @@ func (a *app) playDemo(ctx context.Context, c *client.Client) error {
 		{"verify", func() error {
 			return show(ctx, a, c, wire.DraftVerify, wire.Selection{}, a.out.Checks)
 		}},
-		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.Selection{}, a.drawing("Accepted")) }},
+		{"accept", func() error { return show(ctx, a, c, wire.DraftAccept, wire.AcceptParams{}, a.drawing("Accepted")) }},
 	} {
 		a.out.Printf("\n%s\n", a.out.Strong("$ jarvis "+s.command))
 		if err := s.run(); err != nil {

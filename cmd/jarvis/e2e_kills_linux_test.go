@@ -189,9 +189,9 @@ func reprint(from, to int) (patch string) {
 
 // bystander makes a draft that the work has nothing to do with, and returns the check that it is intact.
 func (v *victim) bystander(c daemontest.Client) func(daemontest.Client) {
-	made := daemontest.Must(c, wire.DocumentImport, wire.Document{Content: []byte("--- a/kept.txt\n+++ b/kept.txt\n@@\n-old\n+new\n")})
+	made := daemontest.Must(c, wire.DocumentImport, wire.ImportParams{Content: []byte("--- a/kept.txt\n+++ b/kept.txt\n@@\n-old\n+new\n")})
 	return func(c daemontest.Client) {
-		Equal(v.T, daemontest.Must(c, wire.DraftReject, wire.Selection{Conversation: made.Conversation}).Hunks, made.Hunks)
+		Equal(v.T, daemontest.Must(c, wire.DraftReject, wire.RejectParams{Selection: wire.Selection{Conversation: made.Conversation}}).Hunks, made.Hunks)
 	}
 }
 
@@ -240,7 +240,7 @@ func turnScene(v *victim, round int) (func() error, func()) {
 		Equal(v.T, stored[:min(len(stored), len(announced))], announced)
 		Equal(v.T, pending(c, turn.Conversation), hunks)
 		if hunks > 0 {
-			daemontest.Must(c, wire.DraftAccept, wire.Selection{Conversation: turn.Conversation})
+			daemontest.Must(c, wire.DraftAccept, wire.AcceptParams{Selection: wire.Selection{Conversation: turn.Conversation}})
 		}
 		editions, steps := v.editions(), 0
 		for part := range slices.Chunk(editions, third) {
@@ -279,10 +279,10 @@ func landingScene(v *victim, _ int) (func() error, func()) {
 	v.print(0)
 	c := v.start()
 	intact := v.bystander(c)
-	made := daemontest.Must(c, wire.DocumentImport, wire.Document{Content: []byte(reprint(0, pages))})
+	made := daemontest.Must(c, wire.DocumentImport, wire.ImportParams{Content: []byte(reprint(0, pages))})
 	all, undo, answered := wire.Selection{Conversation: made.Conversation}, wire.UndoParams{Conversation: made.Conversation}, false
 	work := func() error {
-		_, err := client.Call(v.T.Context(), c.Client, wire.DraftAccept, all)
+		_, err := client.Call(v.T.Context(), c.Client, wire.DraftAccept, wire.AcceptParams{Selection: all})
 		if answered = err == nil; answered {
 			_, err = client.Call(v.T.Context(), c.Client, wire.LandingUndo, undo)
 		}
@@ -299,7 +299,7 @@ func landingScene(v *victim, _ int) (func() error, func()) {
 		switch left := pending(c, made.Conversation); {
 		case left > 0:
 			Equal(v.T, []any{left, edition, answered}, []any{len(made.Hunks), 0, false})
-			daemontest.Must(c, wire.DraftAccept, all)
+			daemontest.Must(c, wire.DraftAccept, wire.AcceptParams{Selection: all})
 		case edition == 1:
 			daemontest.Must(c, wire.LandingUndo, undo)
 		default:
@@ -353,6 +353,6 @@ func migrationScene(v *victim, round int) (func() error, func()) {
 		c := v.start()
 		intact(c)
 		daemontest.Must(c, wire.MemoryList, wire.MemoryQuery{})
-		daemontest.Must(c, wire.TodoAdd, wire.TodoParams{Title: new("stored")})
+		daemontest.Must(c, wire.TodoAdd, wire.TodoFields{Title: new("stored")})
 	}
 }

@@ -43,7 +43,7 @@ func withOneHunk(t *testing.T, env ...string) shell {
 	s.Env = append(s.Env, env...)
 	Write(t, s.Home, ".config/jarvis/config.toml", "[verify]\ncommands = ['grep -q 2 a.py']\n")
 	s.jarvis("status")
-	daemontest.Must(s.Connect(), wire.DocumentImport, wire.Document{Content: []byte(oneHunk)})
+	daemontest.Must(s.Connect(), wire.DocumentImport, wire.ImportParams{Content: []byte(oneHunk)})
 	return s
 }
 

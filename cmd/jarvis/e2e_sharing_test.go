@@ -39,7 +39,7 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	daemontest.Await[event.Delta](first, new(turn))
 	again := wire.TurnParams{Prompt: "me too", Conversation: turn.Conversation}
 	daemontest.Refused(second, wire.TurnStart, again, "turn in progress", "another daemon")
-	daemontest.Refused(second, wire.DraftAccept, wire.Selection{}, "another daemon")
+	daemontest.Refused(second, wire.DraftAccept, wire.AcceptParams{}, "another daemon")
 	daemontest.Refused(second, wire.ConversationDelete, wire.DeleteParams{Conversation: turn.Conversation, Force: true}, "another daemon")
 	Contains(t, there.jarvis("conversations"), "make it one", "running")
 	close(hold)
@@ -91,7 +91,7 @@ func shareAServer(t *testing.T, server *storetest.Server) {
 	loseTheStore(t, there, server.Stop, server.Start, remedy)
 
 	// A daemon that starts without its server searches all the same, and finds its history when that is back.
-	daemontest.Must(there.Connect(), wire.DocumentImport, wire.Document{Content: []byte("--- /dev/null\n+++ b/new.py\n@@\n+x = 1\n")})
+	daemontest.Must(there.Connect(), wire.DocumentImport, wire.ImportParams{Content: []byte("--- /dev/null\n+++ b/new.py\n@@\n+x = 1\n")})
 	there.jarvis("stop")
 	server.Stop()
 	Contains(t, there.jarvis("grep", "total"), "cart.py")

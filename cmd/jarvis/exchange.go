@@ -62,16 +62,16 @@ func (a *app) importCommand() *cobra.Command {
 	}
 }
 
-func (a *app) readDocument(name string) (wire.Document, error) {
+func (a *app) readDocument(name string) (wire.ImportParams, error) {
 	source, root, err := a.locate()
 	if err != nil {
-		return wire.Document{}, err
+		return wire.ImportParams{}, err
 	}
 	settings, err := config.Load(source, root)
 	if err != nil {
-		return wire.Document{}, err
+		return wire.ImportParams{}, err
 	}
-	input, document := os.Stdin, wire.Document{Name: "standard input"}
+	input, document := os.Stdin, wire.ImportParams{Name: "standard input"}
 	if name != "-" {
 		if input, err = os.Open(name); err != nil {
 			return document, err

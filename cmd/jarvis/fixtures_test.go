@@ -3,7 +3,11 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"image"
+	"image/png"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,6 +43,7 @@ func fillStore(t *testing.T, made, kind, name string) {
 	store := filepath.Join(s.Home, kind, name)
 	s.Env = append(s.Env, "JARVIS_DB_URL="+kind+"://"+store)
 	s.learnFromReviews()
+	s.haveARoughTime()
 	Write(t, made, "undone.json", s.jarvis("export", "snapshot"))
 	s.jarvis("run", "--approval", "auto", s.script("Raise the price of tea", shopEdit("prices.py", "TEA = 4", "TEA = 5"), Say("It is 5.")))
 	s.leaveADraft()
@@ -67,7 +72,7 @@ func newShop(t *testing.T) shell {
 	s.Root = root
 	for name, content := range map[string]string{
 		"cart.py":   "def total(prices):\n    return 0\n\n\ndef count(prices):\n    return -1\n",
-		"prices.py": "TEA = 4\n", "old.txt": "unused\n", "notes.txt": "Closed on Sundays.\n",
+		"prices.py": "TEA = 4\n", "old.txt": "unused\n", "notes.txt": "Closed on Sundays.\n", "sign.txt": "Open\n",
 		"menu.txt": "tea\r\ncoffee\r\n", "latin.txt": "caf\xe9\nsugar\n",
 	} {
 		Write(t, s.Root, name, content)
@@ -78,6 +83,9 @@ func newShop(t *testing.T) shell {
 	s.Model.Summarise(func(r Request) Step {
 		if strings.Contains(r.Text(), "SKILL.md") {
 			return Say("---\nname: csv-export\ndescription: For exports\n---\n## Steps\nUse csv.writer.\n")
+		}
+		if strings.Contains(r.Text(), "Draw a sign") {
+			return Say("Earlier, a sign was drawn.")
 		}
 		return Say("Exports get a module each.")
 	})
@@ -125,6 +133,37 @@ func (s shell) learnFromReviews() {
 	s.jarvis("accept")
 }
 
+// haveARoughTime leaves an image, a retry, an error, a steer, a compaction, a rewind, a conflict and a held queue.
+func (s shell) haveARoughTime() {
+	c := s.Connect()
+	id := daemontest.Must(c, wire.ConversationCreate, wire.CreateParams{ID: "rough"}).ID
+	start := func(params wire.TurnParams) wire.Turn {
+		params.Conversation = id
+		return daemontest.Must(c, wire.TurnStart, params)
+	}
+	var sketch bytes.Buffer
+	Check(s.T, png.Encode(&sketch, image.NewGray(image.Rect(0, 0, 1, 1))))
+	busy := Step{Status: http.StatusServiceUnavailable, Header: http.Header{"Retry-After": {"0"}}}
+	c.Finish(start(wire.TurnParams{Images: []wire.Image{{Data: sketch.Bytes()}}, Prompt: s.script("Draw a sign", busy, Say(strings.Repeat("It is a fine sign. ", 200)))}))
+	c.Finish(start(wire.TurnParams{Prompt: s.script("And another", Step{Status: http.StatusBadRequest, Body: `{"error":{"message":"no more signs"}}`})}))
+	daemontest.Must(c, wire.ConversationCompact, wire.CompactParams{Conversation: id})
+	c.Finish(start(wire.TurnParams{Prompt: s.script("This is taken back", Say("So be it."))}))
+	daemontest.Must(c, wire.ConversationRewind, wire.RewindParams{UndoParams: wire.UndoParams{Conversation: id}, Number: 3})
+
+	steered, edit := make(chan struct{}), shopEdit("sign.txt", "Open", "Open daily")
+	edit.Text, edit.Hold = "Editing.", steered
+	at := start(wire.TurnParams{Prompt: s.script("Say when", edit, Step{Text: "Thinking.", Hold: make(chan struct{})})})
+	daemontest.Await[event.Delta](c, &at)
+	start(wire.TurnParams{Prompt: "Keep it short", Steer: true})
+	close(steered)
+	daemontest.Await[event.Steer](c, &at)
+	daemontest.Await[event.Delta](c, &at)
+	daemontest.Must(c, wire.QueueDrop, wire.QueueParams{Conversation: id, Queued: []int64{start(wire.TurnParams{Prompt: "This is withdrawn", Queue: true}).Queued}})
+	start(wire.TurnParams{Prompt: "This one is held", Queue: true})
+	s.jarvis("cancel")
+	Write(s.T, s.Root, "sign.txt", "Shut\n")
+}
+
 // leaveADraft has an edit, a new file, a rename and a deletion pending, also in files that are not plain UTF-8.
 func (s shell) leaveADraft() {
 	s.jarvis("run", s.script("Tidy the shop",
@@ -139,7 +178,7 @@ func (s shell) leaveADraft() {
 // answers asks for all that is stored.
 func (s shell) answers() string {
 	s.jarvis("memory", "--wait")
-	commands := [][]string{{"conversations"}, {"todo"}, {"memory"}, {"skills"}, {"policy"}, {"diff"}}
+	commands := [][]string{{"conversations"}, {"todo"}, {"memory"}, {"skills"}, {"policy"}, {"diff"}, {"diff", "--conversation", "rough"}}
 	for _, c := range decodeAll[[]wire.Listed](s.T, s.jarvis("conversations", "--json"))[0] {
 		commands = append(commands, []string{"conversations", "show", c.ID})
 		for _, e := range decodeAll[event.Event](s.T, s.jarvis("conversations", "show", "--json", c.ID)) {
@@ -160,6 +199,7 @@ func (s shell) answers() string {
 		Check(s.T, json.NewEncoder(&all).Encode(answer{command, lines}))
 	}
 	Contains(s.T, all.String(), `"kind":"experience"`, `"kind":"lesson"`, `"kind":"skill"`, `"type":"agent_message"`, `"type":"check_result"`, `"type":"recalled"`)
+	Contains(s.T, all.String(), `"type":"compaction"`, `"type":"rewind"`, `"type":"steer"`, `"type":"unqueued"`, `"type":"retry"`, `"type":"error"`, `"conflict":true`)
 	Lacks(s.T, all.String(), s.Home, s.Model.URL)
 	return all.String()
 }

@@ -62,8 +62,8 @@ func (a *app) conclude(conversation string, last event.Data) error {
 		if end.Offer == event.CarryOut && !a.json {
 			a.err.Printf("%s Carry it out with %s.\n", a.err.Strong("The plan is ready."), goOn)
 		}
-		if end.Queued > 0 {
-			a.note(text.Count(end.Queued, "queued prompt") + " will now run; see `jarvis status`")
+		if end.Waiting > 0 {
+			a.note(text.Count(end.Waiting, "queued prompt") + " will now run; see `jarvis status`")
 		}
 		return map[string]error{
 			event.Cancelled: errors.New("the turn was cancelled"),

@@ -59,7 +59,7 @@ func pendingLanding(w *daemontest.World) *daemontest.Editor {
 	e.Open("buffer")
 	e.Type("buffer", 0, 0, "typed\n")
 	e.Settle()
-	daemontest.Must(c, wire.DocumentImport, wire.Document{Content: []byte(everyKind)})
+	daemontest.Must(c, wire.DocumentImport, wire.ImportParams{Content: []byte(everyKind)})
 	return e
 }
 
@@ -102,7 +102,7 @@ func operations(t *testing.T) int64 {
 	w := daemontest.New(t, beforeLanding)
 	count := failing(w, func(int64) bool { return false })
 	e := pendingLanding(w)
-	daemontest.Must(w.Connect(), wire.DraftAccept, wire.Selection{})
+	daemontest.Must(w.Connect(), wire.DraftAccept, wire.AcceptParams{})
 	Equal(t, everything(w, e), allNew)
 	return count.Load()
 }
@@ -115,11 +115,11 @@ func settled(w *daemontest.World, e *daemontest.Editor) (landed bool) {
 	e.Close()
 	// A folder that is left empty because it could not be removed holds no file.
 	if landed = strings.Replace(found, " lone/", "", 1) == allNew; landed {
-		daemontest.Refused(c, wire.DraftAccept, wire.Selection{}, "nothing is pending")
+		daemontest.Refused(c, wire.DraftAccept, wire.AcceptParams{}, "nothing is pending")
 	} else {
 		Equal(w.T, found, allOld)
 		daemontest.Refused(c, wire.LandingUndo, wire.UndoParams{}, "nothing to undo")
-		daemontest.Must(c, wire.DraftAccept, wire.Selection{})
+		daemontest.Must(c, wire.DraftAccept, wire.AcceptParams{})
 		Equal(w.T, everything(w, nil), allNew)
 	}
 	daemontest.Must(c, wire.LandingUndo, wire.UndoParams{})
@@ -136,7 +136,7 @@ func TestALandingIsAllOrNoneWhicheverOperationFails(t *testing.T) {
 			w := daemontest.New(t, beforeLanding)
 			failing(w, func(i int64) bool { return i == n+1 })
 			e := pendingLanding(w)
-			_, err := client.Call(t.Context(), w.Connect().Client, wire.DraftAccept, wire.Selection{})
+			_, err := client.Call(t.Context(), w.Connect().Client, wire.DraftAccept, wire.AcceptParams{})
 			if Equal(t, settled(w, e), err == nil); err != nil {
 				Fails(t, err, "nothing landed", "the disk failed")
 			}
@@ -166,7 +166,7 @@ func TestALandingThatCannotBeTakenBackIsSettledLater(t *testing.T) {
 			w := daemontest.New(t, beforeLanding)
 			count := failing(w, func(i int64) bool { return i == store || i >= n })
 			e := pendingLanding(w)
-			_, err := client.Call(t.Context(), w.Connect().Client, wire.DraftAccept, wire.Selection{})
+			_, err := client.Call(t.Context(), w.Connect().Client, wire.DraftAccept, wire.AcceptParams{})
 			if more = count.Load() >= n; more {
 				Fails(t, err, "may have changed", "not yet settled")
 				Contains(t, daemontest.Must(w.Connect(), wire.DaemonStatus, wire.None{}).Problems[0], "the disk failed")
@@ -194,7 +194,7 @@ func TestWhatTheUserDoesAfterACrashIsKept(t *testing.T) {
 		}
 		w.StartDaemon()
 		e := pendingLanding(w)
-		daemontest.Refused(w.Connect(), wire.DraftAccept, wire.Selection{}, "crashed")
+		daemontest.Refused(w.Connect(), wire.DraftAccept, wire.AcceptParams{}, "crashed")
 		Write(t, w.Root, "edited", typed)
 		w.Options.Fault = nil
 		w.StartDaemon()

@@ -208,7 +208,9 @@ func TestWhatADeadDaemonLeftHalfDoneIsSettled(t *testing.T) {
 	read, accepted := make(chan error), make(chan error)
 	var events []wire.Event
 	go func() { read <- e.Call(string(wire.EventsRead), turn, &events) }()
-	go func() { accepted <- e.Call(string(wire.DraftAccept), wire.Selection{Conversation: edited}, nil) }()
+	go func() {
+		accepted <- e.Call(string(wire.DraftAccept), wire.AcceptParams{Selection: wire.Selection{Conversation: edited}}, nil)
+	}()
 	<-asked
 	pid := 0
 	Check(t, e.Call(string(wire.DaemonHello), wire.Hello{Environ: s.Env}, &struct {
@@ -224,7 +226,7 @@ func TestWhatADeadDaemonLeftHalfDoneIsSettled(t *testing.T) {
 	})
 	// The answer meant for the dead daemon comes while the new one waits for its own.
 	e.Update(func(s *daemontest.Screen) { s.OnEdit, s.BeforeEdit = nil, func() { close(late) } })
-	Check(t, e.Call(string(wire.DraftAccept), wire.Selection{Conversation: edited}, nil))
+	Check(t, e.Call(string(wire.DraftAccept), wire.AcceptParams{Selection: wire.Selection{Conversation: edited}}, nil))
 	Equal(t, e.Buffer("a.py"), "new = 1\n")
 }
 

@@ -104,6 +104,28 @@ func (s keptShop) isWhole(answers string) {
 	s.Model.Add(Say("Still here."))
 	Equal(s.T, s.jarvis("run", "--continue", "Are you there?"), "Still here.\n")
 	Contains(s.T, s.Model.Last().Text(), "Tidy the shop", "The shop is tidy.")
+
+	s.Model.Add(Say("Resumed."))
+	s.jarvis("run", "--conversation", "rough", "--continue")
+	Contains(s.T, s.Model.Last().Text(), "Earlier, a sign was drawn.", "This one is held")
+	Lacks(s.T, s.Model.Last().Text(), "This is taken back", "This is withdrawn")
+}
+
+// The paths are spelt out, since a release that looked elsewhere would lose what is there.
+func TestWhatUsersSetUpIsStillFound(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- .jarvis/config.toml --\n[approval]\nmode = 'ask'\n")
+	Write(t, s.Home, dataFolder(s.Root)+"/trusted", "")
+	Equal(t, s.status().Approval, "ask")
+	Write(t, s.Home, ".local/share/jarvis/plugins/kit/plugin.json", `{"$schema": "", "name": "kit", "version": "1", "description": "d", "skills": ["tidy"],
+		"mcp_servers": {"m": {"command": "true"}}, "author": "", "homepage": "", "repository": "", "license": "", "keywords": []}`)
+	Write(t, s.Home, ".local/share/jarvis/plugins/kit/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies\n---\nTidy up.\n")
+	Contains(t, s.jarvis("skills"), "tidy (plugin kit)")
+}
+
+func dataFolder(root string) string {
+	sum := sha256.Sum256([]byte(root))
+	return fmt.Sprintf(".local/share/jarvis/workspaces/%x", sum[:8])
 }
 
 func TestWhatEachReleaseWroteStillOpens(t *testing.T) {
@@ -115,9 +137,7 @@ func TestWhatEachReleaseWroteStillOpens(t *testing.T) {
 	for _, dir := range dirs {
 		t.Run(filepath.Base(dir)+"/sqlite", func(t *testing.T) {
 			s := openKeptShop(t, dir)
-			// It is spelt out here, since a release that looked elsewhere would lose every default store.
-			sum := sha256.Sum256([]byte(s.Root))
-			Write(t, s.Home, fmt.Sprintf(".local/share/jarvis/workspaces/%x/store.db", sum[:8]), Read(t, dir, "sqlite/store.db"))
+			Write(t, s.Home, dataFolder(s.Root)+"/store.db", Read(t, dir, "sqlite/store.db"))
 			s.isWhole("sqlite/answers.jsonl")
 		})
 		t.Run(filepath.Base(dir)+"/json", func(t *testing.T) {

@@ -112,26 +112,26 @@ func (a *app) listOtherDrafts(ctx context.Context, c *client.Client) error {
 }
 
 func (a *app) acceptCommand() *cobra.Command {
-	var selection wire.Selection
+	var params wire.AcceptParams
 	var oneByOne bool
-	cmd := a.reviewCommand("accept", "Land hunks in your files", &selection, func(ctx context.Context, c *client.Client) error {
+	cmd := a.reviewCommand("accept", "Land hunks in your files", &params.Selection, func(ctx context.Context, c *client.Client) error {
 		if oneByOne {
-			return a.walk(ctx, c, selection)
+			return a.walk(ctx, c, params.Selection)
 		}
-		return show(ctx, a, c, wire.DraftAccept, selection, a.drawing("Accepted"))
+		return show(ctx, a, c, wire.DraftAccept, params, a.drawing("Accepted"))
 	})
 	cmd.Flags().BoolVarP(&oneByOne, "patch", "p", false, "decide on each hunk in turn")
-	cmd.Flags().BoolVar(&selection.Force, "force", false, "let a conflict replace your lines; jarvis undo brings them back")
+	cmd.Flags().BoolVar(&params.Force, "force", false, "let a conflict replace your lines; jarvis undo brings them back")
 	cmd.MarkFlagsMutuallyExclusive("patch", "force")
 	return cmd
 }
 
 func (a *app) rejectCommand() *cobra.Command {
-	var selection wire.Selection
-	cmd := a.reviewCommand("reject", "Drop hunks from the draft", &selection, func(ctx context.Context, c *client.Client) error {
-		return show(ctx, a, c, wire.DraftReject, selection, a.drawing("Rejected"))
+	var params wire.RejectParams
+	cmd := a.reviewCommand("reject", "Drop hunks from the draft", &params.Selection, func(ctx context.Context, c *client.Client) error {
+		return show(ctx, a, c, wire.DraftReject, params, a.drawing("Rejected"))
 	})
-	cmd.Flags().StringVar(&selection.Reason, "reason", "", "tell the model why, in `TEXT`")
+	cmd.Flags().StringVar(&params.Reason, "reason", "", "tell the model why, in `TEXT`")
 	return cmd
 }
 

@@ -28,16 +28,8 @@ func (a *app) skillsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "skills", Short: "List, show and forget skills; a prompt calls for a written one as $NAME", Args: cobra.NoArgs, RunE: list}
 	cmd.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the written skills, then those that Jarvis forged", Args: cobra.NoArgs, RunE: list},
-		a.skillCommand("show NAME", "Print a skill's SKILL.md", wire.MemoryGet, a.drawWholeMemory, func(s wire.Skill) error {
-			content, err := os.ReadFile(filepath.Join(s.Path, skill.File))
-			if err != nil {
-				return err
-			}
-			return a.result(s, func() { a.out.Printf("%s", render.Clean(string(text.Decode(content)))) })
-		}),
-		a.skillCommand("forget NAME", "Erase a forged skill", wire.MemoryForget, a.drawForgotten, func(s wire.Skill) error {
-			return fmt.Errorf("%s was written, not learnt (%s); remove %s, or its plugin", s.Name, s.Source, s.Path)
-		}),
+		a.skillCommand("show NAME", "Print a skill's SKILL.md", a.showSkill),
+		a.skillCommand("forget NAME", "Erase a forged skill", a.forgetSkill),
 	)
 	return cmd
 }
@@ -53,8 +45,7 @@ func (a *app) withSkills(ctx context.Context, use func(*client.Client, wire.Skil
 	})
 }
 
-// skillCommand does one thing with a forged skill, which is a memory, and another with a written one.
-func (a *app) skillCommand(use, short string, forged wire.Method[wire.MemoryParams, wire.Memory], draw func(wire.Memory), written func(wire.Skill) error) *cobra.Command {
+func (a *app) skillCommand(use, short string, run func(context.Context, *client.Client, wire.Skill) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -62,13 +53,40 @@ func (a *app) skillCommand(use, short string, forged wire.Method[wire.MemoryPara
 				at := slices.IndexFunc(listed.Skills, func(s wire.Skill) bool { return s.Name == args[0] || s.ID == args[0] })
 				if at < 0 {
 					return fmt.Errorf("there is no skill %q; `jarvis skills` lists them", args[0])
-				} else if listed.Skills[at].ID == "" {
-					return written(listed.Skills[at])
 				}
-				return show(cmd.Context(), a, c, forged, wire.MemoryParams{ID: listed.Skills[at].ID}, draw)
+				return run(cmd.Context(), c, listed.Skills[at])
 			})
 		},
 	}
+}
+
+// A shownSkill has one shape, whether it was written or forged.
+type shownSkill struct {
+	wire.Skill
+	Content string `json:"content"`
+}
+
+func (a *app) showSkill(ctx context.Context, c *client.Client, s wire.Skill) error {
+	if s.ID != "" { // a forged skill is a memory
+		m, err := client.Call(ctx, c, wire.MemoryGet, wire.MemoryParams{ID: s.ID})
+		if err != nil {
+			return err
+		}
+		return a.result(shownSkill{s, m.Detail}, func() { a.drawWholeMemory(m) })
+	}
+	raw, err := os.ReadFile(filepath.Join(s.Path, skill.File))
+	if err != nil {
+		return err
+	}
+	content := string(text.Decode(raw))
+	return a.result(shownSkill{s, content}, func() { a.out.Printf("%s", render.Clean(content)) })
+}
+
+func (a *app) forgetSkill(ctx context.Context, c *client.Client, s wire.Skill) error {
+	if s.ID == "" {
+		return fmt.Errorf("%s was written, not learnt (%s); remove %s, or its plugin", s.Name, s.Source, s.Path)
+	}
+	return show(ctx, a, c, wire.MemoryForget, wire.MemoryParams{ID: s.ID}, a.drawForgotten)
 }
 
 func (a *app) drawSkills(skills []wire.Skill) {

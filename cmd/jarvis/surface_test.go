@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"jarvis/agent/model/modeltest"
 	"jarvis/agent/tool"
 	. "jarvis/index/testkit"
 )
@@ -43,6 +44,32 @@ func TestSurfaceOfCommands(t *testing.T) {
 	}
 	visit(newApp().rootCommand())
 	Surface(t, "commands", offered)
+}
+
+// The other commands print a method's result, or a part of one.
+func TestSurfaceOfPrintedJSON(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "-- kit/plugin.json --\n"+`{"$schema": "", "name": "kit", "skills": ["tidy"]}`+"\n-- kit/tidy/SKILL.md --\n---\nname: tidy\ndescription: Tidies\n---\nTidy up.\n", modeltest.Say("ok"))
+	var offered []string
+	for _, command := range []string{
+		"version", "trust", "doctor", "logs", "install nvim", "init", "login", "logout",
+		"plugin marketplace", "plugin install --yes ./kit", "plugin list", "plugin info kit", "skills show tidy", "plugin remove kit", "stop",
+	} {
+		cmd := s.command("jarvis", append(strings.Fields(command), "--json")...)
+		cmd.Stdin = strings.NewReader(map[string]string{"init": "openai\n" + s.Model.URL + "\nm\n", "login": "sk-0123456789\n"}[command])
+		out, _ := cmd.Output() // doctor fails where there is no sandbox
+		printed, prefix := decodeAll[any](t, string(out)), "jarvis "+command+" gives "
+		if len(printed) != 1 {
+			t.Fatalf("%s printed %q", command, out)
+		}
+		if list, ok := printed[0].([]any); ok {
+			printed, prefix = list, prefix+"[]."
+		}
+		for name := range printed[0].(map[string]any) {
+			offered = append(offered, prefix+name)
+		}
+	}
+	Surface(t, "json", offered)
 }
 
 func TestSurfaceOfTools(t *testing.T) {

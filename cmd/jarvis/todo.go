@@ -17,12 +17,12 @@ func (a *app) todoCommand() *cobra.Command {
 	cmd := a.todoListCommand("todo", "List and change the workspace's backlog")
 	cmd.AddCommand(
 		a.todoListCommand("list", "List the todos, the open ones first"),
-		a.todoChangeCommand(wire.TodoAdd, &cobra.Command{Use: "add TITLE", Short: "Add a todo", Args: cobra.MinimumNArgs(1)}),
-		a.todoChangeCommand(wire.TodoUpdate, &cobra.Command{Use: "update ID", Short: "Change a todo", Args: cobra.ExactArgs(1)}),
+		a.todoAddCommand(),
+		a.todoUpdateCommand(),
 		&cobra.Command{
 			Use: "done ID", Short: "Mark a todo completed", Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
-				return request(cmd.Context(), a, wire.TodoUpdate, wire.TodoParams{ID: args[0], Status: event.Completed}, a.drawTodo)
+				return request(cmd.Context(), a, wire.TodoUpdate, wire.TodoParams{ID: args[0], TodoFields: wire.TodoFields{Status: event.Completed}}, a.drawTodo)
 			},
 		},
 		&cobra.Command{
@@ -64,22 +64,32 @@ func (a *app) todoListCommand(use, short string) *cobra.Command {
 	return cmd
 }
 
-func (a *app) todoChangeCommand(method wire.Method[wire.TodoParams, wire.Todo], cmd *cobra.Command) *cobra.Command {
-	var params wire.TodoParams
-	flags := cmd.Flags()
-	flags.StringVar(&params.Status, "status", "", "its `STATUS`: pending, in_progress, completed, cancelled or blocked")
-	flags.Func("notes", "its notes, in `TEXT`", func(notes string) error { params.Notes = &notes; return nil })
-	if method == wire.TodoUpdate {
-		flags.Func("title", "its title, in `TEXT`", func(title string) error { params.Title = &title; return nil })
+func (a *app) todoAddCommand() *cobra.Command {
+	var fields wire.TodoFields
+	return withTodoFlags(&fields, &cobra.Command{
+		Use: "add TITLE", Short: "Add a todo", Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, words []string) error {
+			fields.Title = new(strings.Join(words, " "))
+			return request(cmd.Context(), a, wire.TodoAdd, fields, a.drawTodo)
+		},
+	})
+}
+
+func (a *app) todoUpdateCommand() *cobra.Command {
+	var fields wire.TodoFields
+	cmd := &cobra.Command{
+		Use: "update ID", Short: "Change a todo", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return request(cmd.Context(), a, wire.TodoUpdate, wire.TodoParams{ID: args[0], TodoFields: fields}, a.drawTodo)
+		},
 	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if method == wire.TodoUpdate {
-			params.ID = args[0]
-		} else {
-			params.Title = new(strings.Join(args, " "))
-		}
-		return request(cmd.Context(), a, method, params, a.drawTodo)
-	}
+	cmd.Flags().Func("title", "its title, in `TEXT`", func(title string) error { fields.Title = &title; return nil })
+	return withTodoFlags(&fields, cmd)
+}
+
+func withTodoFlags(fields *wire.TodoFields, cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&fields.Status, "status", "", "its `STATUS`: pending, in_progress, completed, cancelled or blocked")
+	cmd.Flags().Func("notes", "its notes, in `TEXT`", func(notes string) error { fields.Notes = &notes; return nil })
 	return cmd
 }
 

@@ -43,7 +43,7 @@ func (a *app) rewindCommand() *cobra.Command {
 			if len(args) == 0 {
 				return request(cmd.Context(), a, wire.ConversationPrompts, wire.ConversationParams{Conversation: params.Conversation}, a.drawPrompts)
 			}
-			if params.Prompt, err = strconv.Atoi(args[0]); err != nil {
+			if params.Number, err = strconv.Atoi(args[0]); err != nil {
 				return usage("N is a prompt's number; `jarvis rewind` lists them")
 			}
 			return request(cmd.Context(), a, wire.ConversationRewind, params, func(r wire.Rewound) { a.out.Rewound(r, a.err) })

@@ -127,7 +127,7 @@ func (a *app) readAnswer(ctx context.Context, question, help string, keys consol
 
 func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft, verdicts []verdict) error {
 	with := func(v verdict) wire.Selection {
-		selection := wire.Selection{Conversation: pending.Conversation, Reason: v.reason}
+		selection := wire.Selection{Conversation: pending.Conversation}
 		for i, h := range pending.Hunks {
 			if verdicts[i] == v {
 				selection.Hunks = append(selection.Hunks, h.ID)
@@ -136,14 +136,14 @@ func (a *app) carryOut(ctx context.Context, c *client.Client, pending wire.Draft
 		return selection
 	}
 	var failures []error
-	landing := with(verdict{action: accepted})
+	landing := wire.AcceptParams{Selection: with(verdict{action: accepted})}
 	landing.Forced = with(verdict{action: forced}).Hunks
 	if landing.Hunks = append(landing.Hunks, landing.Forced...); len(landing.Hunks) > 0 {
 		failures = append(failures, show(ctx, a, c, wire.DraftAccept, landing, a.drawing("Accepted")))
 	}
 	for i, v := range verdicts {
 		if v.action == rejected && slices.Index(verdicts, v) == i {
-			failures = append(failures, show(ctx, a, c, wire.DraftReject, with(v), a.drawing("Rejected")))
+			failures = append(failures, show(ctx, a, c, wire.DraftReject, wire.RejectParams{Selection: with(v), Reason: v.reason}, a.drawing("Rejected")))
 		}
 	}
 	if redo := with(verdict{action: retried}); len(redo.Hunks) > 0 { // last, so that the model hears of the rest

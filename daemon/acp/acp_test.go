@@ -41,7 +41,7 @@ func TestATurnIsDrawnReviewedAndLoadedAgain(t *testing.T) {
 	Equal(t, strings.Count(shown, "Both are done."), 1)
 	Equal(t, Read(t, w.Root, "cart.py")+Read(t, w.Root, "tax.py"), "TEA = 5\nRATE = 0\n")
 	e.prompt("a slip")
-	Must(c, wire.ConversationRewind, wire.RewindParams{Prompt: 2})
+	Must(c, wire.ConversationRewind, wire.RewindParams{Number: 2})
 
 	e.hangUp()
 	w.StartDaemon()

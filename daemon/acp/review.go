@@ -79,13 +79,13 @@ func (s *session) askAbout(ctx context.Context, title string, hunks []wire.Hunk,
 // carryOut names each hunk, so that only what the user saw can land.
 func (s *session) carryOut(ctx context.Context, accepted, forced, rejected []string, of int) error {
 	if len(accepted) > 0 {
-		if _, err := redial.Call(ctx, s.daemon, wire.DraftAccept, wire.Selection{Conversation: s.conversation(), Hunks: accepted, Forced: forced}); err != nil {
+		if _, err := redial.Call(ctx, s.daemon, wire.DraftAccept, wire.AcceptParams{Selection: wire.Selection{Conversation: s.conversation(), Hunks: accepted}, Forced: forced}); err != nil {
 			return fmt.Errorf("%w. /review shows the hunks as they are now", err)
 		}
 		s.say("Accepted %s; /undo takes that back.", text.Count(len(accepted), "hunk"))
 	}
 	if len(rejected) > 0 {
-		if _, err := redial.Call(ctx, s.daemon, wire.DraftReject, wire.Selection{Conversation: s.conversation(), Hunks: rejected}); err != nil {
+		if _, err := redial.Call(ctx, s.daemon, wire.DraftReject, wire.RejectParams{Selection: wire.Selection{Conversation: s.conversation(), Hunks: rejected}}); err != nil {
 			return err
 		}
 		s.say("Rejected %s.", text.Count(len(rejected), "hunk"))

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// heldVariable is private to Jarvis. It is a JSON object of the files' content by path, with null for one that is absent.
+// heldVariable is private to Jarvis, but an older server sends it to a newer daemon, so it must not change.
+// It is a JSON object of the files' content by path, with null for one that is absent.
 const heldVariable = "JARVIS_HELD_SETTINGS"
 
 // Hold returns a variable, as NAME=value, under which the settings files inside a workspace read as they do now.

@@ -9,7 +9,7 @@ import (
 
 func TestSurfaceOfSettings(t *testing.T) {
 	offered := []string{"setting mcp_servers", "provider " + demoName}
-	for _, name := range []string{configVariable, serversVariable, openAIModelVariable, codexHomeVariable, embeddingKey, TokenVariable} {
+	for _, name := range []string{configVariable, serversVariable, openAIModelVariable, codexHomeVariable, embeddingKey, TokenVariable, heldVariable} {
 		offered = append(offered, "variable "+name)
 	}
 	for _, s := range new(Config).settings() {

@@ -55,6 +55,7 @@ type manifest struct {
 	MCPServers                 map[string]any `json:"mcp_servers"`
 
 	Author, Homepage, Repository, License, Keywords any // for people
+	Schema                                          any `json:"$schema"` // for their editors
 }
 
 // Read reads the plugin in a folder.
@@ -127,7 +128,7 @@ func parseManifest(content []byte) (m manifest, err error) {
 	}
 	if err != nil {
 		reason := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "hujson: "), "json: ")
-		return m, fmt.Errorf("its %s is not valid (%s); write an object of name, version, description, skills (a list of folders) and mcp_servers (an object)", Manifest, reason)
+		return m, fmt.Errorf("its %s is not valid (%s); write an object of name, version, description, skills (a list of folders) and mcp_servers (an object), or upgrade Jarvis if the plugin is for a later one", Manifest, reason)
 	}
 	return m, nil
 }

@@ -3,16 +3,20 @@
 package store_test
 
 import (
+	"crypto/sha256"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	"jarvis/agent"
 	"jarvis/agent/event"
+	"jarvis/agent/learn"
 	"jarvis/daemon/store"
 	"jarvis/daemon/store/storetest"
 	. "jarvis/index/testkit"
@@ -88,9 +92,32 @@ func serverSuite(t *testing.T, server *storetest.Server) {
 		"a daemon dies or vanishes": daemonDiesOrVanishes,
 		"the server restarts":       serverRestarts,
 		"a newer Jarvis migrates":   newerJarvisMigrates,
+		"rows keep their keys":      rowsKeepTheirKeys,
 		"the password is wrong":     passwordIsWrong,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server) })
+	}
+}
+
+// The keys are spelt out, since a release that made others would not find what is stored.
+func rowsKeepTheirKeys(t *testing.T, server *storetest.Server) {
+	o, db := newDatabase(t, server)
+	o.Root, o.Workspace = Dir(t, "-- a --\n"), ""
+	Commit(t, o.Root)
+	Write(t, o.DataDir, "checkout", "mine\n")
+	s := open(t, o)
+	s.add("c", land(1, "x"))
+	Check(t, s.ChangeMemory(t.Context(), "m", func(m *learn.Memory) { m.ID = "m" }))
+	digest := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:32] }
+	first := string(must(exec.Command("git", "-C", o.Root, "rev-parse", "HEAD").Output())(t))
+	for query, want := range map[string]string{
+		"SELECT workspace FROM jarvis_steps":  digest(o.Root),
+		"SELECT checkout FROM jarvis_steps":   digest(digest(o.Root) + "mine"),
+		"SELECT project FROM jarvis_memories": digest(first + "false\n\n"),
+	} {
+		var key string
+		Check(t, db.QueryRow(query).Scan(&key))
+		Equal(t, key, want)
 	}
 }
 

@@ -20,7 +20,6 @@ type turnOptions struct {
 	Focus     *wire.Focus    `json:"focus,omitzero"`
 	Plan      bool           `json:"plan,omitzero" jsonschema:"only plan"`
 	Team      bool           `json:"team,omitzero" jsonschema:"hand the work to a team of agents"`
-	Attended  bool           `json:"attended,omitzero" jsonschema:"approvals and questions wait for an answer"`
 	Overrides wire.Overrides `json:"overrides,omitzero" jsonschema:"may tighten the server's settings, and never loosen them"`
 }
 
@@ -30,6 +29,7 @@ type message struct {
 	Content      string `json:"content" jsonschema:"if empty, the turn takes the last one's offer"`
 	Queue        bool   `json:"queue,omitzero" jsonschema:"during a turn, wait for its end"`
 	Steer        bool   `json:"steer,omitzero" jsonschema:"during a turn, join it at its next step"`
+	Attended     bool   `json:"attended,omitzero" jsonschema:"approvals and questions wait for an answer"`
 	turnOptions
 }
 
@@ -43,6 +43,7 @@ func (m message) begin(ctx context.Context, s *server) (wire.Turn, error) {
 // A completion is a prompt that brings its history with it.
 type completion struct {
 	Messages []wire.Message `json:"messages" jsonschema:"the last is the user's prompt"`
+	Attended bool           `json:"attended,omitzero" jsonschema:"approvals and questions wait for an answer"`
 	turnOptions
 }
 
@@ -54,7 +55,7 @@ func (c completion) begin(ctx context.Context, s *server) (wire.Turn, error) {
 	if last < 0 || c.Messages[last].Role != event.User || strings.TrimSpace(c.Messages[last].Content) == "" {
 		return wire.Turn{}, invalid.because(`there is no prompt; end messages with {"role": "user", "content": "…"}`)
 	}
-	first := message{Content: c.Messages[last].Content, turnOptions: c.turnOptions}
+	first := message{Content: c.Messages[last].Content, Attended: c.Attended, turnOptions: c.turnOptions}
 	if last == 0 {
 		return first.begin(ctx, s)
 	}

@@ -36,10 +36,7 @@ func (s *server) serveChatSocket(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	c := &chatSocket{socket: k, unfollow: func() {}}
-	handlers := map[string]frameHandler{
-		"user": frameOf(c.user), "reset": frameOf(c.reset), "new": frameOf(c.create), "resume": frameOf(c.resume),
-		"approve": frameOf(c.decide(true)), "deny": frameOf(c.decide(false)), "answer": frameOf(c.answer), "cancel": frameOf(c.cancel),
-	}
+	handlers := c.handlers()
 	k.receive(func(frame []byte) {
 		err := s.countRequest()
 		if err == nil {
@@ -52,16 +49,26 @@ func (s *server) serveChatSocket(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-type frameHandler func(fields []byte) error
+func (c *chatSocket) handlers() map[string]frameHandler {
+	return map[string]frameHandler{
+		"user": frameOf(c.user), "reset": frameOf(c.reset), "new": frameOf(c.create), "resume": frameOf(c.resume),
+		"approve": frameOf(c.decide(true)), "deny": frameOf(c.decide(false)), "answer": frameOf(c.answer), "cancel": frameOf(c.cancel),
+	}
+}
+
+type frameHandler struct {
+	fields reflect.Type
+	handle func(fields []byte) error
+}
 
 func frameOf[F any](handle func(F) error) frameHandler {
-	return func(fields []byte) error {
+	return frameHandler{reflect.TypeFor[F](), func(fields []byte) error {
 		var frame F
 		if err := decode(fields, &frame, json.RejectUnknownMembers(true)); err != nil {
 			return err
 		}
 		return handle(frame)
-	}
+	}}
 }
 
 func dispatch(handlers map[string]frameHandler, encoded []byte) error {
@@ -72,7 +79,7 @@ func dispatch(handlers map[string]frameHandler, encoded []byte) error {
 	if err := decode(encoded, &frame); err != nil {
 		return err
 	}
-	handle := handlers[frame.Type]
+	handle := handlers[frame.Type].handle
 	if handle == nil {
 		return invalid.because("%q is no type of frame; use one of %s", frame.Type, strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
 	}
@@ -100,9 +107,9 @@ func (c *chatSocket) user(frame userFrame) error {
 			return err
 		}
 	}
-	frame.Attended = true
 	steer := frame.Steer && c.conversation != "" // or the daemon would choose somebody else's turn
-	turn, err := message{c.conversation, frame.Content, frame.Queue, steer, frame.turnOptions}.begin(c.life, c.server)
+	asked := message{Conversation: c.conversation, Content: frame.Content, Queue: frame.Queue, Steer: steer, Attended: true, turnOptions: frame.turnOptions}
+	turn, err := asked.begin(c.life, c.server)
 	if err != nil {
 		return err
 	}

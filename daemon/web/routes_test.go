@@ -129,7 +129,7 @@ func (v *tour) chat() {
 	v.visit(200, "GET /v1/conversations/talk/messages", "", "tool_call_id")
 	v.visit(200, "GET /v1/conversations/talk/prompts", "", `"number":2`)
 	v.visit(200, "POST /v1/conversations/talk/compact", "", "tokens_after")
-	v.visit(200, "POST /v1/conversations/talk/rewind", `{"prompt":2}`, `"prompt":"on"`)
+	v.visit(200, "POST /v1/conversations/talk/rewind", `{"number":2}`, `"prompt":"on"`)
 	v.visit(200, "DELETE /v1/conversations/talk", "")
 	for range 20 {
 		v.expect(201, v.request("POST /v1/conversations", ""))

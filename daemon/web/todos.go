@@ -33,7 +33,7 @@ func (s *server) listTodos(ctx context.Context, query todoQuery) (wire.Todos, er
 }
 
 func (s *server) addTodo(ctx context.Context, todo newTodo) (wire.Todo, error) {
-	return callWithin(ctx, s, todo.inWorkspace, wire.TodoAdd, wire.TodoParams{Title: &todo.Title, Status: todo.Status, Notes: todo.Notes})
+	return callWithin(ctx, s, todo.inWorkspace, wire.TodoAdd, wire.TodoFields{Title: &todo.Title, Status: todo.Status, Notes: todo.Notes})
 }
 
 func (s *server) updateTodo(ctx context.Context, change todoChange) (wire.Todo, error) {

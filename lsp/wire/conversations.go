@@ -78,9 +78,14 @@ type Todos struct {
 	Revision string `json:"revision"`
 }
 
-// TodoParams add or change a todo. What is left out stays as it is.
+// TodoParams change a todo. What is left out stays as it is.
 type TodoParams struct {
-	ID     string  `json:"id,omitzero"`
+	ID string `json:"id"`
+	TodoFields
+}
+
+// TodoFields are what can be set of a todo.
+type TodoFields struct {
 	Title  *string `json:"title,omitzero"`
 	Status string  `json:"status,omitzero"`
 	Notes  *string `json:"notes,omitzero"`

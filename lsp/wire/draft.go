@@ -8,10 +8,19 @@ type Selection struct {
 	Conversation string   `json:"conversation,omitzero"`
 	Hunks        []string `json:"hunks,omitzero"`
 	Paths        []string `json:"paths,omitzero"` // files or folders
+}
 
-	Force  bool     `json:"force,omitzero"`  // when accepting: a conflict replaces the user's lines
+// AcceptParams land the selected hunks.
+type AcceptParams struct {
+	Selection
+	Force  bool     `json:"force,omitzero"`  // a conflict replaces the user's lines
 	Forced []string `json:"forced,omitzero"` // the same, for only these of the hunks
-	Reason string   `json:"reason,omitzero"` // when rejecting: why, for the model
+}
+
+// RejectParams drop the selected hunks.
+type RejectParams struct {
+	Selection
+	Reason string `json:"reason,omitzero"` // for the model
 }
 
 // A Draft is the hunks that a request was about.
@@ -70,7 +79,7 @@ type Prompt struct {
 // RewindParams take a conversation, by default the one prompted last, back to just before a prompt.
 type RewindParams struct {
 	UndoParams
-	Prompt int `json:"prompt"` // its number
+	Number int `json:"number"` // of the prompt
 }
 
 // Rewound is what a rewind took back.
@@ -85,9 +94,14 @@ type ExportParams struct {
 	What string `json:"what"`
 }
 
-// A Document is a file that is exported or imported.
+// A Document is what was exported.
 type Document struct {
-	Name    string   `json:"name,omitzero"` // when importing: what to call it
-	Content []byte   `json:"content"`       // base64
+	Content []byte   `json:"content"` // base64
 	Notes   []string `json:"notes,omitzero"`
+}
+
+// ImportParams make a draft of a patch, a change set or a snapshot.
+type ImportParams struct {
+	Name    string `json:"name,omitzero"` // what to call it
+	Content []byte `json:"content"`       // base64
 }

@@ -64,7 +64,7 @@ const (
 	ProjectFix   Method[FixParams, Turn]   = "jarvis/project/fix"
 
 	TodoList   Method[TodoQuery, Todos] = "jarvis/todo/list"
-	TodoAdd    Method[TodoParams, Todo] = "jarvis/todo/add"
+	TodoAdd    Method[TodoFields, Todo] = "jarvis/todo/add"
 	TodoUpdate Method[TodoParams, Todo] = "jarvis/todo/update"
 	TodoDelete Method[TodoIDs, TodoIDs] = "jarvis/todo/delete"
 
@@ -79,15 +79,15 @@ const (
 
 	DraftGet    Method[Selection, Draft]       = "jarvis/draft/get"
 	DraftFile   Method[FileParams, FileTexts]  = "jarvis/draft/file"
-	DraftAccept Method[Selection, Draft]       = "jarvis/draft/accept"
-	DraftReject Method[Selection, Draft]       = "jarvis/draft/reject"
+	DraftAccept Method[AcceptParams, Draft]    = "jarvis/draft/accept"
+	DraftReject Method[RejectParams, Draft]    = "jarvis/draft/reject"
 	DraftRetry  Method[RetryParams, Turn]      = "jarvis/draft/retry"
 	DraftVerify Method[Selection, CheckResult] = "jarvis/draft/verify"
 	LandingUndo Method[UndoParams, Draft]      = "jarvis/landing/undo"
 	LandingRedo Method[UndoParams, Draft]      = "jarvis/landing/redo"
 
 	DocumentExport Method[ExportParams, Document] = "jarvis/document/export"
-	DocumentImport Method[Document, Draft]        = "jarvis/document/import"
+	DocumentImport Method[ImportParams, Draft]    = "jarvis/document/import"
 )
 
 // An editor that cannot report typing sends the first of these, and is then sent the others.

@@ -59,8 +59,8 @@ func (k *Checker) Remember(command string, view shadow.View, ended Outcome) {
 // Forget is for when something that no view shows has changed.
 func (k *Checker) Forget() { k.runs = nil }
 
-// ContentOf is the same for views that have the same text.
-func ContentOf(v shadow.View) string {
+// Fingerprint is the same for views that have the same text.
+func Fingerprint(v shadow.View) string {
 	// The index knows nothing of modes and links.
 	forms := v.Draft.Clean().Only(func(h draft.Hunk) bool { return h.Kind == draft.Reform || h.Form.IsLink() || h.Was.IsLink() })
 	return fmt.Sprintf("%016x", v.Draft.Over(v.Snapshot).Fingerprint()) + strings.Join(forms.IDs(), "")
@@ -118,7 +118,7 @@ func (k *Checker) Project(ctx context.Context, snapshot *index.Snapshot) ([]chec
 }
 
 func (k *Checker) runAll(ctx context.Context, checks []check.Check, v shadow.View) (event.CheckResult, error) {
-	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Content: ContentOf(v)}
+	result := event.CheckResult{Status: event.NotChecked, Checks: []event.Check{}, Fingerprint: Fingerprint(v)}
 	for _, c := range checks {
 		ran, err := k.run(ctx, c, v, false)
 		if err != nil {
@@ -184,7 +184,7 @@ func (k *Checker) run(ctx context.Context, c check.Check, v shadow.View, baselin
 func (k *Checker) recall(c check.Check, v shadow.View) (command string, ended Outcome, found bool) {
 	for _, past := range slices.Backward(k.runs) {
 		covered, same := c.CoveredBy(past.command)
-		if (same || past.command == c.Command || covered && past.Code == 0) && ContentOf(past.view) == ContentOf(v) {
+		if (same || past.command == c.Command || covered && past.Code == 0) && Fingerprint(past.view) == Fingerprint(v) {
 			return past.command, past.Outcome, true
 		}
 	}

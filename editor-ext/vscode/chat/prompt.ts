@@ -29,7 +29,7 @@ export function prompt(
     const { prompts } = await host.request("jarvis/conversation/prompts", { conversation });
     const number = prompts.find(({ seq }) => seq === event.seq)?.number;
     if (!number) throw new Error("This prompt can no longer be rewound to.");
-    const rewound = await host.request("jarvis/conversation/rewind", { conversation, prompt: number, partial });
+    const rewound = await host.request("jarvis/conversation/rewind", { conversation, number, partial });
     composer.restore(rewound.prompt, event.images);
     session.say(rewound.notes.join("\n"));
   };

@@ -96,7 +96,7 @@ export interface CheckResult {
   /** if only these of the draft were */
   hunks?: string[];
   /** the same for the same text of the whole workspace */
-  content?: string;
+  fingerprint?: string;
 }
 
 /** CheckStart says that Jarvis runs a check. */
@@ -166,8 +166,8 @@ export interface Done {
   outcome: string;
   /** GoOn or CarryOut */
   offer?: string;
-  /** the prompts that now run by themselves */
-  queued?: number;
+  /** the queued prompts that now run by themselves */
+  waiting?: number;
 }
 
 /** DraftUpdate says that the draft changed. */
@@ -372,8 +372,8 @@ export interface Recollection {
 export interface Reflection {
   /** as of Done, or Failed */
   outcome: string;
-  /** the tools that it called, in order, with repeats run together */
-  path: string[];
+  /** those that it called, in order, with repeats run together */
+  tools: string[];
   duration_ms: number;
   requests: number;
   rework: Rework;
@@ -549,6 +549,18 @@ export type Event = { seq: number; time: string } & (
   | ({ type: "user_message" } & UserMessage)
 );
 
+/** AcceptParams land the selected hunks. */
+export interface AcceptParams {
+  conversation?: string;
+  hunks?: string[];
+  /** files or folders */
+  paths?: string[];
+  /** a conflict replaces the user's lines */
+  force?: boolean;
+  /** the same, for only these of the hunks */
+  forced?: string[];
+}
+
 /** An Answer answers a question. Conversation and ID may be left out while only one waits. */
 export interface Answer {
   conversation?: string;
@@ -719,10 +731,8 @@ export interface Diagnostics {
   diagnostics: Diagnostic[];
 }
 
-/** A Document is a file that is exported or imported. */
+/** A Document is what was exported. */
 export interface Document {
-  /** when importing: what to call it */
-  name?: string;
   /** base64 */
   content: string;
   notes?: string[];
@@ -757,12 +767,6 @@ export interface ExportParams {
   hunks?: string[];
   /** files or folders */
   paths?: string[];
-  /** when accepting: a conflict replaces the user's lines */
-  force?: boolean;
-  /** the same, for only these of the hunks */
-  forced?: string[];
-  /** when rejecting: why, for the model */
-  reason?: string;
   what: string;
 }
 
@@ -853,6 +857,14 @@ export interface Impact {
 /** ImpactParams names a file or, if there is no such file, a symbol. */
 export interface ImpactParams {
   subject: string;
+}
+
+/** ImportParams make a draft of a patch, a change set or a snapshot. */
+export interface ImportParams {
+  /** what to call it */
+  name?: string;
+  /** base64 */
+  content: string;
 }
 
 /** IndexProgress is the part of the state that is cheap enough to poll. */
@@ -1241,18 +1253,22 @@ export interface Refusal {
   kind?: string;
 }
 
+/** RejectParams drop the selected hunks. */
+export interface RejectParams {
+  conversation?: string;
+  hunks?: string[];
+  /** files or folders */
+  paths?: string[];
+  /** for the model */
+  reason?: string;
+}
+
 /** RetryParams begin a turn that works the selected conflicts out afresh. */
 export interface RetryParams {
   conversation?: string;
   hunks?: string[];
   /** files or folders */
   paths?: string[];
-  /** when accepting: a conflict replaces the user's lines */
-  force?: boolean;
-  /** the same, for only these of the hunks */
-  forced?: string[];
-  /** when rejecting: why, for the model */
-  reason?: string;
   /** as in TurnParams */
   attended?: boolean;
   overrides?: Overrides;
@@ -1264,8 +1280,8 @@ export interface RewindParams {
   conversation?: string;
   /** lines that were changed since stay, and do not stop the rest */
   partial?: boolean;
-  /** its number */
-  prompt: number;
+  /** of the prompt */
+  number: number;
 }
 
 /** Rewound is what a rewind took back. */
@@ -1298,12 +1314,6 @@ export interface Selection {
   hunks?: string[];
   /** files or folders */
   paths?: string[];
-  /** when accepting: a conflict replaces the user's lines */
-  force?: boolean;
-  /** the same, for only these of the hunks */
-  forced?: string[];
-  /** when rejecting: why, for the model */
-  reason?: string;
 }
 
 /** A Setting is one that is in effect for the client. */
@@ -1388,14 +1398,21 @@ export interface Symbol {
   signature: string;
 }
 
+/** TodoFields are what can be set of a todo. */
+export interface TodoFields {
+  title?: string;
+  status?: string;
+  notes?: string;
+}
+
 /** TodoIDs name todos. */
 export interface TodoIDs {
   ids: string[];
 }
 
-/** TodoParams add or change a todo. What is left out stays as it is. */
+/** TodoParams change a todo. What is left out stays as it is. */
 export interface TodoParams {
-  id?: string;
+  id: string;
   title?: string;
   status?: string;
   notes?: string;
@@ -1498,11 +1515,11 @@ export interface Methods {
   "jarvis/daemon/status": { params: None; result: Status };
   "jarvis/daemon/stop": { params: StopParams; result: Stopping };
   "jarvis/document/export": { params: ExportParams; result: Document };
-  "jarvis/document/import": { params: Document; result: Draft };
-  "jarvis/draft/accept": { params: Selection; result: Draft };
+  "jarvis/document/import": { params: ImportParams; result: Draft };
+  "jarvis/draft/accept": { params: AcceptParams; result: Draft };
   "jarvis/draft/file": { params: FileParams; result: FileTexts };
   "jarvis/draft/get": { params: Selection; result: Draft };
-  "jarvis/draft/reject": { params: Selection; result: Draft };
+  "jarvis/draft/reject": { params: RejectParams; result: Draft };
   "jarvis/draft/retry": { params: RetryParams; result: Turn };
   "jarvis/draft/verify": { params: Selection; result: CheckResult };
   "jarvis/events/read": { params: Turn; result: Event[] };
@@ -1535,7 +1552,7 @@ export interface Methods {
   "jarvis/question/answer": { params: Answer; result: Answered };
   "jarvis/queue/drop": { params: QueueParams; result: QueuedPrompt[] };
   "jarvis/skill/list": { params: None; result: Skills };
-  "jarvis/todo/add": { params: TodoParams; result: Todo };
+  "jarvis/todo/add": { params: TodoFields; result: Todo };
   "jarvis/todo/delete": { params: TodoIDs; result: TodoIDs };
   "jarvis/todo/list": { params: TodoQuery; result: Todos };
   "jarvis/todo/update": { params: TodoParams; result: Todo };

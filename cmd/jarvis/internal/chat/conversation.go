@@ -21,7 +21,7 @@ func (c *chat) rewind(rest string) {
 	if !c.hasConversation() {
 		return
 	}
-	params := wire.RewindParams{Prompt: number, UndoParams: wire.UndoParams{Conversation: c.followed.id}}
+	params := wire.RewindParams{Number: number, UndoParams: wire.UndoParams{Conversation: c.followed.id}}
 	c.do("Rewinding", func(ctx context.Context, out *render.Terminal) error {
 		rewound, err := call(ctx, c, wire.ConversationRewind, params)
 		if err == nil {

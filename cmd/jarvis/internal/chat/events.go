@@ -161,7 +161,7 @@ func (c *chat) step(e wire.Event) {
 			f.offer = event.GoOn
 		}
 	case event.Done:
-		if data.Queued > 0 {
+		if data.Waiting > 0 {
 			return
 		}
 		c.endTurn(e.Seq)

@@ -46,6 +46,7 @@ var handlers = table(
 	method(wire.IndexStatus, (*session).indexStatus),
 	method(wire.IndexDefinitions, (*session).definitions),
 	method(wire.IndexReferences, (*session).references),
+	method(wire.IndexUnparsed, (*session).unparsed),
 	method(wire.IndexSymbols, (*session).symbols),
 	method(wire.IndexOutline, (*session).outline),
 	method(wire.IndexGrep, (*session).grep),

@@ -58,6 +58,14 @@ func (s *session) references(ctx context.Context, params wire.NameParams) ([]wir
 	})
 }
 
+func (s *session) unparsed(ctx context.Context, params wire.NameParams) ([]string, error) {
+	snapshot, err := s.Workspace.Sync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Unparsed(params.Name), nil
+}
+
 func (s *session) grep(ctx context.Context, params wire.GrepParams) (result wire.Matches, err error) {
 	search := index.Search{Pattern: params.Pattern, Literal: params.Literal, IgnoreCase: params.IgnoreCase, Glob: params.Glob}
 	ask := func(snapshot *index.Snapshot) (matches []index.Match, err error) {

@@ -28,7 +28,7 @@ func (a *app) initCommand() *cobra.Command {
 				return err
 			}
 			file := config.UserFile(source)
-			if _, err := os.Stat(file); err == nil && !force {
+			if _, err := os.Stat(file); err == nil && !force && !a.agreesToReplace(cmd.Context(), file) {
 				return fmt.Errorf("%s exists; edit it, change a key with `jarvis login`, or start again with --force", file)
 			}
 			service, choice, err := a.chooseModel(cmd.Context(), source)
@@ -51,6 +51,16 @@ func (a *app) initCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace the settings file; the old one is kept beside it")
 	return cmd
+}
+
+// agreesToReplace asks only where somebody types, as in an editor's task, which cannot add --force.
+func (a *app) agreesToReplace(ctx context.Context, file string) bool {
+	if !isTerminal(os.Stdin) {
+		return false
+	}
+	a.err.Printf("%s exists. Starting again keeps a copy, but none of its settings.\n", render.Clean(file))
+	answer, _ := a.inquire(ctx, "Start again", "no", func(string) error { return nil })
+	return strings.HasPrefix(strings.ToLower(answer), "y")
 }
 
 func (a *app) chooseModel(ctx context.Context, source config.Source) (service config.Service, choice config.Choice, err error) {

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"jarvis/daemon/client"
+	"jarvis/index"
 	"jarvis/lsp/wire"
 )
 
@@ -14,9 +17,23 @@ func (a *app) defCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "def NAME", Short: "Find where a name is defined", Example: "  jarvis def Server.Close", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return request(cmd.Context(), a, wire.IndexDefinitions, wire.NameParams{Name: args[0]}, a.drawSymbols)
+			return lookUp(cmd.Context(), a, wire.IndexDefinitions, args[0], a.drawSymbols)
 		},
 	}
+}
+
+// lookUp shows what is known of a name, and says which files could not be asked.
+func lookUp[R any](ctx context.Context, a *app, method wire.Method[wire.NameParams, R], name string, draw func(R)) error {
+	return a.connected(ctx, func(c *client.Client) error {
+		if err := show(ctx, a, c, method, wire.NameParams{Name: name}, draw); err != nil {
+			return err
+		}
+		paths, err := client.Call(ctx, c, wire.IndexUnparsed, wire.NameParams{Name: name})
+		if len(paths) > 0 {
+			a.note("also named in " + index.Sample(paths) + ", which could not be parsed; `jarvis status` says why")
+		}
+		return err
+	})
 }
 
 func (a *app) symbolsCommand() *cobra.Command {
@@ -54,7 +71,7 @@ func (a *app) refsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "refs NAME", Short: "Find where a name is used; ? marks a use that may mean something else", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return request(cmd.Context(), a, wire.IndexReferences, wire.NameParams{Name: args[0]}, func(references []wire.Reference) {
+			return lookUp(cmd.Context(), a, wire.IndexReferences, args[0], func(references []wire.Reference) {
 				a.sayIfNone(len(references), "No use was found.")
 				for _, r := range references {
 					doubt := map[bool]string{false: a.out.Warn("?")}[r.Certain]

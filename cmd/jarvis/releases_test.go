@@ -106,7 +106,7 @@ func (s keptShop) isWhole(answers string) {
 	Contains(s.T, s.Model.Last().Text(), "Tidy the shop", "The shop is tidy.")
 
 	s.Model.Add(Say("Resumed."))
-	s.jarvis("run", "--conversation", "rough", "--continue")
+	s.jarvis("run", "--conversation", "rough")
 	Contains(s.T, s.Model.Last().Text(), "Earlier, a sign was drawn.", "This one is held")
 	Lacks(s.T, s.Model.Last().Text(), "This is taken back", "This is withdrawn")
 }

@@ -47,6 +47,27 @@ func TestADiffMarksTheChangedWordsOnAScreen(t *testing.T) {
 	Contains(t, s.jarvis("diff"), "\n-total = price * count\n+total = price * amount\n")
 }
 
+func TestInitAsksBeforeItReplacesSettings(t *testing.T) {
+	t.Parallel()
+	s := newShell(t, "")
+	const file, old = ".config/jarvis/config.toml", "[approval]\nmode = 'ask'\n"
+	Write(t, s.Home, file, old)
+	typing := func(answers string) error {
+		cmd := s.command("jarvis", "init")
+		screen, err := pty.Start(cmd)
+		Check(t, err)
+		_, err = io.WriteString(screen, answers)
+		Check(t, err)
+		_, _ = io.ReadAll(screen)
+		return errors.Join(cmd.Wait(), screen.Close())
+	}
+	Fails(t, typing("\n"), "exit status 1")
+	Equal(t, Read(t, s.Home, file), old)
+	Check(t, typing("y\nopenai\n"+s.Model.URL+"\nchosen\n"))
+	Contains(t, Read(t, s.Home, file), "chosen")
+	Equal(t, Read(t, s.Home, file+".old"), old)
+}
+
 func TestAWaitShowsOnAScreenAndLeavesNoTrace(t *testing.T) {
 	t.Parallel()
 	seen := make(chan struct{})

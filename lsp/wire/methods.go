@@ -25,6 +25,7 @@ const (
 	IndexStatus      Method[None, IndexProgress]       = "jarvis/index/status"
 	IndexDefinitions Method[NameParams, []Symbol]      = "jarvis/index/definitions"
 	IndexReferences  Method[NameParams, []Reference]   = "jarvis/index/references"
+	IndexUnparsed    Method[NameParams, []string]      = "jarvis/index/unparsed"
 	IndexSymbols     Method[NameParams, []Symbol]      = "jarvis/index/symbols"
 	IndexOutline     Method[PathParams, []Symbol]      = "jarvis/index/outline"
 	IndexGrep        Method[GrepParams, Matches]       = "jarvis/index/grep"

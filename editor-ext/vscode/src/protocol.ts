@@ -1537,6 +1537,7 @@ export interface Methods {
   "jarvis/index/references": { params: NameParams; result: Reference[] };
   "jarvis/index/status": { params: None; result: IndexProgress };
   "jarvis/index/symbols": { params: NameParams; result: Symbol[] };
+  "jarvis/index/unparsed": { params: NameParams; result: string[] };
   "jarvis/job/stop": { params: JobParams; result: Job };
   "jarvis/landing/redo": { params: UndoParams; result: Draft };
   "jarvis/landing/undo": { params: UndoParams; result: Draft };

@@ -35,6 +35,7 @@ func TestQueuedPromptsRunInOrderWithTheirOwnSettings(t *testing.T) {
 	t.Parallel()
 	w, c, _, release := held(t, Step{}, mendTotal, Say("refused"), Say("third done"))
 	second, dropped, third := queue(c, "second", "deny"), queue(c, "dropped", ""), queue(c, "third", "")
+	Refused(c, wire.QueueDrop, wire.QueueParams{Queued: []int64{}}, "is empty")
 	Equal(t, Must(c, wire.QueueDrop, wire.QueueParams{Queued: []int64{dropped.Queued}})[0].Title, "dropped")
 	Refused(c, wire.TurnAwait, dropped, "taken out of the queue")
 	release()

@@ -117,7 +117,7 @@ func newMCPServer(manner string) *sdk.Server {
 					time.Sleep(100 * time.Millisecond) // the library holds an announcement back for a moment
 					if n == 1 {
 						var cancel context.CancelFunc
-						ctx, cancel = context.WithTimeout(ctx, 500*time.Millisecond)
+						ctx, cancel = context.WithTimeout(ctx, 50*time.Millisecond)
 						defer cancel()
 					}
 				}

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
@@ -134,7 +135,7 @@ func request[P, R any](name string, handle func(*session, context.Context, P) (R
 func decode(raw []byte, params any) error {
 	switch params.(type) {
 	case *wire.AcceptParams, *wire.RejectParams, *wire.UndoParams, *wire.RewindParams, *wire.QueueParams:
-		return json.Unmarshal(raw, params, json.RejectUnknownMembers(true))
+		return json.Unmarshal(raw, params, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
 	}
 	return protocol.Unmarshal(raw, params)
 }

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"go.lsp.dev/uri"
@@ -97,6 +98,9 @@ func (s *session) awaitTurn(ctx context.Context, queued wire.Turn) (wire.Turn, e
 }
 
 func (s *session) dropQueued(_ context.Context, params wire.QueueParams) ([]wire.QueuedPrompt, error) {
+	if params.Queued != nil && len(params.Queued) == 0 {
+		return nil, errors.New("the list of queued prompts is empty; name some, or leave it out to mean all")
+	}
 	dropped, err := s.Agent.Unqueue(params.Conversation, params.Queued)
 	return wireQueue(dropped), err
 }

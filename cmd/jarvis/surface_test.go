@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,19 +55,21 @@ func TestSurfaceOfPrintedJSON(t *testing.T) {
 	var offered []string
 	for _, command := range []string{
 		"version", "trust", "doctor", "logs", "install nvim", "init", "login", "logout",
-		"plugin marketplace", "plugin install --yes ./kit", "plugin list", "plugin info kit", "skills show tidy", "plugin remove kit", "stop",
+		"plugin marketplace", "plugin install --yes ./kit", "plugin list", "plugin info kit", "skills show tidy", "plugin remove kit", "serve --addr 127.0.0.1:0", "stop",
 	} {
 		cmd := s.command("jarvis", append(strings.Fields(command), "--json")...)
 		cmd.Stdin = strings.NewReader(map[string]string{"init": "openai\n" + s.Model.URL + "\nm\n", "login": "sk-0123456789\n"}[command])
-		out, _ := cmd.Output() // doctor fails where there is no sandbox
-		printed, prefix := decodeAll[any](t, string(out)), "jarvis "+command+" gives "
-		if len(printed) != 1 {
-			t.Fatalf("%s printed %q", command, out)
+		out, err := cmd.StdoutPipe()
+		Check(t, errors.Join(err, cmd.Start()))
+		var printed any
+		Check(t, json.NewDecoder(out).Decode(&printed))
+		_ = cmd.Process.Signal(os.Interrupt) // for serve
+		_ = cmd.Wait()                       // doctor fails where there is no sandbox
+		prefix := "jarvis " + command + " gives "
+		if list, ok := printed.([]any); ok {
+			printed, prefix = list[0], prefix+"[]."
 		}
-		if list, ok := printed[0].([]any); ok {
-			printed, prefix = list, prefix+"[]."
-		}
-		for name := range printed[0].(map[string]any) {
+		for name := range printed.(map[string]any) {
 			offered = append(offered, prefix+name)
 		}
 	}

@@ -63,6 +63,7 @@ func routes() []route {
 		forward("GET /v1/index", wire.IndexStatus, "Say how far indexing has come"),
 		forward("GET /v1/index/definitions", wire.IndexDefinitions, "Find where a name is defined"),
 		forward("GET /v1/index/references", wire.IndexReferences, "Find where a name is used"),
+		forward("GET /v1/index/unparsed", wire.IndexUnparsed, "List the files that have a name, but could not be parsed"),
 		forward("GET /v1/index/symbols", wire.IndexSymbols, "Find symbols by a part of their name"),
 		forward("GET /v1/index/outline", wire.IndexOutline, "List a file's symbols"),
 		forward("GET /v1/index/grep", wire.IndexGrep, "Find the lines that match a pattern"),

@@ -102,7 +102,7 @@ func (v *tour) index() {
 	for query, wants := range map[string]string{
 		"": `"files":2`, "/definitions?name=total": "cart.py", "/references?name=total": "pay.py", "/symbols?name=tot": "total", "/outline?path=cart.py": "total",
 		"/grep?pattern=TOTAL(&literal=true&ignore_case=true&glob=pay.*": `[{"path":"pay.py","line":2`, "/impact?subject=cart.py": "pay.py",
-		"/locate?task=total&limit=1": "cart.py", "/map?tokens=500": "total",
+		"/locate?task=total&limit=1": "cart.py", "/map?tokens=500": "total", "/unparsed?name=total": "[]",
 	} {
 		v.visit(200, "GET /v1/index"+query, "", wants)
 	}

@@ -41,11 +41,17 @@ func newClient(version string, spec Spec, relist func()) *sdk.Client {
 	return client
 }
 
-// keepListening reopens a stream that has lasted a while and ended, as when a proxy times it out. The library would not.
+// keepListening reopens a stream that ends, as when a proxy times it out. The library would not.
 func keepListening(ctx context.Context, listen func() (sdk.Result, error)) (sdk.Result, error) {
-	for {
+	for wait := firstWait; ; wait = min(2*wait, longestWait) {
 		began := time.Now()
-		if result, err := listen(); ctx.Err() != nil || time.Since(began) < firstWait {
+		result, err := listen()
+		if time.Since(began) > wait {
+			wait = firstWait
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
 			return result, err
 		}
 	}

@@ -34,7 +34,7 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
       const left = marks.length - chosen.length;
       session.say([...notes, ...(left > 0 ? [conflictsLeft(left)] : [])].join("\n"));
     });
-  // The daemon would refuse the rest along with a conflict. To name no hunks is to name them all.
+  // The daemon would refuse the rest along with a conflict.
   const clean = marks.filter(({ conflict }) => !conflict);
   const accept = () =>
     clean.length > 0 ? decide("jarvis/draft/accept", clean) : session.say(conflictsLeft(marks.length));

@@ -41,6 +41,8 @@ const restart = { title: "Try Again", command: "jarvis.restart" };
 const showLog = { title: "Show Log", command: "jarvis.showLog" };
 const connectModel = { title: "Connect a Model", command: "jarvis.connectModel" };
 
+const beginsTurn = /^jarvis\.(ask|fix|explain|test|document|updateCallers|retry)$/;
+
 /** The connection to one folder's daemon, and the last that it said. */
 export class Daemon {
   /** Set while it is connected, and another for each connection. */
@@ -94,7 +96,7 @@ export class Daemon {
   /** Runs one of the daemon's editor commands. A turn that it begins uses the chat's pickers. */
   async execute(command: string, argument: object = {}): Promise<void> {
     const { provider, model, approval } = this.chat;
-    const overrides = { provider, model, approval };
+    const overrides = beginsTurn.test(command) ? { provider, model, approval } : undefined;
     await this.send(ExecuteCommandRequest.method, { command, arguments: [{ ...argument, overrides }] });
   }
 

@@ -109,7 +109,6 @@ function selectionOf({ marks }: Hunks): Selection {
 /** Leaves conflicts out unless forcing, since the daemon would refuse the rest along with them. */
 async function accept({ daemon, marks: all }: Hunks, force = false): Promise<void> {
   const marks = all.filter(({ conflict }) => force || !conflict);
-  // To name no hunks is to name them all.
   if (marks.length > 0) {
     showNotes(await daemon.request("jarvis/draft/accept", { ...selectionOf({ daemon, marks }), force }));
   }

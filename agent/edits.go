@@ -77,7 +77,7 @@ func (t *turn) draft(ctx context.Context, verdict guard.Verdict, action tool.Act
 	c.known.Follow(p.Edit)
 	if verdict == guard.Allowed || len(p.fresh) == 0 {
 		if first { // once in a turn is enough
-			p.Text += "The edit is in the draft, which your tools and commands see. The user reviews it later.\n"
+			p.Text += "The edit is in the draft, for review later. Tools and commands see it.\n"
 		}
 	} else if landing, err := c.accept(ctx, acceptance{cause: event.Landed, hunks: p.fresh.IDs(), group: t.began, by: t.caller()}); err != nil {
 		p.Text += fmt.Sprintf("The edit is in the draft, but did not land: %v\n", err)

@@ -59,6 +59,9 @@ func (a *Agent) nothingTo(verb, conversation string) error {
 	if _, err := a.usersOwn(conversation); conversation != "" && err != nil {
 		return err
 	}
+	if len(a.history()) == 0 {
+		return Conflict.Errorf("there is nothing to %s, since no hunk has landed", verb)
+	}
 	return Conflict.Errorf("there is nothing to %s; Jarvis remembers the last %d landings ([limits].undo_landings)", verb, a.maxUndos)
 }
 

@@ -99,6 +99,24 @@ func TestTestsThatNeverLoadedGiveNoVerdict(t *testing.T) {
 	Contains(t, result.Checks[0].Note, "no test ran")
 }
 
+func TestAnOldCrashThatStopsTheTestsGivesNoVerdict(t *testing.T) {
+	t.Parallel()
+	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"))
+	Write(t, w.Root, "check.sh", `printf -- '--- FAIL: TestOld (0.00s)\npanic: nil map\nFAIL\tshop\t0.1s\n'; exit 1`)
+	result := All[event.CheckResult](c.Run(wire.TurnParams{}))[0]
+	Equal(t, result.Status, event.NotChecked)
+	Contains(t, result.Checks[0].Note, "those after it did not run")
+}
+
+func TestAnOldFailureInTheMirrorNamesItsHiddenFolder(t *testing.T) {
+	t.Parallel()
+	w, _ := startChecked(t, replace("a.txt", "one", "fine"), Say("done"))
+	Write(t, w.Root, "check.sh", `case $(pwd -P) in */.*) echo refused; exit 1; esac`)
+	result := All[event.CheckResult](w.Connect("JARVIS_SANDBOX=mirror").Run(wire.TurnParams{}))[0]
+	Equal(t, result.Status, event.AlreadyFailing)
+	Contains(t, result.Checks[0].Note, "hidden folder", "XDG_CACHE_HOME")
+}
+
 func TestOutputThatNamesNoFailureIsComparedWhole(t *testing.T) {
 	t.Parallel()
 	w, c := startChecked(t, replace("a.txt", "one", "fine"), Say("done"), replace("a.txt", "fine", "bad too"), Say("done"), Say("no"))

@@ -75,7 +75,7 @@ func (f File) check() error {
 			return fmt.Errorf("hunk %s of %s has the unknown kind %q", h.ID, f.Path, h.Kind)
 		}
 		applies := !h.Conflict && h.Kind != Reform
-		if h.Start < 0 || h.End < h.Start || h.End > lines || applies && h.Start < taken {
+		if h.Start < 0 || h.End < h.Start || h.End > lines || applies && (h.Start < taken || h.End-h.Start != h.Removed()) {
 			return fmt.Errorf("hunk %s does not fit the stored text of %s", h.ID, f.Path)
 		} else if applies {
 			taken = h.End

@@ -88,6 +88,12 @@ func (p *Pool) Choose(settings Settings) (Choice, error) {
 	return Choice{Kind: Mirror, Why: why + "; confined by Seatbelt", Gaps: confine.Gaps(abi)}, nil
 }
 
+// HidesPath reports whether commands run under a hidden folder although the workspace is in none. Some programs refuse to serve such files.
+func (p *Pool) HidesPath(settings Settings) bool {
+	choice, err := p.Choose(settings)
+	return err == nil && choice.Kind != Overlay && strings.Contains(p.Dir, "/.") && !strings.Contains(p.Root, "/.")
+}
+
 func (p *Pool) probe(what string, try func() error) error {
 	outcome, _ := p.probes.LoadOrStore(what, sync.OnceValue(try))
 	return outcome.(func() error)()

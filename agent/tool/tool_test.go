@@ -39,7 +39,7 @@ func TestEveryReadSeesTheDraft(t *testing.T) {
 		Use("git.diff", Args{"path": "a.go"}),
 	)
 	Equal(t, got[:8], []string{
-		"a.go +1 -1\ngone.txt +0 -1 (deleted)\nsub/b.go +2 -0 (new file)\nThe edit is in the draft, which your tools and commands see. The user reviews it later.\n",
+		"a.go +1 -1\ngone.txt +0 -1 (deleted)\nsub/b.go +2 -0 (new file)\nThe edit is in the draft, for review later. Tools and commands see it.\n",
 		"3\tfunc New() {}\n",
 		"a.go\nsub/\n",
 		"a.go\nsub/b.go\n",

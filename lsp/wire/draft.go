@@ -3,7 +3,7 @@ package wire
 import "time"
 
 // A Selection picks the hunks that it names, and those in its paths.
-// With both nil, it is all of the draft that an agent changed last.
+// With both left out, it is all of the draft that an agent changed last.
 type Selection struct {
 	Conversation string   `json:"conversation,omitzero"`
 	Hunks        []string `json:"hunks,omitzero"`

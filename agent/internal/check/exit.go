@@ -60,6 +60,12 @@ var loadFailed = lazily(`(?m)^(!+ Interrupted: \d+ errors? during collection|Imp
 // NeverBegan reports whether a runner gave up while it loaded the tests, so that none of them ran.
 func NeverBegan(output string) bool { return loadFailed().MatchString(output) }
 
+// A crash in Go, Python or Rust; pytest's -x; a Maven module that follows a failed one.
+var cutShort = lazily(`(?m)^(panic: |fatal error: |Fatal Python error: |!+ stopping after \d+ failure|\[INFO\] .*\. SKIPPED\s*$)|didn't exit successfully: .*\(signal: `)
+
+// StoppedEarly reports whether a failure kept a runner from the tests after it.
+func StoppedEarly(output string) bool { return cutShort().MatchString(output) }
+
 // FoundNoTests reports whether an exit code says only that there was nothing to run.
 func (c Check) FoundNoTests(exitCode int) bool {
 	const nothingCollected = 5

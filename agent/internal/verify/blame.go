@@ -42,8 +42,13 @@ func (k *Checker) compare(ctx context.Context, c check.Check, failed *event.Chec
 	switch {
 	case all && check.NeverBegan(failed.Output):
 		failed.Status, failed.Note = event.NotChecked, "no test ran, since some do not load, with or without the changes; install the project and its dependencies, or set [verify].commands"
+	case all && check.StoppedEarly(failed.Output):
+		failed.Status, failed.Note = event.NotChecked, "a test that fails without the changes too stopped the run, so those after it did not run; mend it, or skip it in [verify].commands"
 	case all:
 		failed.Status = event.AlreadyFailing
+		if k.Shadows.HidesPath(k.Settings) {
+			failed.Note = strings.TrimSpace(failed.Note + " If it passes outside Jarvis, the cause may be that the mirror lies in a hidden folder; set XDG_CACHE_HOME to a path with no dot, and run `jarvis stop`.")
+		}
 	case len(failed.Failures) == 0:
 		failed.Note = strings.TrimSpace(failed.Note + " It also fails without the changes, with other output.")
 	}

@@ -152,6 +152,18 @@ func TestE2EChatCancelsSteersAndQueues(t *testing.T) {
 	Contains(t, s.jarvis("status"), "Nothing is running")
 }
 
+func TestE2EChatReviewsAfterTheQueue(t *testing.T) {
+	typed := make(chan struct{})
+	s := newShell(t, "-- a.txt --\nold\n", Use("fs.edit", Args{"path": "a.txt", "old_string": "old", "new_string": "new"}), Step{Text: "Edited.", Hold: typed}, Say("Answered."))
+	p := s.chat("")
+	p.enter("edit it")
+	p.shows("Edited.")
+	p.write("and why?\t")
+	p.shows("queued: and why?")
+	close(typed)
+	p.shows("Answered.", "Accept this hunk")
+}
+
 func TestE2EChatEditsLines(t *testing.T) {
 	s := newShell(t, cart, Say("One."), Say("Two."), Say("Three."), Say("Four."))
 	p := s.chat("")

@@ -153,7 +153,8 @@ func (c *chat) step(e wire.Event) {
 	switch data := e.Data.(type) {
 	case event.UserMessage:
 		c.abandonReview()
-		f.running, f.since, f.offer, f.proposed, f.cancelling = true, e.Time, "", false, false
+		f.running, f.since, f.offer, f.cancelling = true, e.Time, "", false
+		f.proposed = f.proposed && data.Queued != 0 // the review waits for the queue's last turn
 	case event.ToolEnd:
 		c.settle()
 	case event.Error:

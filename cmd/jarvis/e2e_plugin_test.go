@@ -124,6 +124,8 @@ func TestE2ENeovimPlugin(t *testing.T) {
 			Contains(t, requests[7].Text(), "all caps is wrong here", "not the least")
 
 			playInNeovim(t, program, "plugin_failures.lua")
+
+			Contains(t, playInNeovim(t, program, "plugin_queue.lua", Say("One."), Say("Two.")).Model.Last().Text(), "first", "One.", "second")
 		})
 	}
 }

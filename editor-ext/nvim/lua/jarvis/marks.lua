@@ -54,7 +54,7 @@ end
 ---@return [string, string][]
 local function label(mark, conversation)
   if mark.conflict then
-    return { { " conflict: accept! or reject", "JarvisConflictSign" } }
+    return { { " conflict: accept!, reject or retry", "JarvisConflictSign" } }
   end
   local words, group = standing(conversation.check.status)
   return { { mark.kind == "edit" and "" or " " .. mark.title .. " ·", "JarvisMuted" }, { " " .. words, group } }

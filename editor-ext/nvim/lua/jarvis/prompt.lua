@@ -8,16 +8,41 @@ local window = require("jarvis.window")
 
 local M = {}
 
+---Prompts that wait to learn the conversation that an earlier one is making.
+---@type table<vim.lsp.Client, fun()[]>
+local behind = {}
+
 ---@param workspace jarvis.Workspace
 ---@param params table of jarvis/turn/start
 ---@param quiet? boolean without opening the chat
 ---@param refused? fun(message: string)
 function M.send(workspace, params, quiet, refused)
-  params.conversation, params.attended = workspace.conversation or nil, true
-  params.queue, params.overrides = params.prompt ~= "", workspace:picked()
-  workspace:request("jarvis/turn/start", params, function(turn)
-    chat.began(workspace, turn, quiet)
-  end, refused)
+  workspace:ready(function()
+    local client = assert(workspace.client, "a ready workspace has a client")
+    if behind[client] then
+      return table.insert(behind[client], function()
+        M.send(workspace, params, quiet, refused)
+      end)
+    end
+    local waiting = {} ---@type fun()[]
+    local function release()
+      behind[client] = nil
+      for _, send in ipairs(waiting) do
+        send()
+      end
+    end
+    params.conversation, params.attended = workspace.conversation or nil, true
+    params.queue, params.overrides = params.prompt ~= "", workspace:picked()
+    behind[client] = not params.conversation and waiting or nil
+    workspace:request("jarvis/turn/start", params, function(turn)
+      chat.began(workspace, turn, quiet)
+      release()
+    end, function(message)
+      local tell = refused or say
+      tell(message, vim.log.levels.WARN)
+      release()
+    end)
+  end)
 end
 
 ---@param call jarvis.Call

@@ -37,8 +37,8 @@ export function describeHunks(hunks: Pick<Mark, "path" | "conflict">[]): string 
   const files = new Set(hunks.map(({ path }) => path)).size;
   const conflicts = hunks.filter(({ conflict }) => conflict).length;
   return dotted(
+    conflicts > 0 && count(conflicts, "conflict"), // first, since a narrow bar cuts the end
     `${count(hunks.length, "hunk")} in ${count(files, "file")}`,
-    conflicts > 0 && count(conflicts, "conflict"),
   );
 }
 

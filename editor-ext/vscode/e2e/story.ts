@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { Status } from "../src/protocol.ts";
+import type { Draft, Status } from "../src/protocol.ts";
 import * as ui from "./workbench.ts";
 
 const { page, chat, editor, row, line, lenses, status, toast, gone, until, run } = ui;
@@ -173,6 +173,21 @@ await ui.tell({
     await until("all is saved", () =>
       ["mine", "item.price *", "Math.round", "console.log", `" items"`].every((text) => onDisk("cart.js", text)),
     );
+  },
+
+  "a new file is rejected from the keyboard, with a reason": async () => {
+    const input = "--- /dev/null\n+++ b/spare.js\n@@\n+const spare = 1;\n";
+    const { conversation } = JSON.parse(
+      execFileSync("jarvis", ["import", "--json"], { input, encoding: "utf8" }),
+    ) as Draft;
+    await status("Jarvis: 1 hunk").waitFor();
+    await ui.chord("n");
+    await page.locator(".monaco-diff-editor .modified .view-line", { hasText: /spare/ }).click();
+    await ui.chord("w");
+    await ui.answer("Why? Jarvis is told.", "nothing uses it");
+    await gone(status("Jarvis: 1 hunk"));
+    assert(jarvis("export", "log", "--conversation", conversation).includes("nothing uses it"));
+    jarvis("conversations", "delete", conversation);
   },
 
   "an inline edit uses the chat's model, and leaves the focus alone": async () => {

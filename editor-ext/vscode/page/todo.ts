@@ -4,7 +4,7 @@ import { button, confirmIn, fill, h } from "../chat/dom";
 import { iconButton } from "../chat/icons";
 import { mark } from "../chat/notes";
 import type { Session } from "../chat/session";
-import type { Todo, TodoParams } from "../src/protocol";
+import type { Todo, TodoFields } from "../src/protocol";
 import type { PageHost } from "./host";
 import { isBeingEdited, todoForm } from "./todoform";
 
@@ -69,7 +69,7 @@ export class TodoCard {
     return this.session.attempt(() => this.change({ status }));
   }
 
-  private change(changes: TodoParams): Promise<Todo> {
+  private change(changes: TodoFields): Promise<Todo> {
     return this.host.request("jarvis/todo/update", { id: this.todo.id, ...changes });
   }
 

@@ -2,7 +2,7 @@
 
 import { button, field, h, onKey } from "../chat/dom";
 import type { Session } from "../chat/session";
-import type { Todo, TodoParams } from "../src/protocol";
+import type { Todo, TodoFields } from "../src/protocol";
 
 const keyOf = ({ id }: Todo) => `todo/${id}`;
 
@@ -13,12 +13,12 @@ export function isBeingEdited(todo: Todo, { host }: Session): boolean {
 export function todoForm(
   todo: Todo,
   session: Session,
-  change: (changes: TodoParams) => Promise<unknown>,
+  change: (changes: TodoFields) => Promise<unknown>,
   closed: () => void,
 ): HTMLElement {
   const { typed } = session.host;
   // What the user left alone is left out, and keeps any change that another door has made meanwhile.
-  const changes = isBeingEdited(todo, session) ? (JSON.parse(typed?.getItem(keyOf(todo)) ?? "") as TodoParams) : {};
+  const changes = isBeingEdited(todo, session) ? (JSON.parse(typed?.getItem(keyOf(todo)) ?? "") as TodoFields) : {};
   const close = () => {
     typed?.setItem(keyOf(todo), "");
     form.remove();

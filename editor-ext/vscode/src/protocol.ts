@@ -1308,7 +1308,7 @@ export interface Run {
   changed?: boolean;
 }
 
-/** A Selection picks the hunks that it names, and those in its paths. It defaults to all of the draft that an agent changed last. */
+/** A Selection picks the hunks that it names, and those in its paths. With both left out, it is all of the draft that an agent changed last. */
 export interface Selection {
   conversation?: string;
   hunks?: string[];

@@ -17,6 +17,14 @@ type Act = (hunks: Hunks) => Promise<void>;
 export function reviewCommands(folders: Folders, chat: Chat): vscode.Disposable[] {
   function atCursor(): Found {
     const editor = vscode.window.activeTextEditor;
+    const { file, conversation } = editor ? fileOf(editor.document.uri) : {};
+    // What happens to a whole file shows as a diff, and is not at any line.
+    if (file && conversation) {
+      const whole = folders
+        .marks(file)
+        .filter(({ mark }) => mark.conversation === conversation && mark.kind !== "edit");
+      return oneOf(byDraft(whole, "Decide these hunks in the file's own editor, or with the buttons in the title."));
+    }
     const placed = editor ? folders.marks(editor.document.uri) : [];
     // Lines that count in an older text may put another hunk under the cursor.
     if (editor && !placed.every((one) => isCurrent(one, editor.document))) {
@@ -57,6 +65,7 @@ export function reviewCommands(folders: Folders, chat: Chat): vscode.Disposable[
   return register({
     accept: onHunks(accept),
     reject: onHunks(reject),
+    rejectWithReason: onHunks(rejectWithReason),
     verify: onHunks(verify),
     keepMine: onHunks(reject),
     takeProposed: onHunks((hunks) => accept(hunks, true)),
@@ -115,8 +124,13 @@ async function accept({ daemon, marks: all }: Hunks, force = false): Promise<voi
   if (marks.length < all.length) notify("warning", conflictsLeft(all.length - marks.length));
 }
 
-async function reject(hunks: Hunks): Promise<void> {
-  showNotes(await hunks.daemon.request("jarvis/draft/reject", selectionOf(hunks)));
+async function reject(hunks: Hunks, reason?: string): Promise<void> {
+  showNotes(await hunks.daemon.request("jarvis/draft/reject", { ...selectionOf(hunks), reason }));
+}
+
+async function rejectWithReason(hunks: Hunks): Promise<void> {
+  const reason = await vscode.window.showInputBox({ title: "Reject", placeHolder: "Why? Jarvis is told." });
+  if (reason !== undefined) await reject(hunks, reason);
 }
 
 function showNotes({ notes }: Draft): void {

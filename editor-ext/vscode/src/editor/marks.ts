@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { setContext } from "../commands";
 import type { Folders } from "../folders";
 import type { Mark } from "../protocol";
+import { fileOf } from "./diff";
 import { isCurrent, linesOf } from "./places";
 import { insertions, removals, textOf } from "./runs";
 
@@ -55,7 +56,7 @@ export function drawMarks(folders: Folders): vscode.Disposable[] {
     }
     const active = vscode.window.activeTextEditor?.document.uri;
     setContext("pending", folders.marks().length > 0);
-    setContext("pendingHere", active !== undefined && folders.marks(active).length > 0);
+    setContext("pendingHere", active !== undefined && folders.marks(fileOf(active).file).length > 0);
   }
 
   return [

@@ -78,7 +78,17 @@ await ui.tell({
       return at !== null && wanted !== null && Math.abs(at.y - wanted.y) < wanted.height / 2;
     });
     await bulb.click();
-    await page.locator(".action-widget .monaco-list-row", { hasText: "Fix with Jarvis" }).click({ force: true });
+    const fix = page.locator(".action-widget .monaco-list-row", { hasText: "Fix with Jarvis" });
+    await fix.waitFor();
+    // Diagnostics come and go under the open menu.
+    for (const [tax, errors] of [
+      ["export {};\n", 2],
+      [readFileSync("tax.js", "utf8"), 1],
+    ] as const) {
+      writeFileSync("tax.js", tax);
+      await until(`${errors} errors show`, async () => (await editor.locator(".squiggly-error").count()) === errors);
+    }
+    await fix.click({ force: true });
     await row("Round the total").waitFor();
     await chat.getByRole("button", { name: "Approve", exact: true }).waitFor();
     await ui.screenshot("approval");

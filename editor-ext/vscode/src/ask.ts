@@ -15,7 +15,6 @@ export function askCommands(folders: Folders): vscode.Disposable[] {
   }
 
   return register({
-    run: (uri: vscode.Uri, command: string, argument?: object) => folders.need(uri).execute(command, argument),
     edit: async () => {
       const ask = onSelection("jarvis.ask");
       const prompt = await vscode.window.showInputBox({

@@ -4,6 +4,7 @@ import type { ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { Buffers } from "./buffers";
+import { type Execute, routed } from "./editor/actions";
 import { notify, type Level } from "./notify";
 import type { EditorOptions, Notifications } from "./protocol";
 
@@ -17,7 +18,7 @@ export class Client extends lsp.LanguageClient {
     server: ChildProcess,
     folder: vscode.WorkspaceFolder,
     log: vscode.LogOutputChannel,
-    listener: { closed(): void; landed(): void },
+    listener: { closed(): void; landed(): void; execute: Execute },
   ) {
     const buffers = new Buffers(({ uri }) => this.tell("jarvis/buffer/dirty", { uri: uri.toString() }));
     super("jarvis", "Jarvis", () => Promise.resolve(server), {
@@ -39,7 +40,7 @@ export class Client extends lsp.LanguageClient {
         provideCodeActions: async (document, range, context, token, next) => {
           // Of nested folders, only the innermost offers any.
           if (vscode.workspace.getWorkspaceFolder(document.uri)?.uri.path !== folder.uri.path) return [];
-          return (await next(document, range, context, token))?.map((action) => routed(action, document.uri));
+          return (await next(document, range, context, token))?.map((action) => routed(action, listener.execute));
         },
       },
     });
@@ -77,13 +78,4 @@ export class Client extends lsp.LanguageClient {
 export function isRefusal(error: unknown): error is Error {
   const codes: number[] = [lsp.LSPErrorCodes.RequestFailed, lsp.ErrorCodes.InternalError];
   return error instanceof lsp.ResponseError && codes.includes(error.code);
-}
-
-/** Makes a code action run its command in the daemon of the file that it was offered for. */
-function routed(action: vscode.Command | vscode.CodeAction, uri: vscode.Uri): typeof action {
-  if (typeof action.command === "object") {
-    const { title, command } = action.command;
-    action.command = { title, command: "jarvis.run", arguments: [uri, command, action.command.arguments?.[0]] };
-  }
-  return action;
 }

@@ -147,6 +147,7 @@ export class Daemon {
       const client: Client = new Client(this.server, this.folder, this.shared.log, {
         closed: () => this.lost(client),
         landed: () => this.listener.landed(),
+        execute: (command, argument) => this.execute(command, argument),
       });
       client.on("jarvis/turn/began", (turn) => this.listener.began(turn));
       client.on("jarvis/overview/changed", (overview) => {

@@ -52,6 +52,7 @@ func FuzzHost(f *testing.F) {
 func FuzzMatchWord(f *testing.F) {
 	f.Add("test:*", "test:unit")
 	f.Add("*a*b", "aab.")
+	f.Add("*a*a*a*a*b", strings.Repeat("a", 3000)) // backtracking would take hours
 	f.Fuzz(func(t *testing.T, pattern, word string) {
 		if !utf8.ValidString(pattern) || !utf8.ValidString(word) || len(pattern) > 1000 {
 			t.Skip("the reference cannot take it")

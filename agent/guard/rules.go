@@ -40,12 +40,14 @@ func matchWord(pattern, word string) bool {
 	if !wild || !ok {
 		return ok && rest == ""
 	}
-	for i := range len(rest) + 1 {
-		if matchWord(tail, rest[i:]) {
-			return true
+	// The earliest place for each piece leaves the most for the next, so nothing is tried twice.
+	pieces := strings.Split(tail, "*")
+	for _, piece := range pieces[:len(pieces)-1] {
+		if _, rest, ok = strings.Cut(rest, piece); !ok {
+			return false
 		}
 	}
-	return false
+	return strings.HasSuffix(rest, pieces[len(pieces)-1])
 }
 
 // begins reports whether the command starts with the rule's words. Allow rules match this way.

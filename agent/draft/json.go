@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -71,6 +73,9 @@ func (f *File) UnmarshalJSON(raw []byte) error {
 func (f File) check() error {
 	lines, taken := countLines(f.Base.Text), 0
 	for _, h := range f.Hunks {
+		if strings.ContainsFunc(h.ID, unicode.IsSpace) {
+			return fmt.Errorf("a hunk of %s has the id %q, which is not one word", f.Path, h.ID)
+		}
 		if !slices.Contains([]Kind{Edit, Reform, Create, Delete, Replace}, h.Kind) {
 			return fmt.Errorf("hunk %s of %s has the unknown kind %q", h.ID, f.Path, h.Kind)
 		}

@@ -145,9 +145,12 @@ func firstMatch(lines []string, pattern lazyPattern) []string {
 
 // at returns the place that a tool means by a name and a line number.
 func (r *report) at(name, number string) place {
-	line, _ := strconv.Atoi(number)
+	line, err := strconv.ParseUint(number, 10, 30) // editors count lines in 31 bits, and typing may add to it
+	if err != nil {
+		line = 0
+	}
 	if file := r.locate(name); file != "" && !isInstalled(file) {
-		return place{file, line}
+		return place{file, int(line)}
 	}
 	return place{}
 }

@@ -112,9 +112,12 @@ export async function tell(story: Record<string, () => Promise<void>>): Promise<
       await step();
     }
   } catch (error) {
-    console.log(error instanceof Error ? error.stack : error, "\nNotifications:", await toasts.allInnerTexts());
-    await screenshot("failure");
     process.exitCode = 1;
+    console.log(error instanceof Error ? error.stack : error);
+    await screenshot("failure");
+    console.log("Editors:", await page.locator(".tabs-container .tab, .editor-instance").allInnerTexts());
+    await run("Notifications: Show Notifications"); // by now their toasts have timed out
+    console.log("Notifications:", await page.locator(".notifications-center").allInnerTexts());
   } finally {
     await browser.close();
   }

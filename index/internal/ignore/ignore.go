@@ -111,7 +111,7 @@ func isGit(name string) bool {
 func compile(prefix string, sources []source) *Rules {
 	matcher := gitignore.New("")
 	for _, s := range sources {
-		matcher.AddPatterns([]byte(s.patterns), s.dir)
+		matcher.AddPatterns([]byte("\n"+s.patterns), s.dir) // it is decoded, so the library must not drop another byte-order mark
 	}
 	return &Rules{prefix, sources, matcher}
 }

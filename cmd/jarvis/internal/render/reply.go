@@ -61,7 +61,7 @@ func (r *Reply) layout(m wire.Markup, width int) []string {
 
 func (r *Reply) print(blocks []wire.Markup, width int, ended bool) {
 	for ; r.blocks < len(blocks); r.blocks, r.lines = r.blocks+1, 0 {
-		m, open := blocks[r.blocks], !ended && r.blocks == len(blocks)-1
+		m, open := blocks[r.blocks], !ended && r.blocks >= firstOpen(blocks)
 		if r.lines == 0 {
 			r.width = width
 		}
@@ -96,9 +96,18 @@ func (r *Reply) forget(blocks []wire.Markup) {
 	}
 }
 
+// firstOpen returns the index of the first block that may yet change. A table may have been cut from the paragraph before it.
+func firstOpen(blocks []wire.Markup) int {
+	last := len(blocks) - 1
+	if last > 0 && blocks[last].Kind == "table" && blocks[last-1].Kind == "paragraph" {
+		return last - 1
+	}
+	return last
+}
+
 // settledPart returns a block without its open end. A paragraph may yet become a table, and a table grow wider.
 func settledPart(m wire.Markup) (wire.Markup, bool) {
-	switch last := len(m.Children) - 1; m.Kind {
+	switch last := firstOpen(m.Children); m.Kind {
 	case "heading", "rule":
 		return m, true
 	case "code_block":

@@ -59,7 +59,7 @@ export class Socket {
       const id = ++this.lastID;
       const cancel = () => {
         this.waiting.delete(id);
-        if (!this.signal.aborted) this.socket.send(JSON.stringify({ id, cancel: true }));
+        if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify({ id, cancel: true }));
         reject(signal?.reason as Error);
       };
       signal?.addEventListener("abort", cancel, { once: true });

@@ -85,6 +85,7 @@ class Site extends View {
       let doomed;
       const drop = () => {
         line.loses = undefined;
+        page.onMessage(() => {}); // frames still on their way are lost too, and the browser logs a send after the close
         void page.close();
         void server.close();
       };

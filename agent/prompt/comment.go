@@ -43,7 +43,7 @@ var insideBlock = lazy.Pattern(`(?i)^\s*\*\s*jarvis\s*[:：]\s*(\S.*?)\s*(?:\*/|
 // FindComment finds an instruction in one line of any language.
 func FindComment(line string) (Comment, bool) {
 	line = text.TrimEnding(line)
-	if !strings.Contains(strings.ToLower(line), "jarvis") {
+	if !strings.Contains(strings.ToUpper(line), "JARVIS") { // the patterns fold ſ to s, which lowering does not
 		return Comment{}, false
 	}
 	if at := insideBlock().FindStringSubmatchIndex(line); at != nil {

@@ -24,6 +24,7 @@ func TestCommentsInAnySyntax(t *testing.T) {
 		"{- jarvis: do it -}\n":           "",
 		"  {/* jarvis: do it */}\n":       "",
 		"<!-- jarvis: do it -->\n":        "",
+		"# jarviſ: do it\n":               "",
 		"# jarvis：do it\n":                "",
 		"x = 1  # jarvis: do it\r\n":      "x = 1\r\n",
 		"f(a /* jarvis: do it */, b)\n":   "f(a, b)\n",
@@ -57,6 +58,7 @@ func FuzzComment(f *testing.F) {
 	f.Add("İİİ = 1 /* jarvis: go on")
 	f.Add("\xe9\xe9\xe9\xe9\xe9\xe9\xe9 /* jarvis: x")
 	f.Add("/* jarviſ: ask jarvis")
+	f.Add(" * jarviſ: x */ jarvis")
 	f.Fuzz(func(t *testing.T, line string) {
 		line, _, _ = strings.Cut(line, "\n")
 		comment, found := prompt.FindComment(line + "\n")
@@ -70,7 +72,7 @@ func FuzzComment(f *testing.F) {
 		if !above || !below || left != "" && !strings.HasSuffix(left, "\n") || len(left) > len(line)-len("jarvis"+comment.Instruction) {
 			t.Fatalf("%q is left of %q", removed, line)
 		}
-		if strings.Count(strings.ToLower(left), "jarvis") >= strings.Count(strings.ToLower(line), "jarvis") {
+		if strings.Count(strings.ToUpper(left), "JARVIS") >= strings.Count(strings.ToUpper(line), "JARVIS") {
 			t.Fatalf("%q is left of %q", left, line)
 		}
 	})

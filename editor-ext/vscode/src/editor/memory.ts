@@ -8,9 +8,12 @@ import type { Memory } from "../protocol";
 
 const scheme = "jarvis-memory";
 
+/** VS Code takes a fragment that starts with a digit for a line number, and drops it. */
+const idLabel = "id=";
+
 export function memoryURI({ folder }: Daemon, { id, kind, title }: Memory): vscode.Uri {
   const name = kind === "skill" ? title : `${kind} ${id}`;
-  return vscode.Uri.from({ scheme, path: `/${name}.md`, query: folder.uri.toString(), fragment: id });
+  return vscode.Uri.from({ scheme, path: `/${name}.md`, query: folder.uri.toString(), fragment: idLabel + id });
 }
 
 export class MemoryDocuments implements vscode.TextDocumentContentProvider {
@@ -28,8 +31,9 @@ export class MemoryDocuments implements vscode.TextDocumentContentProvider {
   }
 
   /** A failure takes the place of the text, so that what is forgotten does not stay in sight. */
-  provideTextDocumentContent({ query, fragment: id }: vscode.Uri, token: vscode.CancellationToken): Promise<string> {
+  provideTextDocumentContent({ query, fragment }: vscode.Uri, token: vscode.CancellationToken): Promise<string> {
     const daemon = this.folders.need(vscode.Uri.parse(query));
+    const id = fragment.slice(idLabel.length);
     return daemon.request("jarvis/memory/get", { id }, token).then(({ detail }) => detail, messageOf);
   }
 }

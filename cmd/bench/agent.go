@@ -74,8 +74,8 @@ func measureWarmth(s *site, table *report) {
 	write := func(name, content string) { check(os.WriteFile(filepath.Join(s.root, name), []byte(content), 0o600)) }
 	write("go.mod", "module warm\n")
 	write("warm_test.go", "package warm\n\nimport (\n\"net/url\"\n\"testing\"\n)\n\nfunc TestOne(t *testing.T) { url.Parse(\"one\") }\n")
-	s.run("ok", "sh", "-c", command)
-	outside := medianOf(7, func() { s.run("ok", "sh", "-c", command) })
+	runOutside := func(int) time.Duration { return timed(func() { s.run("ok", "sh", "-c", command) }) }
+	runOutside(0)
 
 	model, plain := modeltest.Serve(), s.env
 	defer model.Close()
@@ -85,14 +85,15 @@ func measureWarmth(s *site, table *report) {
 		test := modeltest.Use("shell.exec", modeltest.Args{"command": command, "timeout_ms": 300_000})
 		model.Add(modeltest.Use("fs.edit", modeltest.Args{"path": "warm_test.go", "old_string": `"one"`, "new_string": `"two"`}), test, modeltest.Say("done"))
 		open.finish(ask(open, wire.TurnStart, wire.TurnParams{Prompt: "change it"}))
-		table.time("A second `go test`: "+kind, median(7, func(int) time.Duration {
+		outside, inside := alternating(15, runOutside, func(int) time.Duration {
 			model.Add(test, modeltest.Say("done"))
 			end := open.finish(ask(open, wire.TurnStart, wire.TurnParams{Prompt: "test it", Continue: true}))
 			if !strings.Contains(end.Content, "ok ") {
 				check(fmt.Errorf("the test did not pass: %s", end.Content))
 			}
 			return time.Duration(end.DurationMS) * time.Millisecond
-		}), "as outside, and a quarter", outside*5/4)
+		})
+		table.time("A second `go test`: "+kind, inside, "as outside, and a quarter", outside*5/4)
 		open.Close()
 	}
 }

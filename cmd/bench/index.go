@@ -36,24 +36,27 @@ reports nothing. A fix should come with a regression test.`
 
 // figures are those that later rows compare with.
 type figures struct {
-	r, complete, change time.Duration
-	idle                int64
+	r, complete time.Duration
+	idle        int64
 }
 
 func measureIndex(s *site, table *report) figures {
 	r := medianOf(21, func() { s.run(itsFile, "rg", "-n", rareName, ".") })
-	c := medianOf(3, func() { s.run("", "ctags", "-R", "--languages=Go", "-f", "../tags", ".") })
+	firstAnswer := func() { s.jarvis(itsFile, "def", rareName) }
+	first := median(5, func(int) time.Duration { s.forget(); return timed(firstAnswer) })
+	s.stop() // or it would go on indexing beside ctags
+	c, complete := alternating(5, func(int) time.Duration {
+		return timed(func() { s.run("", "ctags", "-R", "--languages=Go", "-f", "../tags", ".") })
+	}, func(int) time.Duration { return indexTime(s) })
 	fmt.Printf("R, one ripgrep search: %s\nC, one ctags run: %s\n", duration(r), duration(c))
 
-	firstAnswer := func() { s.jarvis(itsFile, "def", rareName) }
-	table.time("Cold start to the first right `def`", median(5, func(int) time.Duration { s.forget(); return timed(firstAnswer) }), "C / 2", c/2)
-	base, peak := complete(s, 3)
-	base.r = r
-	table.time("Cold start to a complete index", base.complete, "5 C", 5*c)
-	table.size("Peak memory", peak, 500<<20)
-	table.size("Idle memory", base.idle, 150<<20)
+	table.time("Cold start to the first right `def`", first, "C / 2", c/2)
+	table.time("Cold start to a complete index", complete, "5 C", 5*c)
 	open := s.connect()
-	time.Sleep(time.Second) // for that request's threads to park
+	time.Sleep(idleAfter)
+	idle, peak := open.memory()
+	table.size("Peak memory", peak, 500<<20)
+	table.size("Idle memory", idle, 150<<20)
 	before := open.wakeUps()
 	time.Sleep(idleAfter)
 	wakeUps := open.wakeUps() - before
@@ -61,24 +64,16 @@ func measureIndex(s *site, table *report) figures {
 	table.size("Cache on disk", s.cacheBytes(), 80<<20)
 
 	measureQueries(open, table, r)
-	base.change = changeTime(open)
-	table.time("A write to a 500-line file, until a query sees it", base.change, "R / 4", r/4)
+	table.time("A write to a 500-line file, until a query sees it", median(31, changeTimer(open)), "R / 4", r/4)
 	open.Close()
 	table.time("Restart to the first answer", median(5, func(int) time.Duration { s.stop(); return timed(firstAnswer) }), "5 R", 5*r)
-	return base
+	return figures{r, complete, idle}
 }
 
-// complete builds the index from nothing, and leaves the daemon running.
-func complete(s *site, runs int) (f figures, peak int64) {
-	f.complete = median(runs, func(int) time.Duration {
-		s.forget()
-		return timed(func() { s.jarvis("ready", "status", "--wait") })
-	})
-	open := s.connect()
-	defer open.Close()
-	time.Sleep(idleAfter)
-	f.idle, peak = open.memory()
-	return f, peak
+// indexTime builds the index from nothing, and leaves the daemon running.
+func indexTime(s *site) time.Duration {
+	s.forget()
+	return timed(s.awaitIndex)
 }
 
 func measureQueries(c connection, table *report, r time.Duration) {
@@ -111,13 +106,12 @@ func measureQueries(c connection, table *report, r time.Duration) {
 	table.time("`locate` with a 200-word task", medianOf(5, func() { c.jarvis(itsFile, "locate", taskText) }), "2 R", 2*r)
 }
 
-// changeTime measures from the start of a write until the file's outline has the change.
-func changeTime(c connection) time.Duration {
+// changeTimer returns a measure from the start of a write until the file's outline has the change.
+func changeTimer(c connection) func(run int) time.Duration {
 	name := c.first + "net/http/cgi/changing.go"
 	body := strings.Join(strings.SplitAfter(string(must(os.ReadFile(filepath.Join(c.root, c.first, "net/http/client.go")))), "\n")[:497], "")
-	defer os.Remove(filepath.Join(c.root, name)) //nolint:errcheck // scratch
 	head, rest, _ := strings.Cut(body, "\ntype Client ")
-	return median(31, func(run int) time.Duration {
+	return func(run int) time.Duration {
 		added := fmt.Sprint("added", run)
 		return timed(func() {
 			check(os.WriteFile(filepath.Join(c.root, name), []byte(head+"\nfunc "+added+"() {}\n\ntype Client "+rest), 0o600))
@@ -125,15 +119,21 @@ func changeTime(c connection) time.Duration {
 				check(fmt.Errorf("the outline starts with %s after %s was written", symbols[0].Name, added))
 			}
 		})
-	})
+	}
 }
 
 // measureGrowth checks that a larger tree costs no more than its share. The allowances are for noise.
-func measureGrowth(s *site, table *report, base figures, copies int) {
-	grown, _ := complete(s, 1)
-	table.time(fmt.Sprintf("%d copies: a complete index", copies), grown.complete, fmt.Sprintf("%d times, and a tenth", copies), base.complete*time.Duration(copies)*11/10)
-	table.size(fmt.Sprintf("%d copies: idle memory", copies), grown.idle, base.idle*int64(copies))
-	open := s.connect()
+func measureGrowth(single, large *site, table *report, base figures, copies int) {
+	table.time(fmt.Sprintf("%d copies: a complete index", copies), indexTime(large), fmt.Sprintf("%d times, and a tenth", copies), base.complete*time.Duration(copies)*11/10)
+	open := large.connect()
 	defer open.Close()
-	table.time(fmt.Sprintf("%d copies: one changed file", copies), changeTime(open), "the same, and a quarter", base.change*5/4)
+	time.Sleep(idleAfter)
+	idle, _ := open.memory()
+	table.size(fmt.Sprintf("%d copies: idle memory", copies), idle, base.idle*int64(copies))
+
+	single.awaitIndex()
+	peer := single.connect()
+	defer peer.Close()
+	small, grown := alternating(101, changeTimer(peer), changeTimer(open))
+	table.time(fmt.Sprintf("%d copies: one changed file", copies), grown, "the same, and a quarter", small*5/4)
 }

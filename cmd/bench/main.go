@@ -81,7 +81,7 @@ func run(ctx context.Context, program string, copies int, onlyHTTP bool) (met bo
 		single.stop()
 		large := newSite(ctx, program, filepath.Join(scratch, "large"), source, copies)
 		defer large.stop()
-		measureGrowth(large, table, base, copies)
+		measureGrowth(single, large, table, base, copies)
 	}
 	return !table.missed, nil
 }

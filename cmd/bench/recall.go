@@ -45,7 +45,7 @@ func measureRecall(s *site, table *report, r time.Duration) {
 	s.env = slices.Concat(s.env, model.Env(), []string{"JARVIS_DB_URL=" + url, "JARVIS_CONFIG=" + settings})
 	for _, way := range []struct{ name, setting string }{{"words", ""}, {"words and vectors", "embedding_model = 'scripted'"}} {
 		check(os.WriteFile(settings, []byte("[learning]\n"+way.setting), 0o600))
-		s.jarvis("ready", "status", "--wait")
+		s.awaitIndex()
 		open := s.connect()
 		table.time("Recall among 10,000 experiences, by "+way.name, median(31, func(i int) time.Duration {
 			began := time.Now()

@@ -51,6 +51,17 @@ func median(runs int, measure func(run int) time.Duration) time.Duration {
 	return times[runs/2]
 }
 
+// alternating gives the medians of two measures that take turns. A shared machine's speed drifts by a third within seconds, and so it does for both.
+func alternating(runs int, first, second func(run int) time.Duration) (time.Duration, time.Duration) {
+	seconds := make([]time.Duration, runs)
+	firsts := median(runs, func(run int) time.Duration {
+		took := first(run)
+		seconds[run] = second(run)
+		return took
+	})
+	return firsts, median(runs, func(run int) time.Duration { return seconds[run] })
+}
+
 func timed(work func()) time.Duration {
 	began := time.Now()
 	work()

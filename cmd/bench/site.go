@@ -52,6 +52,8 @@ func (s *site) run(want, program string, args ...string) string {
 
 func (s *site) jarvis(want string, args ...string) string { return s.run(want, s.program, args...) }
 
+func (s *site) awaitIndex() { s.jarvis("ready", "status", "--wait") }
+
 func (s *site) options() client.Options {
 	return client.Options{Workspace: s.root, Environ: s.env, Program: s.program}
 }

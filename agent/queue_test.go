@@ -38,7 +38,13 @@ func TestQueuedPromptsRunInOrderWithTheirOwnSettings(t *testing.T) {
 	Refused(c, wire.QueueDrop, wire.QueueParams{Queued: []int64{}}, "is empty")
 	Equal(t, Must(c, wire.QueueDrop, wire.QueueParams{Queued: []int64{dropped.Queued}})[0].Title, "dropped")
 	Refused(c, wire.TurnAwait, dropped, "taken out of the queue")
+	Refused(c, wire.EventsRead, dropped, "taken out of the queue")
 	release()
+	begins := Must(c, wire.EventsRead, second)[0]
+	Equal(t, begins.Data.(event.UserMessage).Content, "second")
+	further := second
+	further.After = begins.Seq
+	Equal(t, Must(c, wire.EventsRead, further)[0].Seq > begins.Seq, true)
 	Contains(t, All[event.ToolEnd](c.Finish(second))[0].Content, "tool denied")
 	Equal(t, All[event.AssistantMessage](c.Finish(third))[0].Content, "third done")
 	Lacks(t, w.Model.Last().Text(), "dropped")

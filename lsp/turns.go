@@ -89,7 +89,11 @@ func (s *session) cancelTurn(ctx context.Context, params wire.ConversationParams
 }
 
 func (s *session) readEvents(ctx context.Context, from wire.Turn) ([]wire.Event, error) {
-	return s.Agent.Events(ctx, from.Conversation, from.After)
+	began, err := s.Agent.Await(ctx, agent.Turn(from)) // or a queued prompt would be given the events of the turn before it
+	if err != nil {
+		return nil, err
+	}
+	return s.Agent.Events(ctx, from.Conversation, max(from.After, began.After))
 }
 
 func (s *session) awaitTurn(ctx context.Context, queued wire.Turn) (wire.Turn, error) {

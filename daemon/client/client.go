@@ -143,9 +143,6 @@ func Call[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], pa
 func (c *Client) Follow(ctx context.Context, turn wire.Turn) iter.Seq2[wire.Event, error] {
 	return func(yield func(wire.Event, error) bool) {
 		from, err := turn, error(nil)
-		if turn.Queued != 0 {
-			from, err = Call(ctx, c, wire.TurnAwait, turn)
-		}
 		for err == nil {
 			var events []wire.Event
 			events, err = Call(ctx, c, wire.EventsRead, from)
@@ -153,7 +150,7 @@ func (c *Client) Follow(ctx context.Context, turn wire.Turn) iter.Seq2[wire.Even
 				if !yield(e, nil) || e.EndsTurn() {
 					return
 				}
-				from.After = e.Seq
+				from.After, from.Queued = e.Seq, 0
 			}
 		}
 		yield(wire.Event{}, err)

@@ -44,7 +44,7 @@ func (s *server) subscribe(ctx context.Context, from wire.Turn) iter.Seq2[[]entr
 				return
 			}
 			for i, e := range batch {
-				if from.After = e.Seq; e.beginsTurn() || e.endsTurn() {
+				if from.After, from.Queued = e.Seq, 0; e.beginsTurn() || e.endsTurn() {
 					batch[i].Conversation = from.Conversation
 				}
 			}

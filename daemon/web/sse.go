@@ -131,12 +131,7 @@ func (s *server) stream(w http.ResponseWriter, r *http.Request, from wire.Turn, 
 	return nil
 }
 
-func (s *server) feed(ctx context.Context, out *eventStream, from wire.Turn, isLast func(entry) bool) (err error) {
-	if from.Queued != 0 {
-		if from, err = call(ctx, s, wire.TurnAwait, from); err != nil {
-			return err
-		}
-	}
+func (s *server) feed(ctx context.Context, out *eventStream, from wire.Turn, isLast func(entry) bool) error {
 	for batch, err := range s.subscribe(ctx, from) {
 		if err != nil {
 			return err

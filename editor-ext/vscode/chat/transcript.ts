@@ -1,11 +1,11 @@
 // Draws one conversation's events, in order and once each.
 
 import type { Event, Markup, PlanItem, Usage } from "../src/protocol";
+import { Activity } from "./activity";
 import type { Composer } from "./composer";
-import { button, fill, h } from "./dom";
+import { button, h } from "./dom";
 import { Entries } from "./entries";
 import type { Reader } from "./follow";
-import { icon } from "./icons";
 import { checks, compaction, draftUpdate, note } from "./notes";
 import { plan } from "./plan";
 import { prompt, said } from "./prompt";
@@ -35,11 +35,10 @@ const teaching = new Set(["draft_update", "feedback", "rewind"]);
 
 export class Transcript implements Reader {
   private readonly entries = new Entries();
-  private readonly activity = h("div", { class: "activity", role: "status" });
+  private readonly activity = new Activity();
   private readonly total = new Total();
-  readonly element = h("div", "", this.entries.element, this.activity, this.total.element);
+  readonly element = h("div", "", this.entries.element, this.activity.element, this.total.element);
   seq = 0;
-  private doing = "";
   private readonly calls = new Map<string, ToolCard>();
   /** The replies that are about to be drawn, parsed. */
   private readonly trees = new WeakMap<Event, Markup>();
@@ -77,7 +76,7 @@ export class Transcript implements Reader {
       this.drawOne(event);
     }
     const last = events.findLast(({ type }) => !asides.has(type));
-    if (last) this.showActivity(activityAfter(last) ?? (this.turn ? "Working" : ""));
+    if (last) this.activity.show(last, this.turn !== undefined);
     this.total.show(!this.turn);
     if (events.some(({ type }) => teaching.has(type))) this.session.relearn();
     else if (this.plan !== plan) this.session.changed();
@@ -202,28 +201,5 @@ export class Transcript implements Reader {
     this.add(h("div", "ending", this.offer, this.turn?.learns && this.rating ? this.rating.beside(facts) : facts));
     this.total.countTurn();
     this.turn = this.reply = undefined;
-  }
-
-  private showActivity(doing: string): void {
-    if (doing !== this.doing) fill(this.activity, doing && icon("spinner"), doing);
-    this.doing = doing;
-  }
-}
-
-function activityAfter(event: Event): string | undefined {
-  switch (event.type) {
-    case "reasoning_delta":
-      return "Thinking";
-    case "retry":
-      return "Waiting to retry";
-    case "approval_request":
-    case "question":
-      return "Waiting for you";
-    case "compaction_start":
-      return "Summarising the conversation";
-    case "check_start":
-      return `Checking${event.baseline ? " without the changes" : ""}: ${event.command}`;
-    default:
-      return undefined;
   }
 }

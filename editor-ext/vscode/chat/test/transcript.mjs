@@ -38,6 +38,22 @@ test("a reply streams, and a retry discards its pieces", async (t) => {
   await chat.shoot("reply");
 });
 
+test("a long wait shows a clock, which a reload does not reset", async (t) => {
+  const chat = await open(t);
+  const answer = gate();
+  const clock = chat.page.locator(".activity .clock");
+  chat.model.script([answer, say("At last.")]);
+  await chat.send("Think hard");
+  await clock.getByText(/^\d+ s$/).waitFor();
+  await chat.shoot("clock");
+  await chat.page.reload();
+  await clock.waitFor({ state: "attached" });
+  assert(parseInt(await clock.textContent()) >= 3);
+  answer.open();
+  await chat.ended();
+  assert.equal(await clock.count(), 0);
+});
+
 test("a reply that cannot be parsed is shown as it was written", async (t) => {
   const chat = await open(t);
   const text = "Two **lines**\nof text";

@@ -134,6 +134,14 @@ func measureGrowth(single, large *site, table *report, base figures, copies int)
 	single.awaitIndex()
 	peer := single.connect()
 	defer peer.Close()
-	small, grown := alternating(101, changeTimer(peer), changeTimer(open))
+	small, grown := alternating(101, rested(changeTimer(peer)), rested(changeTimer(open)))
 	table.time(fmt.Sprintf("%d copies: one changed file", copies), grown, "the same, and a quarter", small*5/4)
+}
+
+// rested pauses before a measure, so that what one daemon does after its answer does not count against the other.
+func rested(measure func(run int) time.Duration) func(run int) time.Duration {
+	return func(run int) time.Duration {
+		time.Sleep(50 * time.Millisecond)
+		return measure(run)
+	}
 }

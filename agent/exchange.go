@@ -15,6 +15,9 @@ import (
 // Export writes the selected hunks as a "patch" or as "changes", the workspace as a "snapshot", or a conversation as a "log".
 // It also returns the conflicts that it left out.
 func (a *Agent) Export(ctx context.Context, what string, selection Selection) (document []byte, conflicts draft.Draft, err error) {
+	if (what == "snapshot" || what == "log") && len(selection.Hunks)+len(selection.Paths) > 0 {
+		return nil, nil, fmt.Errorf("a %s is exported whole; leave out hunks and paths, or export a patch or changes", what)
+	}
 	switch what {
 	case "patch", "changes":
 		review, err := a.Review(ctx, selection)

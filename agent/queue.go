@@ -60,31 +60,36 @@ func (c *conversation) enqueue(r Request) (queued Turn, err error) {
 
 // Await waits until a queued prompt begins a turn or steers one, and returns that.
 func (a *Agent) Await(ctx context.Context, t Turn) (Turn, error) {
-	for at := t.Queued; t.Queued != 0; {
+	for at, failed := t.Queued, false; t.Queued != 0; {
 		events, err := a.Events(ctx, t.Conversation, at)
 		if err != nil {
 			return Turn{}, err
 		}
 		for _, e := range events {
-			taken, held := int64(0), e.EndsTurn()
+			var taken int64
 			switch data := e.Data.(type) {
 			case event.UserMessage:
-				taken = data.Queued
+				taken, failed = data.Queued, false
 			case event.Steer:
 				taken = data.Queued
-			case event.Done:
-				held = data.Outcome != event.Completed
-			case event.Unqueued:
-				if slices.Contains(data.Queued, t.Queued) {
-					return Turn{}, errUnqueued
-				}
+			case event.Error: // that of a prompt which cannot begin is not stored, so the record does not show it
+				failed = true
 			}
 			if taken == t.Queued {
 				return Turn{Conversation: t.Conversation, After: at}, nil
-			} else if held {
-				return Turn{}, fmt.Errorf("the turn before it did not complete, so the prompt stays queued; run it with `jarvis run --conversation %s`, or drop it with `jarvis cancel --queued`", t.Conversation)
 			}
 			at = e.Seq
+		}
+		c, err := a.named(t.Conversation)
+		if err != nil {
+			return Turn{}, err
+		}
+		switch now := c.summary(); {
+		case now.Seq > at: // a prompt that was held may have run since
+		case !now.queues(t.Queued):
+			return Turn{}, errUnqueued
+		case failed || now.holds(t.Queued):
+			return Turn{}, fmt.Errorf("the turn before it did not complete, so the prompt stays queued; run it with `jarvis run --conversation %s`, or drop it with `jarvis cancel --queued`", t.Conversation)
 		}
 	}
 	return t, nil

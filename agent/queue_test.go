@@ -91,8 +91,10 @@ func TestCancellingATurnHoldsItsQueueUntilTheUserGoesOn(t *testing.T) {
 	Must(c, wire.TurnCancel, wire.ConversationParams{})
 	Refused(c, wire.TurnAwait, queued, "stays queued")
 	Equal(t, c.Run(wire.TurnParams{Continue: true}).End(), completed)
+	Refused(c, wire.TurnAwait, queued, "stays queued")
 	log := resume(c)
 	Equal(t, All[event.UserMessage](log)[0].Content, "later")
+	Equal(t, All[event.UserMessage](c.Finish(queued))[0].Content, "later")
 	Lacks(t, Read(t, w.Root, "cart.py"), "sum") // the mode of who went on is review
 }
 

@@ -46,6 +46,10 @@ func (r Record) queues(seq int64) bool {
 	return slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == seq })
 }
 
+func (r Record) holds(seq int64) bool {
+	return slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == seq && w.Held })
+}
+
 func (r Record) queueHeld(held bool) []Waiting {
 	queue := slices.Clone(r.Queue)
 	for i := range queue {
@@ -79,7 +83,7 @@ func (r Record) after(e event.Event, draftWasEmpty bool) Record {
 		}
 		r.Lent, r.Turns, r.Model, r.Mode, r.Plan = false, r.Turns+1, data.Model, guard.Mode(data.Approval), data.Plan
 		r.Team = data.Team
-		if data.Resumes || slices.ContainsFunc(r.Queue, func(w Waiting) bool { return w.Seq == data.Queued && w.Held }) {
+		if data.Resumes || r.holds(data.Queued) {
 			r.Queue = r.queueHeld(false)
 		}
 		r.Open, r.Offer, r.Choices, r.Queue = true, "", data.Choices, r.queueWithout(data.Queued)

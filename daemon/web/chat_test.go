@@ -184,3 +184,13 @@ func TestResumingPastTheEndIsRefused(t *testing.T) {
 	Contains(t, chat.ask(`{"type":"resume","id":"short","after":1}`), `"type":"resumed"`)
 	Equal(t, d.send(d.request("HEAD /v1/conversations/short/events", "", "Last-Event-ID: 2")).StatusCode, 409)
 }
+
+func TestAQueuedPromptIsFollowedFromItsOwnTurn(t *testing.T) {
+	hold := make(chan struct{})
+	d := start(t, modeltest.Step{Text: "first", Hold: hold}, modeltest.Say("second"))
+	id := decoded[wire.Turn](t, d.expect(202, d.request("POST /v1/turns", `{"prompt":"one"}`)).text).Conversation
+	turn := decoded[wire.Turn](t, d.expect(202, d.request("POST /v1/turns", `{"prompt":"two","queue":true,"conversation":"`+id+`"}`)).text)
+	events, _ := d.listen(d.request(fmt.Sprintf("GET /v1/conversations/%s/events?after=%d&queued=%d", id, turn.After, turn.Queued), ""))
+	close(hold)
+	Equal(t, events.until(t, "done").of("assistant_message").last().Content, "second")
+}

@@ -175,6 +175,7 @@ func (v *tour) drafts() {
 	hunk := decoded[wire.Draft](v.t, v.visit(200, "GET "+path+"/draft", "")).Hunks[0].ID
 	v.visit(200, "GET "+path+"/draft/file?path=cart.py", "", "return 0", "return 1")
 	v.visit(200, "POST "+path+"/draft/verify", "", `"status":"failed"`)
+	v.visit(400, "GET /v1/export?what=snapshot&paths=cart.py", "", "exported whole")
 	patch, err := json.Marshal(decoded[wire.Document](v.t, v.visit(200, "GET /v1/export?what=patch", "")))
 	Check(v.t, err)
 	importPatch := func() string {

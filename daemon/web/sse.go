@@ -72,12 +72,13 @@ func (s *server) endsAt(ctx context.Context, at wire.Turn) (bool, error) {
 type subscription struct {
 	Conversation string `json:"conversation"`
 	After        int64  `json:"after,omitzero" jsonschema:"the number of the last event that the client has; Last-Event-ID beats it"`
+	Queued       int64  `json:"queued,omitzero" jsonschema:"the number of a queued prompt, to begin where that is taken up"`
 }
 
 // streamEvents sends all of a conversation's events, for as long as the client stays.
 func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) error {
 	asked, err := bind[subscription](s, r)
-	from := wire.Turn{Conversation: asked.Conversation, After: asked.After}
+	from := wire.Turn(asked)
 	if err == nil && r.Header.Get(lastEventID) != "" {
 		from, err = resumedFrom(r)
 	}

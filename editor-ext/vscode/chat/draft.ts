@@ -1,6 +1,7 @@
 // The bar for the conversation's pending draft.
 
 import type { Conversation, Mark } from "../src/protocol";
+import { acceptClean } from "./accept";
 import { button, fold, h, reconcile } from "./dom";
 import { tally, verdict } from "./notes";
 import type { Part, Session } from "./session";
@@ -28,16 +29,19 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
   const { host } = session;
   const review = (path?: string) => host.wish({ kind: "openDiff", conversation, path });
   // Naming the hunks means that none is decided which came after this bar was drawn.
-  const decide = (method: "jarvis/draft/accept" | "jarvis/draft/reject", chosen: Pending["marks"]) =>
-    session.attempt(async () => {
-      const { notes } = await host.request(method, { conversation, hunks: chosen.map(({ id }) => id) });
-      const left = marks.length - chosen.length;
-      session.say([...notes, ...(left > 0 ? [conflictsLeft(left)] : [])].join("\n"));
-    });
-  // The daemon would refuse the rest along with a conflict.
-  const clean = marks.filter(({ conflict }) => !conflict);
+  const decide = async (method: "jarvis/draft/accept" | "jarvis/draft/reject", chosen: Pending["marks"]) =>
+    (await host.request(method, { conversation, hunks: chosen.map(({ id }) => id) })).notes;
+  const reject = () =>
+    session.attempt(async () => session.say((await decide("jarvis/draft/reject", marks)).join("\n")));
   const accept = () =>
-    clean.length > 0 ? decide("jarvis/draft/accept", clean) : session.say(conflictsLeft(marks.length));
+    session.attempt(async () => {
+      const notes: string[] = [];
+      const left = await acceptClean(marks, async (clean) => {
+        notes.push(...(await decide("jarvis/draft/accept", clean)));
+      });
+      if (left > 0) notes.push(conflictsLeft(left));
+      session.say(notes.join("\n"));
+    });
   const file = (path: string) =>
     h(
       "div",
@@ -56,7 +60,7 @@ function bar(session: Session, { id: conversation, check, branch, marks }: Pendi
       "actions",
       button("Review", () => review()),
       h("span", "grow"),
-      button("Reject all", () => decide("jarvis/draft/reject", marks)),
+      button("Reject all", reject),
       button("Accept all", accept, "primary"),
     ),
   );

@@ -1,5 +1,6 @@
 // What the user can do with a conversation's draft. Hunks are always named, so none is decided that was not shown.
 
+import { acceptClean } from "../chat/accept";
 import type { Session } from "../chat/session";
 import { count } from "../chat/words";
 import type { CheckResult, Draft, Hunk } from "../src/protocol";
@@ -13,12 +14,11 @@ export class Review {
     private readonly reason: HTMLInputElement,
   ) {}
 
-  /** Leaves conflicts out, or the daemon would refuse the rest along with them. */
   accept(hunks: Hunk[]): Promise<void> {
-    const clean = hunks.filter(({ conflict }) => !conflict);
-    const left = hunks.length - clean.length;
     return this.session.attempt(async () => {
-      if (clean.length > 0) this.report(await this.host.request("jarvis/draft/accept", this.select(clean)));
+      const left = await acceptClean(hunks, async (clean) =>
+        this.report(await this.host.request("jarvis/draft/accept", this.select(clean))),
+      );
       if (left > 0) this.session.say(`Left ${count(left, "conflict")}. Choose Keep mine, Take Jarvis’s or Redo.`);
     });
   }

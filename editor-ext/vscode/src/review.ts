@@ -1,6 +1,7 @@
 // The commands that decide hunks. A lens or a row passes the hunks that it showed; a key takes them from the editor.
 
 import * as vscode from "vscode";
+import { acceptClean } from "../chat/accept";
 import { conflictsLeft, count, describeCheck } from "../chat/words";
 import { register } from "./commands";
 import { fileOf, openDiff } from "./editor/diff";
@@ -115,13 +116,12 @@ function selectionOf({ marks }: Hunks): Selection {
   return { conversation: marks[0]?.conversation, hunks: marks.map((mark) => mark.id) };
 }
 
-/** Leaves conflicts out unless forcing, since the daemon would refuse the rest along with them. */
 async function accept({ daemon, marks: all }: Hunks, force = false): Promise<void> {
-  const marks = all.filter(({ conflict }) => force || !conflict);
-  if (marks.length > 0) {
+  const land = async (marks: Hunks["marks"]) =>
     showNotes(await daemon.request("jarvis/draft/accept", { ...selectionOf({ daemon, marks }), force }));
-  }
-  if (marks.length < all.length) notify("warning", conflictsLeft(all.length - marks.length));
+  if (force && all.length > 0) return land(all);
+  const left = await acceptClean(all, land);
+  if (left > 0) notify("warning", conflictsLeft(left));
 }
 
 async function reject(hunks: Hunks, reason?: string): Promise<void> {
